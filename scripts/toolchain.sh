@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Creates the toolchain of environment.yml in $root/.deps and puts it on the PATH. Sourced by ./dev.
+
+: "${root:?}"
+deps=$root/.deps
+toolchain=$deps/env
+
+# Prints the path of a conda client, fetching micromamba's pinned release where there is none.
+conda_client() {
+  local name platform
+  for name in micromamba mamba conda; do
+    command -v "$name" && return
+  done
+  if [[ ! -x $deps/micromamba ]]; then
+    case $(uname -m) in
+      aarch64) platform=linux-aarch64 ;;
+      *) platform=linux-64 ;;
+    esac
+    local releases=${KERNELBIND_MICROMAMBA_RELEASES:-https://github.com/mamba-org/micromamba-releases/releases/download}
+    local url=$releases/2.3.3-0/micromamba-$platform
+    echo "Fetching $url" >&2
+    curl -fsSL -o "$deps/micromamba.part" "$url" || {
+      echo "error: cannot fetch micromamba; install micromamba, mamba or conda and try again" >&2
+      return 1
+    }
+    chmod +x "$deps/micromamba.part"
+    mv "$deps/micromamba.part" "$deps/micromamba"
+  fi
+  echo "$deps/micromamba"
+}
+
+create_toolchain() {
+  cmp -s "$root/environment.yml" "$toolchain/environment.yml" && return
+  mkdir -p "$deps"
+  local client
+  client=$(conda_client) || return
+  echo "Creating the toolchain in .deps/ (about 4 GB)" >&2
+  rm -rf "$toolchain"
+  MAMBA_ROOT_PREFIX=$deps/mamba CONDA_PKGS_DIRS=$deps/mamba/pkgs CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$client" env create --quiet --prefix "$toolchain" --file "$root/environment.yml" >&2 || return
+  cp "$root/environment.yml" "$toolchain/environment.yml"
+}
+
+# Conda's activation scripts are not run: their compiler flags would tie what we build to this folder.
+activate_toolchain() {
+  local triple
+  triple=$(uname -m)-conda-linux-gnu
+  export DOTNET_ROOT=$toolchain/lib/dotnet
+  export PATH=$root/build/bin:$DOTNET_ROOT:$toolchain/bin:$toolchain/libexec/llvm:$PATH
+  export CC=$toolchain/bin/$triple-gcc CXX=$toolchain/bin/$triple-g++
+  export CMAKE_PREFIX_PATH=$toolchain CMAKE_GENERATOR=Ninja
+  export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  # Build servers outlive the command that started them.
+  export MSBUILDDISABLENODEREUSE=1 DOTNET_CLI_USE_MSBUILD_SERVER=0 UseSharedCompilation=false
+}
