@@ -1,4 +1,7 @@
 // CUDA's device vocabulary for host compilers. nvcc brings its own.
+//
+// What compiles against these headers must compile with nvcc and give the GPU's answer, so they offer no overload
+// and no implicit conversion that CUDA lacks. docs/vocabulary.md lists the contents.
 #pragma once
 
 #include <kernelbind/detail/config.h>
@@ -8,3 +11,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <cmath>
+
+#if !KB_NVCC
+#include <kernelbind/cuda/atomics.h>
+#include <kernelbind/cuda/block_level.h>
+#include <kernelbind/cuda/cache_hints.h>
+#include <kernelbind/cuda/conversions.h>
+#include <kernelbind/cuda/error_functions.h>
+#include <kernelbind/cuda/float_intrinsics.h>
+#include <kernelbind/cuda/halves.h>
+#include <kernelbind/cuda/integer_intrinsics.h>
+#include <kernelbind/cuda/math_functions.h>
+#include <kernelbind/cuda/qualifiers.h>
+#include <kernelbind/cuda/vectors.h>
+#endif

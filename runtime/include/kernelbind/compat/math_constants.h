@@ -1,0 +1,56 @@
+// Stands in for the CUDA header of this name where nvcc is not the compiler.
+#pragma once
+
+#include <kernelbind/cuda/vocabulary.h>
+
+// As in CUDA, these are for device code only and are not constant expressions.
+#define CUDART_INF_F __uint_as_float(0x7f800000)
+#define CUDART_NAN_F __uint_as_float(0x7fffffff)
+#define CUDART_NEG_ZERO_F __uint_as_float(0x80000000)
+#define CUDART_MIN_DENORM_F __uint_as_float(1)
+#define CUDART_MAX_NORMAL_F __uint_as_float(0x7f7fffff)
+#define CUDART_INF __hiloint2double(0x7ff00000, 0)
+#define CUDART_NAN __hiloint2double(-0x80000, 0)
+#define CUDART_NEG_ZERO __hiloint2double(-0x7fffffff - 1, 0)
+#define CUDART_MIN_DENORM __hiloint2double(0, 1)
+
+#define CUDART_ZERO_F 0.0f
+#define CUDART_ONE_F 1.0f
+#define CUDART_THIRD_F 0.333333333f
+#define CUDART_SQRT_HALF_F 0.707106781f
+#define CUDART_SQRT_TWO_F 1.41421356f
+#define CUDART_PI_F 3.14159265f
+#define CUDART_PIO2_F 1.57079633f
+#define CUDART_PIO4_F 0.785398163f
+#define CUDART_3PIO4_F 2.35619449f
+#define CUDART_2_OVER_PI_F 0.636619772f
+#define CUDART_L2E_F 1.44269504f
+#define CUDART_L2T_F 3.32192809f
+#define CUDART_LG2_F 0.301029996f
+#define CUDART_LGE_F 0.434294482f
+#define CUDART_LN2_F 0.693147181f
+#define CUDART_LNT_F 2.30258509f
+#define CUDART_LNPI_F 1.14472989f
+#define CUDART_SQRT_2_OVER_PI_F 0.797884561f
+
+#define CUDART_ZERO 0.0
+#define CUDART_ONE 1.0
+#define CUDART_THIRD 0.3333333333333333
+#define CUDART_SQRT_HALF 0.7071067811865476
+#define CUDART_SQRT_TWO 1.4142135623730951
+#define CUDART_PI 3.141592653589793
+#define CUDART_PIO2 1.5707963267948966
+#define CUDART_PIO4 0.7853981633974483
+#define CUDART_3PIO4 2.356194490192345
+#define CUDART_2_OVER_PI 0.6366197723675814
+#define CUDART_L2E 1.4426950408889634
+#define CUDART_L2T 3.321928094887362
+#define CUDART_LG2 0.3010299956639812
+#define CUDART_LGE 0.4342944819032518
+#define CUDART_LN2 0.6931471805599453
+#define CUDART_LNT 2.302585092994046
+#define CUDART_LNPI 1.1447298858494002
+#define CUDART_TWOTHIRD 0.6666666666666666
+#define CUDART_SQRT_2PI 2.5066282746310007
+#define CUDART_SQRT_PIO2 1.2533141373155003
+#define CUDART_SQRT_2OPI 0.7978845608028654

@@ -1,0 +1,148 @@
+// The functions of CUDA's maths library that <cmath> lacks, apart from the error functions.
+#pragma once
+
+#include <kernelbind/cuda/scalar.h>
+#include <kernelbind/detail/config.h>
+
+#include <math.h>
+#include <cmath>
+
+namespace kb::emulation {
+
+// sin(pi t) for |t| <= 1/2. A vectorised sine can miss 1 at the ends.
+template <class F>
+inline F sine_of_half_turns(F t) {
+  const F sine = std::sin(static_cast<F>(3.14159265358979323846) * t);
+  return std::fabs(t) == F(0.5) ? 2 * t : sine;
+}
+
+// x less the nearest even integer, exactly.
+template <class F>
+inline F within_one_turn(F x) {
+  return x - 2 * std::rint(x / 2);
+}
+
+template <class F>
+inline F sine_pi(F x) {
+  const F reduced = within_one_turn(x), magnitude = std::fabs(reduced);
+  const F folded = magnitude > F(0.5) ? 1 - magnitude : magnitude;
+  return std::copysign(sine_of_half_turns(folded), folded == 0 ? x : reduced);
+}
+
+template <class F>
+inline F cosine_pi(F x) {
+  return sine_of_half_turns(F(0.5) - std::fabs(within_one_turn(x)));
+}
+
+// Squares of floats neither overflow nor vanish in double. As for hypot, an infinity wins over a NaN.
+template <class... Floats>
+inline double euclidean(Floats... x) {
+  const double length = std::sqrt(((static_cast<double>(x) * x) + ...));
+  return ((std::fabs(x) == infinity<float>) || ...) ? infinity<double> : length;
+}
+
+}  // namespace kb::emulation
+
+// A signed operand beside an unsigned one is converted to unsigned. There is no overload for two integer widths.
+#define KB_INTEGER_MIN_MAX(Result, A, B)                                                          \
+  inline Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
+  inline Result max(A a, B b) { return static_cast<Result>(a) > static_cast<Result>(b) ? a : b; }
+#define KB_MIN_MAX_OF_WIDTH(T)                           \
+  KB_INTEGER_MIN_MAX(T, T, T)                            \
+  KB_INTEGER_MIN_MAX(unsigned T, unsigned T, unsigned T) \
+  KB_INTEGER_MIN_MAX(unsigned T, T, unsigned T)          \
+  KB_INTEGER_MIN_MAX(unsigned T, unsigned T, T)
+#define KB_FLOAT_MIN_MAX(Result, A, B)                                        \
+  inline Result min(A a, B b) { return kb::emulation::lesser<Result>(a, b); } \
+  inline Result max(A a, B b) { return kb::emulation::greater<Result>(a, b); }
+
+KB_MIN_MAX_OF_WIDTH(int)
+KB_MIN_MAX_OF_WIDTH(long)
+KB_MIN_MAX_OF_WIDTH(long long)
+KB_FLOAT_MIN_MAX(float, float, float)
+KB_FLOAT_MIN_MAX(double, double, double)
+KB_FLOAT_MIN_MAX(double, float, double)
+KB_FLOAT_MIN_MAX(double, double, float)
+
+#undef KB_FLOAT_MIN_MAX
+#undef KB_MIN_MAX_OF_WIDTH
+#undef KB_INTEGER_MIN_MAX
+
+inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+inline long long llmin(long long a, long long b) { return min(a, b); }
+inline long long llmax(long long a, long long b) { return max(a, b); }
+inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
+inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
+
+// glibc has these four, and other C libraries have some. A template yields to the library's function if there is one.
+#ifndef __GLIBC__
+template <class = void>
+inline double exp10(double x) {
+  return pow(10.0, x);
+}
+template <class = void>
+inline float exp10f(float x) {
+  return powf(10, x);
+}
+template <class = void>
+inline void sincos(double x, double* sine, double* cosine) {
+  *sine = sin(x);
+  *cosine = cos(x);
+}
+template <class = void>
+inline void sincosf(float x, float* sine, float* cosine) {
+  *sine = sinf(x);
+  *cosine = cosf(x);
+}
+#endif
+inline float exp10(float x) { return exp10f(x); }
+inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+
+// C23 adopted these three, so a recent glibc declares them, as noexcept.
+inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
+inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
+inline float rsqrt(float x) { return rsqrtf(x); }
+inline double sinpi(double x) noexcept { return kb::emulation::sine_pi(x); }
+inline float sinpif(float x) noexcept { return kb::emulation::sine_pi(x); }
+inline float sinpi(float x) { return sinpif(x); }
+inline double cospi(double x) noexcept { return kb::emulation::cosine_pi(x); }
+inline float cospif(float x) noexcept { return kb::emulation::cosine_pi(x); }
+inline float cospi(float x) { return cospif(x); }
+
+inline void sincospi(double x, double* sine, double* cosine) {
+  *sine = sinpi(x);
+  *cosine = cospi(x);
+}
+inline void sincospif(float x, float* sine, float* cosine) {
+  *sine = sinpif(x);
+  *cosine = cospif(x);
+}
+inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
+
+inline double rcbrt(double x) { return 1 / cbrt(x); }
+inline float rcbrtf(float x) { return 1 / cbrtf(x); }
+inline float rcbrt(float x) { return rcbrtf(x); }
+
+KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
+KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
+
+KB_DEVICE_ONLY inline float rhypotf(float x, float y) { return static_cast<float>(1 / kb::emulation::euclidean(x, y)); }
+KB_DEVICE_ONLY inline float norm3df(float x, float y, float z) {
+  return static_cast<float>(kb::emulation::euclidean(x, y, z));
+}
+KB_DEVICE_ONLY inline float rnorm3df(float x, float y, float z) {
+  return static_cast<float>(1 / kb::emulation::euclidean(x, y, z));
+}
+KB_DEVICE_ONLY inline float norm4df(float x, float y, float z, float w) {
+  return static_cast<float>(kb::emulation::euclidean(x, y, z, w));
+}
+KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, float w) {
+  return static_cast<float>(1 / kb::emulation::euclidean(x, y, z, w));
+}
+
+KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
+KB_DEVICE_ONLY inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
+KB_DEVICE_ONLY inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
+KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
+KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }

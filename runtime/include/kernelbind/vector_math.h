@@ -1,0 +1,219 @@
+// Arithmetic on the float, double, int and uint vectors of two to four elements, for both back ends.
+//
+// kernel.h leaves this out because existing CUDA code brings its own. The vector functions are templates, so an
+// ordinary overload of the user's wins over them.
+#pragma once
+
+#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/detail/config.h>
+
+#include <cmath>
+#include <type_traits>
+
+namespace kb::vectors {
+
+template <class V>
+inline constexpr int width = 0;
+
+#define KB_WIDTHS(stem)                    \
+  template <>                              \
+  inline constexpr int width<stem##2> = 2; \
+  template <>                              \
+  inline constexpr int width<stem##3> = 3; \
+  template <>                              \
+  inline constexpr int width<stem##4> = 4;
+
+KB_WIDTHS(float)
+KB_WIDTHS(int)
+KB_WIDTHS(uint)
+// CUDA 13 deprecates double4 for two types that name their alignment.
+#ifdef __NV_SILENCE_DEPRECATION_BEGIN
+__NV_SILENCE_DEPRECATION_BEGIN
+KB_WIDTHS(double)
+__NV_SILENCE_DEPRECATION_END
+#else
+KB_WIDTHS(double)
+#endif
+#if !KB_NVCC || __CUDACC_VER_MAJOR__ >= 13
+template <>
+inline constexpr int width<double4_16a> = 4;
+template <>
+inline constexpr int width<double4_32a> = 4;
+#endif
+#undef KB_WIDTHS
+
+template <class V>
+using element = decltype(V::x);
+
+template <class V>
+concept any = width<V> != 0;
+template <class V>
+concept real = any<V> && std::is_floating_point_v<element<V>>;
+template <class V>
+concept integer = any<V> && std::is_integral_v<element<V>>;
+template <class V>
+concept with_sign = any<V> && std::is_signed_v<element<V>>;
+
+// An operand beside a V: another V, or a scalar for every element. int2 * 0.5f is refused, as it would multiply by 0.
+template <class T, class V>
+concept operand = std::is_same_v<T, V> || (real<V> && std::is_convertible_v<T, double>) ||
+                  (integer<V> && (std::is_integral_v<T> || std::is_enum_v<T>) && std::is_convertible_v<T, int>);
+
+template <class V, class T>
+KB_INLINE V spread(T value) {
+  if constexpr (std::is_same_v<T, V>) {
+    return value;
+  } else {
+    const element<V> e = static_cast<element<V>>(value);
+    if constexpr (width<V> == 2)
+      return {e, e};
+    else if constexpr (width<V> == 3)
+      return {e, e, e};
+    else
+      return {e, e, e, e};
+  }
+}
+
+// Applies a function to the corresponding elements of its operands.
+template <class V, class Function, class... Operands>
+KB_INLINE V each(Function f, Operands... operands) {
+  V result{};
+  result.x = f(spread<V>(operands).x...);
+  result.y = f(spread<V>(operands).y...);
+  if constexpr (width<V> > 2) result.z = f(spread<V>(operands).z...);
+  if constexpr (width<V> > 3) result.w = f(spread<V>(operands).w...);
+  return result;
+}
+
+}  // namespace kb::vectors
+
+// NOLINTBEGIN(bugprone-macro-parentheses): kind is a concept and op is an operator.
+#define KB_UNARY(kind, name, result)                                                  \
+  template <kb::vectors::kind V>                                                      \
+  KB_INLINE V name(V v) {                                                             \
+    return kb::vectors::each<V>([](kb::vectors::element<V> x) { return result; }, v); \
+  }
+
+#define KB_BINARY(kind, name, result)                                                                              \
+  template <kb::vectors::kind V, kb::vectors::operand<V> T>                                                        \
+  KB_INLINE V name(V left, T right) {                                                                              \
+    return kb::vectors::each<V>([](kb::vectors::element<V> a, kb::vectors::element<V> b) { return result; }, left, \
+                                right);                                                                            \
+  }                                                                                                                \
+  template <kb::vectors::kind V, kb::vectors::operand<V> T>                                                        \
+    requires(!kb::vectors::any<T>)                                                                                 \
+  KB_INLINE V name(T left, V right) {                                                                              \
+    return name(kb::vectors::spread<V>(left), right);                                                              \
+  }
+
+#define KB_OPERATOR(kind, op)                               \
+  KB_BINARY(kind, operator op, a op b)                      \
+  template <kb::vectors::kind V, kb::vectors::operand<V> T> \
+  KB_INLINE V& operator op## = (V & left, T right) {        \
+    return left = left op right;                            \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+KB_OPERATOR(any, +)
+KB_OPERATOR(any, -)
+KB_OPERATOR(any, *)
+KB_OPERATOR(any, /)
+KB_OPERATOR(integer, %)
+KB_OPERATOR(integer, &)
+KB_OPERATOR(integer, |)
+KB_OPERATOR(integer, ^)
+KB_OPERATOR(integer, <<)
+KB_OPERATOR(integer, >>)
+KB_UNARY(any, operator+, x)
+KB_UNARY(with_sign, operator-, -x)
+KB_UNARY(integer, operator~, ~x)
+
+KB_BINARY(any, min, ::min(a, b))
+KB_BINARY(any, max, ::max(a, b))
+KB_UNARY(with_sign, abs, std::abs(x))
+KB_UNARY(real, fabs, std::fabs(x))
+KB_UNARY(real, floor, std::floor(x))
+KB_UNARY(real, ceil, std::ceil(x))
+KB_UNARY(real, round, std::round(x))
+KB_UNARY(real, trunc, std::trunc(x))
+KB_UNARY(real, frac, x - std::floor(x))
+KB_UNARY(real, sqrt, std::sqrt(x))
+KB_UNARY(real, exp, std::exp(x))
+KB_UNARY(real, log, std::log(x))
+KB_BINARY(real, pow, std::pow(a, b))
+KB_BINARY(real, fmod, std::fmod(a, b))
+
+#undef KB_OPERATOR
+#undef KB_BINARY
+#undef KB_UNARY
+
+/// Whether all elements are equal. C++20 derives != from it.
+template <kb::vectors::any V>
+KB_INLINE bool operator==(V a, V b) {
+  bool equal = a.x == b.x && a.y == b.y;
+  if constexpr (kb::vectors::width<V> > 2) equal = equal && a.z == b.z;
+  if constexpr (kb::vectors::width<V> > 3) equal = equal && a.w == b.w;
+  return equal;
+}
+
+template <kb::vectors::any V>
+KB_INLINE kb::vectors::element<V> dot(V a, V b) {
+  kb::vectors::element<V> sum = a.x * b.x + a.y * b.y;
+  if constexpr (kb::vectors::width<V> > 2) sum += a.z * b.z;
+  if constexpr (kb::vectors::width<V> > 3) sum += a.w * b.w;
+  return sum;
+}
+
+template <kb::vectors::with_sign V>
+  requires(kb::vectors::width<V> == 3)
+KB_INLINE V cross(V a, V b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+template <kb::vectors::real V>
+KB_INLINE kb::vectors::element<V> length(V v) {
+  return std::sqrt(dot(v, v));
+}
+
+template <kb::vectors::real V>
+KB_INLINE kb::vectors::element<V> distance(V a, V b) {
+  return length(a - b);
+}
+
+/// The unit vector along v. A zero vector gives NaNs.
+template <kb::vectors::real V>
+KB_INLINE V normalize(V v) {
+  return v * rsqrt(dot(v, v));
+}
+
+/// Mirrors a direction in the surface that has this unit normal.
+template <kb::vectors::real V>
+KB_INLINE V reflect(V direction, V normal) {
+  return direction - 2 * dot(direction, normal) * normal;
+}
+
+// Scalars use the standard's lerp, which some <math.h> make global anyway.
+using std::lerp;
+
+template <kb::vectors::real V, kb::vectors::operand<V> T>
+KB_INLINE V lerp(V from, V to, T t) {
+  return from + (to - from) * t;
+}
+
+/// Limits a value, or each element, to [low, high]. NaN gives low.
+template <kb::vectors::any V, kb::vectors::operand<V> Low, kb::vectors::operand<V> High>
+KB_INLINE V clamp(V v, Low low, High high) {
+  return min(max(v, low), high);
+}
+
+// Not templates, so that they win over std::clamp after `using namespace std`.
+KB_INLINE float clamp(float x, float low, float high) { return min(max(x, low), high); }
+KB_INLINE double clamp(double x, double low, double high) { return min(max(x, low), high); }
+KB_INLINE int clamp(int x, int low, int high) { return min(max(x, low), high); }
+KB_INLINE unsigned clamp(unsigned x, unsigned low, unsigned high) { return min(max(x, low), high); }
+
+/// Limits each element to [0, 1]. NaN gives 0.
+template <kb::vectors::real V>
+KB_INLINE V saturate(V v) {
+  return clamp(v, 0, 1);
+}
