@@ -206,7 +206,19 @@ KB_INLINE V clamp(V v, Low low, High high) {
   return min(max(v, low), high);
 }
 
-// Not templates, so that they win over std::clamp after `using namespace std`.
+// After `using namespace std`, the standard's templates would beat the general forms above. These beat them in turn.
+template <kb::vectors::any V>
+KB_INLINE V min(const V& a, const V& b) {
+  return ::min<V, V>(a, b);
+}
+template <kb::vectors::any V>
+KB_INLINE V max(const V& a, const V& b) {
+  return ::max<V, V>(a, b);
+}
+template <kb::vectors::any V>
+KB_INLINE V clamp(const V& v, const V& low, const V& high) {
+  return min(max(v, low), high);
+}
 KB_INLINE float clamp(float x, float low, float high) { return min(max(x, low), high); }
 KB_INLINE double clamp(double x, double low, double high) { return min(max(x, low), high); }
 KB_INLINE int clamp(int x, int low, int high) { return min(max(x, low), high); }

@@ -45,6 +45,12 @@ struct brain16 {
   }
 };
 
+// The types that convert to a 16-bit float: those that promote to one of these.
+template <class T>
+concept number = std::is_scalar_v<T> && requires(T x) {
+  { +x } -> one_of<float, double, int, unsigned, long, unsigned long, long long, unsigned long long>;
+};
+
 // Encodes a number of any type, with a single rounding.
 template <class Format, rounding Mode = rounding::rn, class T>
 inline unsigned short encode(T x) {
@@ -52,6 +58,8 @@ inline unsigned short encode(T x) {
     return encode<Format, Mode>(to_float<rounding::odd>(x));
   } else if constexpr (std::is_integral_v<T>) {
     return encode<Format, Mode>(to_double<rounding::odd>(x));
+  } else if constexpr (Mode == rounding::rn) {
+    return Format::encode(x);
   } else {
     const unsigned short nearest = Format::encode(x);
     const float got = std::fabs(Format::decode(nearest)), wanted = std::fabs(x);

@@ -24,6 +24,7 @@ inline KB_PAIR KB_NAMED(__lows2, 2)(KB_PAIR a, KB_PAIR b) { return {a.x, b.x}; }
 inline KB_PAIR KB_NAMED(__highs2, 2)(KB_PAIR a, KB_PAIR b) { return {a.y, b.y}; }
 inline KB_PAIR __lowhigh2highlow(KB_PAIR v) { return {v.y, v.x}; }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): op is an operator.
 #define KB_UNARY(where, name, scalar) \
   where inline KB_PAIR name(KB_PAIR v) { return {scalar(v.x), scalar(v.y)}; }
 #define KB_BINARY(name, scalar) \
@@ -32,6 +33,7 @@ inline KB_PAIR __lowhigh2highlow(KB_PAIR v) { return {v.y, v.x}; }
   KB_BINARY(name, scalar)               \
   KB_BINARY(operator op, scalar)        \
   inline KB_PAIR& operator op## = (KB_PAIR & a, KB_PAIR b) { return a = name(a, b); }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // __hlt2 gives 1 or 0 in each element. __hblt2 and the operator tell whether the comparison holds in both.
 #define KB_COMPARISON(name, op)                                                                          \
@@ -39,7 +41,7 @@ inline KB_PAIR __lowhigh2highlow(KB_PAIR v) { return {v.y, v.x}; }
     return {__h##name(a.x, b.x) ? 1.0f : 0.0f, __h##name(a.y, b.y) ? 1.0f : 0.0f};                       \
   }                                                                                                      \
   inline bool __hb##name##2(KB_PAIR a, KB_PAIR b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); } \
-  inline bool operator op(KB_PAIR a, KB_PAIR b) { return a.x op b.x && a.y op b.y; }
+  inline bool operator op(KB_PAIR a, KB_PAIR b) { return operator op(a.x, b.x) && operator op(a.y, b.y); }
 
 KB_ARITHMETIC(__hadd2, __hadd, +)
 KB_ARITHMETIC(__hsub2, __hsub, -)

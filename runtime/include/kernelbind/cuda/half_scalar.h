@@ -1,6 +1,7 @@
 // One 16-bit floating-point type and its functions. halves.h reads this once per format, so it has no include guard.
 //
 // Arithmetic is done in float. That has more than twice the digits, so rounding twice gives the same as rounding once.
+// Operators are called by name, which spares the compiler hundreds of built-in candidates for each use.
 
 struct KB_RAW {
   unsigned short x;
@@ -11,17 +12,10 @@ struct KB_HALF {
   constexpr KB_HALF(KB_RAW raw) : bits_(raw.x) {}
   explicit KB_HALF(KB_OTHER_HALF x);
 
-  // As in CUDA, there are so many conversions that mixed arithmetic such as h * 2.0f is ambiguous.
-  KB_HALF(float x) : bits_(KB_FORMAT::encode(x)) {}
-  KB_HALF(double x) : bits_(kb::emulation::encode<KB_FORMAT>(x)) {}
-  KB_HALF(short n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(unsigned short n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(int n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(unsigned n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(long n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(unsigned long n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(long long n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
-  KB_HALF(unsigned long long n) : bits_(kb::emulation::encode<KB_FORMAT>(n)) {}
+  // CUDA has a constructor for each type. With those, Clang would try every conversion below against every one of them
+  // at each copy, which doubles the time to parse a small kernel.
+  template <kb::emulation::number T>
+  KB_HALF(T x) : bits_(kb::emulation::encode<KB_FORMAT>(+x)) {}
 
   // CUDA has no assignment from long, so that is ambiguous here too.
   KB_HALF& operator=(KB_RAW raw) { return *this = KB_HALF(raw); }
@@ -34,6 +28,7 @@ struct KB_HALF {
   KB_HALF& operator=(long long n) { return *this = KB_HALF(n); }
   KB_HALF& operator=(unsigned long long n) { return *this = KB_HALF(n); }
 
+  // As in CUDA, there are so many conversions that mixed arithmetic such as h * 2.0f is ambiguous.
   operator KB_RAW() const { return {bits_}; }
   operator float() const { return KB_FORMAT::decode(bits_); }
   constexpr operator bool() const { return (bits_ & 0x7fff) != 0; }
@@ -115,8 +110,8 @@ KB_INTEGER_CONVERSIONS(ull, unsigned long long)
 // If an operand is NaN, the plain function is false and the one that ends in u ("unordered") is true.
 #define KB_COMPARISON(name, op)                                                                            \
   inline bool operator op(KB_HALF a, KB_HALF b) { return static_cast<float>(a) op static_cast<float>(b); } \
-  inline bool name(KB_HALF a, KB_HALF b) { return a op b && !__hisnan(a) && !__hisnan(b); }                \
-  inline bool name##u(KB_HALF a, KB_HALF b) { return a op b || __hisnan(a) || __hisnan(b); }
+  inline bool name(KB_HALF a, KB_HALF b) { return operator op(a, b) && !__hisnan(a) && !__hisnan(b); }     \
+  inline bool name##u(KB_HALF a, KB_HALF b) { return operator op(a, b) || __hisnan(a) || __hisnan(b); }
 // NOLINTEND(bugprone-macro-parentheses)
 
 inline bool __hisnan(KB_HALF x) { return kb::emulation::is_nan<float>(x); }
@@ -144,23 +139,23 @@ inline KB_HALF __hneg(KB_HALF x) { return KB_RAW{static_cast<unsigned short>(x.o
 inline KB_HALF __habs(KB_HALF x) { return KB_RAW{static_cast<unsigned short>(x.operator KB_RAW().x & 0x7fff)}; }
 inline KB_HALF operator+(KB_HALF x) { return x; }
 inline KB_HALF operator-(KB_HALF x) { return __hneg(x); }
-inline KB_HALF& operator++(KB_HALF& x) { return x += KB_HALF(1.0f); }
-inline KB_HALF& operator--(KB_HALF& x) { return x -= KB_HALF(1.0f); }
+inline KB_HALF& operator++(KB_HALF& x) { return x = __hadd(x, 1.0f); }
+inline KB_HALF& operator--(KB_HALF& x) { return x = __hsub(x, 1.0f); }
 inline KB_HALF operator++(KB_HALF& x, int) {
   const KB_HALF old = x;
-  ++x;
+  operator++(x);
   return old;
 }
 inline KB_HALF operator--(KB_HALF& x, int) {
   const KB_HALF old = x;
-  --x;
+  operator--(x);
   return old;
 }
 
 inline KB_HALF __hmin(KB_HALF a, KB_HALF b) { return kb::emulation::lesser<float>(a, b); }
 inline KB_HALF __hmax(KB_HALF a, KB_HALF b) { return kb::emulation::greater<float>(a, b); }
-inline KB_HALF __hmin_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? a + b : __hmin(a, b); }
-inline KB_HALF __hmax_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? a + b : __hmax(a, b); }
+inline KB_HALF __hmin_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? __hadd(a, b) : __hmin(a, b); }
+inline KB_HALF __hmax_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? __hadd(a, b) : __hmax(a, b); }
 
 KB_DEVICE_ONLY inline KB_HALF hceil(KB_HALF x) { return ceilf(x); }
 KB_DEVICE_ONLY inline KB_HALF hfloor(KB_HALF x) { return floorf(x); }

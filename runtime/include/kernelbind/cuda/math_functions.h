@@ -44,6 +44,7 @@ inline double euclidean(Floats... x) {
 }  // namespace kb::emulation
 
 // A signed operand beside an unsigned one is converted to unsigned. There is no overload for two integer widths.
+// NOLINTBEGIN(bugprone-macro-parentheses): T is part of a type.
 #define KB_INTEGER_MIN_MAX(Result, A, B)                                                          \
   inline Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
   inline Result max(A a, B b) { return static_cast<Result>(a) > static_cast<Result>(b) ? a : b; }
@@ -55,6 +56,7 @@ inline double euclidean(Floats... x) {
 #define KB_FLOAT_MIN_MAX(Result, A, B)                                        \
   inline Result min(A a, B b) { return kb::emulation::lesser<Result>(a, b); } \
   inline Result max(A a, B b) { return kb::emulation::greater<Result>(a, b); }
+// NOLINTEND(bugprone-macro-parentheses)
 
 KB_MIN_MAX_OF_WIDTH(int)
 KB_MIN_MAX_OF_WIDTH(long)

@@ -1,11 +1,13 @@
 // CUDA's vector types, with its sizes and alignments. Like CUDA's, they have no operators: see vector_math.h.
 #pragma once
 
+// NOLINTBEGIN(bugprone-macro-parentheses): name is being declared.
 #define KB_VECTOR4(name, T, alignment) \
   struct alignas(alignment) name {     \
     T x, y, z, w;                      \
   };                                   \
   inline name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Two and four elements are aligned to their size, up to 16 bytes.
 #define KB_VECTORS(stem, T)                                          \
