@@ -1,0 +1,139 @@
+using System.Numerics;
+
+namespace KernelBind.Bench;
+
+internal abstract class KernelBindContender(ComputeDevice device) : Contender
+{
+    protected ComputeDevice Device { get; } = device;
+
+    // A .NET program has no CUDA context current, and a baseline's might spare us some work.
+    public override void Enter()
+    {
+        if (Device.Kind == DeviceKind.Cuda)
+        {
+            Cuda.ClearContext();
+        }
+    }
+}
+
+/// <summary>kernelbind, called on ordinary arrays.</summary>
+internal sealed class KernelBindOnArrays(ComputeDevice device, Workload workload) : KernelBindContender(device)
+{
+    private readonly Action _call = Bind(workload, device.DefaultStream);
+
+    protected override void Call() => _call();
+
+    private static Action Bind(Workload workload, DeviceStream stream) => workload switch
+    {
+        Affine w => () => Kernels.Affine(w.Data, Affine.Scale, Affine.Offset, stream),
+        Saxpy w => () => Kernels.Saxpy(Saxpy.A, w.X, w.Y, stream),
+        Invert w => () => Kernels.Invert(w.Data, stream),
+        ToFloat w => () => Kernels.ToFloat(w.Input, w.Result, stream),
+        Brighten w => () => Kernels.Brighten(In(w.Image, w.N), Out(w.Result, w.N), Brighten.Gain, stream),
+        BlackScholes w => () => Kernels.BlackScholes(
+            w.Spot, w.Strike, w.Years, w.Price, BlackScholes.Rate, BlackScholes.Volatility, stream),
+        Blur w => () => Kernels.Blur(In(w.Image, w.N), Out(w.Result, w.N), stream),
+        Multiply w => () => Kernels.Multiply(In(w.A, w.N), In(w.B, w.N), Out(w.C, w.N), stream),
+        NBody w => () => Kernels.NBody(w.Bodies, w.Pull, NBody.Softening, stream),
+        Mandelbrot w => () => Kernels.Mandelbrot(Out(w.Counts, w.N), w.Left, w.Top, w.Step, Mandelbrot.Limit, stream),
+        _ => throw new NotSupportedException(workload.GetType().Name),
+    };
+
+    private static ReadOnlyView2D<T> In<T>(T[] array, int n) where T : unmanaged =>
+        ReadOnlyView2D.FromSpan<T>(array, n, n);
+
+    private static View2D<T> Out<T>(T[] array, int n) where T : unmanaged => View2D.FromSpan<T>(array, n, n);
+}
+
+/// <summary>kernelbind, called on device buffers.</summary>
+internal sealed class KernelBindOnBuffers : KernelBindContender
+{
+    private readonly List<IDisposable> _buffers = [];
+    private readonly Action _call;
+    private Action? _upload;
+    private Action? _download;
+
+    public KernelBindOnBuffers(ComputeDevice device, Workload workload) : base(device) => _call = Bind(workload);
+
+    public override void Upload() => _upload?.Invoke();
+
+    public override void Download() => _download?.Invoke();
+
+    public override void Dispose()
+    {
+        _buffers.ForEach(buffer => buffer.Dispose());
+        base.Dispose();
+    }
+
+    protected override void Call() => _call();
+
+    protected override void Wait() => Device.Synchronize();
+
+    private Action Bind(Workload workload)
+    {
+        switch (workload)
+        {
+            case Affine w:
+                DeviceBuffer<float> data = Out(w.Data);
+                return () => Kernels.Affine(data, Affine.Scale, Affine.Offset);
+            case Saxpy w:
+                DeviceBuffer<float> x = In(w.X), y = Out(w.Y);
+                return () => Kernels.Saxpy(Saxpy.A, x, y);
+            case Invert w:
+                DeviceBuffer<byte> inverted = Out(w.Data);
+                return () => Kernels.Invert(inverted);
+            case ToFloat w:
+                DeviceBuffer<byte> bytes = In(w.Input);
+                DeviceBuffer<float> floats = Out(w.Result);
+                return () => Kernels.ToFloat(bytes, floats);
+            case Brighten w:
+                DeviceBuffer2D<float> dark = In(w.Image, w.N), bright = Out(w.Result, w.N);
+                return () => Kernels.Brighten(dark, bright, Brighten.Gain);
+            case BlackScholes w:
+                DeviceBuffer<float> spot = In(w.Spot), strike = In(w.Strike), years = In(w.Years), price = Out(w.Price);
+                return () =>
+                    Kernels.BlackScholes(spot, strike, years, price, BlackScholes.Rate, BlackScholes.Volatility);
+            case Blur w:
+                DeviceBuffer2D<float> sharp = In(w.Image, w.N), blurred = Out(w.Result, w.N);
+                return () => Kernels.Blur(sharp, blurred);
+            case Multiply w:
+                DeviceBuffer2D<float> a = In(w.A, w.N), b = In(w.B, w.N), c = Out(w.C, w.N);
+                return () => Kernels.Multiply(a, b, c);
+            case NBody w:
+                DeviceBuffer<Vector4> bodies = In(w.Bodies), pull = Out(w.Pull);
+                return () => Kernels.NBody(bodies, pull, NBody.Softening);
+            case Mandelbrot w:
+                DeviceBuffer2D<int> counts = Out(w.Counts, w.N);
+                return () => Kernels.Mandelbrot(counts, w.Left, w.Top, w.Step, Mandelbrot.Limit);
+            default:
+                throw new NotSupportedException(workload.GetType().Name);
+        }
+    }
+
+    private DeviceBuffer<T> In<T>(T[] array) where T : unmanaged => Own(Device.Upload<T>(array));
+
+    private DeviceBuffer2D<T> In<T>(T[] array, int n) where T : unmanaged =>
+        Own(Device.Upload<T>(ReadOnlyView2D.FromSpan<T>(array, n, n)));
+
+    private DeviceBuffer<T> Out<T>(T[] array) where T : unmanaged
+    {
+        DeviceBuffer<T> buffer = Own(Device.Allocate<T>(array.Length));
+        _upload = () => buffer.CopyFrom(array);
+        _download = () => buffer.CopyTo(array);
+        return buffer;
+    }
+
+    private DeviceBuffer2D<T> Out<T>(T[] array, int n) where T : unmanaged
+    {
+        DeviceBuffer2D<T> buffer = Own(Device.Allocate<T>(n, n));
+        _upload = () => buffer.CopyFrom(ReadOnlyView2D.FromSpan<T>(array, n, n));
+        _download = () => buffer.CopyTo(View2D.FromSpan<T>(array, n, n));
+        return buffer;
+    }
+
+    private T Own<T>(T buffer) where T : IDisposable
+    {
+        _buffers.Add(buffer);
+        return buffer;
+    }
+}

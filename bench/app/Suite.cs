@@ -1,0 +1,105 @@
+using static KernelBind.Bench.Target;
+
+namespace KernelBind.Bench;
+
+/// <summary>The rows of the table, with their sizes and targets.</summary>
+internal static class Suite
+{
+    private const int Ki = 1 << 10;
+    private const int Mi = 1 << 20;
+
+#if WITH_ILGPU
+    public static bool HasIlgpu => true;
+
+    private static Entrant Ilgpu(bool onGpu, bool copiesEachCall = false) =>
+        new("ILGPU", workload => new IlgpuContender(workload, onGpu, copiesEachCall));
+#else
+    public static bool HasIlgpu => false;
+
+    private static Entrant Ilgpu(bool onGpu, bool copiesEachCall = false) => new("ILGPU", null);
+#endif
+
+    public static IEnumerable<Row> OnGpu(ComputeDevice gpu) =>
+        [.. Arrays(gpu), .. Buffers(gpu), .. Limits(), StartUp("gpu", "cuda")];
+
+    public static IEnumerable<Row> OnCpu()
+    {
+        Entrant ours = new("kernelbind", workload => new KernelBindOnArrays(ComputeDevice.Cpu, workload));
+        Entrant openMp = new("OpenMP SIMD", workload => new OpenMp(workload));
+        Entrant parallelFor = new("Parallel.For", workload => new ParallelFor(workload));
+        Entrant ilgpu = Ilgpu(onGpu: false);
+        Entrant[] all = [ours, openMp, parallelFor, ilgpu];
+        Target level = Speedup(openMp, 0.9);
+
+        yield return new("cpu saxpy, 8 Mi floats", () => new Saxpy(8 * Mi), all, level);
+        yield return new("cpu invert, 16 Mi bytes", () => new Invert(16 * Mi), all, level);
+        yield return new("cpu bytes to floats, 8 Mi", () => new ToFloat(8 * Mi), all, level);
+        yield return new("cpu brighten, 2048 x 2048", () => new Brighten(2048), all, level);
+        yield return new("cpu Black-Scholes, 4 Mi options", () => new BlackScholes(4 * Mi), all,
+            level, Speedup(parallelFor, 8), Speedup(parallelFor, 15).AsGoal(), Speedup(ilgpu, 20));
+        yield return new("cpu blur 5 x 5, 2048 x 2048", () => new Blur(2048), all, level);
+        yield return new("cpu matrix product, 500 x 500", () => new Multiply(500), all, level);
+        yield return new("cpu n-body, 8 Ki bodies", () => new NBody(8 * Ki), all, level);
+        yield return new("cpu Mandelbrot, 1024 x 1024", () => new Mandelbrot(1024), all, level);
+        yield return new("cpu small call, 16 floats", () => new Affine(16), all,
+            TimeAtMost(parallelFor, 0.25), NoThreadWoken(ours));
+        yield return StartUp("cpu", "cpu");
+    }
+
+    private static IEnumerable<Row> Arrays(ComputeDevice gpu)
+    {
+        Entrant ours = new("kernelbind", workload => new KernelBindOnArrays(gpu, workload));
+        Entrant tutorial = new("tutorial wrapper", workload => new TutorialWrapper((Affine)workload));
+        Entrant ilgpu = Ilgpu(onGpu: true, copiesEachCall: true);
+        Entrant pinned = Copy("pinned two-way", CopyKind.BothWays);
+        Entrant[] all = [ours, tutorial, new("plain CUDA", workload => new CudaOnArray((Affine)workload)), ilgpu];
+        Target[] large = [Speedup(tutorial, 5), Speedup(ilgpu, 4), Speedup(pinned, 0.8).AsGoal()];
+
+        yield return new("gpu array in place, 4 KiB", () => new Affine(Ki), all,
+            Speedup(tutorial, 6), Speedup(ilgpu, 1.5));
+        yield return new("gpu array in place, 64 KiB", () => new Affine(16 * Ki), all);
+        yield return new("gpu array in place, 1 MiB", () => new Affine(256 * Ki), all, Speedup(tutorial, 3));
+        yield return new("gpu array in place, 16 MiB", () => new Affine(4 * Mi), [.. all, pinned], large);
+        yield return new("gpu array in place, 256 MiB", () => new Affine(64 * Mi), [.. all, pinned], large);
+    }
+
+    private static IEnumerable<Row> Buffers(ComputeDevice gpu)
+    {
+        Entrant ours = new("kernelbind", workload => new KernelBindOnBuffers(gpu, workload));
+        Entrant cuda = new("plain CUDA", workload => new CudaOnBuffers(workload));
+        Entrant ilgpu = Ilgpu(onGpu: true);
+        Entrant copy = Copy("device copy", CopyKind.OnDevice);
+        Entrant empty = new("empty launch", _ => new EmptyLaunch());
+        Entrant[] all = [ours, cuda, ilgpu];
+        Target bandwidth = Speedup(copy, 0.95);
+        Target[] level = [Speedup(cuda, 0.95), Speedup(ilgpu, 1).AsGoal()];
+
+        yield return new("gpu queued call, 256 floats", () => new Affine(256), [.. all, empty],
+            TimeAtMost(empty, 1.2), TimeAtMost(empty, 1.05).AsGoal(), NoAllocation(ours));
+        yield return new("gpu saxpy, 1 GiB buffers", () => new Saxpy(256 * Mi), [.. all, copy], bandwidth);
+        yield return new("gpu invert, 1 GiB of bytes", () => new Invert(1024 * Mi), [.. all, copy], bandwidth);
+        yield return new("gpu bytes to floats, 1 GiB out", () => new ToFloat(256 * Mi), [.. all, copy], bandwidth);
+        yield return new("gpu brighten, 1 GiB images", () => new Brighten(16 * Ki), [.. all, copy], bandwidth);
+        yield return new("gpu Black-Scholes, 32 Mi options", () => new BlackScholes(32 * Mi), all);
+        yield return new("gpu blur 5 x 5, 8192 x 8192", () => new Blur(8192), all, level);
+        yield return new("gpu matrix product, 2048 x 2048", () => new Multiply(2048), all, level);
+        yield return new("gpu n-body, 128 Ki bodies", () => new NBody(128 * Ki), all, level);
+        yield return new("gpu Mandelbrot, 4096 x 4096", () => new Mandelbrot(4096), all);
+    }
+
+    // The other limits stand in the rows that they bound.
+    private static IEnumerable<Row> Limits() =>
+    [
+        new("gpu limit, 256 MiB up", () => new NoWorkload(256 * Mi), [Copy("pinned upload", CopyKind.Upload)]),
+        new("gpu limit, 256 MiB down", () => new NoWorkload(256 * Mi), [Copy("pinned download", CopyKind.Download)]),
+    ];
+
+    private static Row StartUp(string prefix, string device)
+    {
+        Entrant ours = new("kernelbind", _ => new FreshProcess("kernelbind", device));
+        Entrant ilgpu = new("ILGPU", HasIlgpu ? _ => new FreshProcess("ilgpu", device) : null);
+        return new($"{prefix} process start to first result", () => new NoWorkload(), [ours, ilgpu], Speedup(ilgpu, 1));
+    }
+
+    private static Entrant Copy(string name, CopyKind kind) => new(name, workload => new BareCopy(kind, workload));
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Builds the benchmarks into build/bench/app, which then runs wherever there is a .NET runtime.
+# Needs the toolchain and the built tool. BENCH_CUDA_ARCHITECTURE names the GPU's compute capability.
+set -euo pipefail
+bench=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+out=$(dirname "$bench")/build/bench
+app=$out/app
+specs=$out/gcc.specs
+architecture=${BENCH_CUDA_ARCHITECTURE:-90}
+
+build_kernels() {
+  kernelbind build "$bench/kernels.cpp" --name bench_kernels --namespace KernelBind.Bench -o "$out/kernels" \
+    --cuda-architectures "$architecture"
+  cp "$out/kernels/libbench_kernels.so" "$out/kernels/libkernelbind_runtime.so" "$app"
+}
+
+build_cuda() {
+  nvcc -ccbin "$CXX" -std=c++20 -O3 -arch="sm_$architecture" --expt-relaxed-constexpr -Werror all-warnings \
+    -shared -cudart static -Xcompiler -fPIC,-fvisibility=hidden,-static-libstdc++,-static-libgcc \
+    -Xcompiler "-specs=$specs" -Xlinker --exclude-libs,ALL "$bench/native/cuda.cu" -o "$app/libbench_cuda.so"
+}
+
+# The app compiles the source for the processor that it finds. The library is for hosts with no compiler.
+build_openmp() {
+  local baseline=()
+  [[ $(uname -m) == x86_64 ]] && baseline=(-march=x86-64-v3)
+  mkdir -p "$app/openmp"
+  cp "$bench"/native/{openmp.cpp,openmp.flags,bodies.h} "$app/openmp"
+  "$CXX" "@$bench/native/openmp.flags" "${baseline[@]}" -Wall -Wextra -Werror -static-libstdc++ -static-libgcc \
+    "-specs=$specs" "-Wl,-rpath,\$ORIGIN/openmp" "$bench/native/openmp.cpp" -o "$app/libbench_openmp.so"
+  cp "$("$CXX" -print-file-name=libgomp.so.1)" "$app/openmp"
+}
+
+build_app() {
+  local project=$bench/app/KernelBind.Bench.csproj ilgpu=true
+  if ! dotnet restore "$project" -p:WithIlgpu=true --disable-build-servers >"$out/restore.log"; then
+    echo "note: building without ILGPU, which NuGet did not supply; see $out/restore.log" >&2
+    ilgpu=false
+  fi
+  dotnet build "$project" -c Release -o "$app" -p:WithIlgpu=$ilgpu --disable-build-servers --verbosity quiet
+}
+
+rm -rf "$app"
+mkdir -p "$app"
+# GCC's built-in link rules, without the RPATH into the toolchain that conda adds to them.
+"$CXX" -dumpspecs >"$specs"
+build_kernels
+build_cuda
+build_openmp
+build_app
