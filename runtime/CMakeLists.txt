@@ -1,0 +1,44 @@
+find_package(Threads REQUIRED)
+
+add_library(kernelbind_runtime SHARED
+  src/api.cpp
+  src/call.cpp
+  src/device_choice.cpp
+  src/error.cpp
+  src/host_memory.cpp
+  src/placement.cpp
+  src/region.cpp
+  src/run.cpp
+  src/settings.cpp
+  src/team.cpp
+  src/cpu/cpu_device.cpp
+  src/cpu/execute.cpp
+  src/cuda/driver.cpp
+  src/cuda/execute.cpp
+  src/cuda/gpu.cpp
+  src/cuda/gpu_stream.cpp
+  src/cuda/launch.cpp
+  src/cuda/staging.cpp
+  src/cuda/transfer.cpp)
+add_library(kernelbind::runtime ALIAS kernelbind_runtime)
+
+target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)
+target_include_directories(kernelbind_runtime
+  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+target_link_libraries(kernelbind_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(kernelbind_runtime PROPERTIES
+  EXPORT_NAME runtime
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+kernelbind_link_self_contained(kernelbind_runtime
+  "${CMAKE_CURRENT_SOURCE_DIR}/src/kernelbind_runtime.def" "${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # Its threads run until the process ends, so it must never be unloaded.
+  target_link_options(kernelbind_runtime PRIVATE LINKER:-z,nodelete)
+endif()
+
+install(TARGETS kernelbind_runtime EXPORT kernelbind-targets
+  LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION lib)
+install(DIRECTORY include/ DESTINATION include)

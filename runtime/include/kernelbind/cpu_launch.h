@@ -1,0 +1,143 @@
+// The CPU's loops around a kernel, one for each instruction set. Only generated code includes this.
+#pragma once
+
+// First, because it declares <cmath>'s vector forms.
+#include <kernelbind/cuda/simd_math.h>
+
+#include <kernelbind/detail/arguments.h>
+
+#include <cstring>
+
+// Function attributes, not file-wide flags: with those the linker could hand AVX code to baseline callers.
+// MinGW's GCC cannot align the stack for spilled AVX registers.
+#if defined(__GNUC__) && defined(__x86_64__) && !KB_DEBUG && (!defined(_WIN32) || defined(__clang__))
+#define KB_X86_VARIANTS 1
+#define KB_AVX2 "avx2,fma,bmi,bmi2,popcnt"
+#define KB_AVX512 KB_AVX2 ",avx512f,avx512vl,avx512bw,avx512dq"
+#else
+#define KB_X86_VARIANTS 0
+#endif
+
+#if defined(__GNUC__) && !KB_DEBUG
+#define KB_FLATTEN __attribute__((flatten))
+#define KB_LOOP_INLINE __attribute__((always_inline)) inline
+#else
+#define KB_FLATTEN
+#define KB_LOOP_INLINE inline
+#endif
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"  // Not every body can be vectorised.
+#endif
+
+namespace kb::inline KB_BACKEND {
+
+namespace detail {
+
+template <class T>
+KB_LOOP_INLINE T read_argument(const void* from) {
+  typename argument<T>::wire wire;
+  std::memcpy(&wire, from, sizeof wire);
+  return argument<T>::template read<false>(wire);
+}
+
+template <class Kernel, int N, class Positions, class... Args>
+struct cpu_launcher;
+
+template <class Kernel, int N, std::size_t... K, class... Args>
+struct cpu_launcher<Kernel, N, std::index_sequence<K...>, Args...> {
+  // With Lanes, the compiler may run neighbouring indices together without proving them independent.
+  template <bool Lanes>
+  static KB_LOOP_INLINE void loop(const kb_launch launch, const Args... args) {
+#if KB_DEBUG
+    current_fault = launch.fault;
+#endif
+    const std::int64_t planes = N > 2 ? launch.count[0] : 1;
+    const std::int64_t rows = N > 1 ? launch.count[1] : 1;
+    const std::int64_t first = launch.origin[2];
+    const std::int64_t end = first + launch.count[2];
+    for (std::int64_t z = 0; z < planes; ++z) {
+      for (std::int64_t y = 0; y < rows; ++y) {
+        const std::int64_t plane = launch.origin[0] + z;
+        const std::int64_t row = launch.origin[1] + y;
+        if constexpr (Lanes) {  // NOLINT(bugprone-branch-clone): the pragma is the difference.
+#ifdef KB_OPENMP_SIMD
+#pragma omp simd
+#endif
+          for (std::int64_t column = first; column < end; ++column) step(plane, row, column, args...);
+        } else {
+          for (std::int64_t column = first; column < end; ++column) step(plane, row, column, args...);
+        }
+      }
+    }
+  }
+
+  // A function of its own, because `omp simd` would give each lane a copy in memory of the loop body's objects.
+  static KB_LOOP_INLINE void step(std::int64_t plane, std::int64_t row, std::int64_t column, const Args&... args) {
+    Kernel::kb_body(make_index<N>(plane, row, column), args...);
+  }
+
+  template <bool Lanes>
+  KB_FLATTEN static void baseline(const kb_launch* launch, const void* const* arguments) {
+    loop<Lanes>(*launch, read_argument<Args>(arguments[K])...);
+  }
+
+#if KB_X86_VARIANTS
+  template <bool Lanes>
+  KB_FLATTEN __attribute__((target(KB_AVX2))) static void avx2(const kb_launch* launch, const void* const* arguments) {
+    loop<Lanes>(*launch, read_argument<Args>(arguments[K])...);
+  }
+
+  template <bool Lanes>
+  KB_FLATTEN __attribute__((target(KB_AVX512))) static void avx512(const kb_launch* launch,
+                                                                   const void* const* arguments) {
+    loop<Lanes>(*launch, read_argument<Args>(arguments[K])...);
+  }
+#endif
+
+  static std::int32_t prologue(const void* const* arguments, std::int64_t* range, [[maybe_unused]] kb_fault* fault) {
+#if KB_DEBUG
+    current_fault = fault;
+#endif
+    current_prologue = {range, 0};
+    try {
+      Kernel::kb_prologue(make_index<N>(0, 0, 0), read_argument<Args>(arguments[K])...);
+    } catch (const requirement_failed&) {
+      return current_prologue.requirements_met;
+    }
+    return -1;
+  }
+
+  template <bool Lanes, bool AliasedLanes>
+  static constexpr kb_cpu_code code() {
+    kb_prologue opening = nullptr;
+    if constexpr (requires { &Kernel::kb_prologue; }) opening = prologue;
+#if KB_X86_VARIANTS
+    // The baseline serves processors too old to be worth a second copy.
+    return {opening,
+            {baseline<AliasedLanes>, avx2<Lanes>, avx512<Lanes>},
+            {baseline<AliasedLanes>, avx2<AliasedLanes>, avx512<AliasedLanes>}};
+#else
+    return {opening,
+            {baseline<Lanes>, baseline<Lanes>, baseline<Lanes>},
+            {baseline<AliasedLanes>, baseline<AliasedLanes>, baseline<AliasedLanes>}};
+#endif
+  }
+};
+
+}  // namespace detail
+
+namespace abi {
+
+// What the tool proved about running neighbouring indices as the lanes of one vector.
+enum class lanes { unproven, safe_unless_aliased, safe };
+
+template <class Kernel, lanes Lanes>
+constexpr kb_cpu_code cpu_code() {
+  using launcher = decltype(detail::launcher_of<detail::cpu_launcher, Kernel>(&Kernel::kb_body));
+  return launcher::template code<Lanes != lanes::unproven && !KB_DEBUG, Lanes == lanes::safe && !KB_DEBUG>();
+}
+
+}  // namespace abi
+
+}  // namespace kb::inline KB_BACKEND

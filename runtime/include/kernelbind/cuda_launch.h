@@ -1,0 +1,197 @@
+// The __global__ functions around a kernel. The runtime picks one and launches it. Only generated code includes this.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <kernelbind/detail/arguments.h>
+
+// A missed annotation is a mere warning that compiles the kernel to nothing.
+#pragma nv_diag_error 20011, 20013, 20014, 20015
+// Unused variables; host code that reads a device table; annotations on defaulted functions.
+// The host code of a kernel source never runs from this file.
+#pragma nv_diag_suppress 177, 550, 20012, 20091
+
+// The tool writes this around the uses of constants that cannot be declared __device__, such as static members.
+#ifdef __CUDA_ARCH__
+#define KB_CONSTANT(...) (*::kb::detail::constant_address<__VA_ARGS__>())
+#else
+#define KB_CONSTANT(...) (__VA_ARGS__)
+#endif
+
+namespace kb::inline KB_BACKEND {
+
+namespace detail {
+
+template <class T>
+struct held {
+  T value;
+};
+
+template <class T>
+constexpr held<T> hold(const T& constant) {
+  if constexpr (std::is_array_v<T>) {
+    return __builtin_bit_cast(held<T>, constant);
+  } else {
+    return {constant};
+  }
+}
+
+// One copy for all uses, so that pointers into it can be compared.
+template <auto& Constant>
+__device__ auto* device_twin() {
+  static constexpr auto twin = hold(Constant);
+  return &twin.value;
+}
+
+template <auto& Constant>
+KB_INLINE constexpr std::remove_reference_t<decltype(Constant)>* constant_address() {
+#ifdef __CUDA_ARCH__
+  if (!__builtin_is_constant_evaluated()) return device_twin<Constant>();
+#endif
+  return &Constant;
+}
+
+// This thread's place in the launch. A launch is under 2^31 indices along each axis.
+template <int N>
+struct thread_place {
+  unsigned plane = N > 2 ? blockIdx.z * blockDim.z + threadIdx.z : 0;
+  unsigned row = N > 1 ? blockIdx.y * blockDim.y + threadIdx.y : 0;
+  unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
+
+  __device__ thread_place() {}
+
+  __device__ __forceinline__ bool inside(const kb_launch& launch) const {
+    return column < static_cast<unsigned>(launch.count[2]) && (N < 2 || row < static_cast<unsigned>(launch.count[1])) &&
+           (N < 3 || plane < static_cast<unsigned>(launch.count[0]));
+  }
+};
+
+template <class Kernel, int N, bool Narrow, class... Args>
+__global__ void each_index(const kb_launch launch, const typename argument<Args>::wire... wires) {
+  const thread_place<N> place;
+  if (!place.inside(launch)) return;
+#if KB_DEBUG
+  current_fault = launch.fault;
+#endif
+  Kernel::kb_body(make_index<N>(bounded<Narrow>(launch.origin[0] + place.plane),
+                                bounded<Narrow>(launch.origin[1] + place.row),
+                                bounded<Narrow>(launch.origin[2] + place.column)),
+                  argument<Args>::template read<Narrow>(wires)...);
+}
+
+// An argument of a thread that runs several indices. The lanes share values, and views that they do not touch.
+template <class T, int Lanes, bool Load, bool Store>
+struct pack {
+  T value;
+
+  template <int N>
+  __device__ __forceinline__ pack(const T& from, const index<N>&) : value(from) {}
+  __device__ __forceinline__ const T& lane(int) const { return value; }
+  __device__ __forceinline__ void store() const {}
+};
+
+// A view's elements move between memory and registers in the widest words that divide them.
+template <class T, int N, int Lanes, bool Load, bool Store>
+  requires(Load || Store)
+struct pack<view<T, N>, Lanes, Load, Store> {
+  static constexpr int bytes = sizeof(T) * Lanes;
+  using word = std::conditional_t<
+      bytes % 16 == 0, uint4,
+      std::conditional_t<bytes % 8 == 0, uint2,
+                         std::conditional_t<bytes % 4 == 0, unsigned,
+                                            std::conditional_t<bytes % 2 == 0, unsigned short, unsigned char>>>>;
+  static constexpr int word_count = bytes / sizeof(word);
+
+  view<T, N> whole;
+  word* memory;
+  alignas(T) alignas(word) word words[word_count];
+
+  __device__ __forceinline__ pack(const view<T, N>& from, const index<N>& first)
+      : whole(from), memory(reinterpret_cast<word*>(const_cast<std::remove_const_t<T>*>(&from[first]))) {
+    if constexpr (Load) {
+#pragma unroll
+      for (int k = 0; k < word_count; ++k) words[k] = memory[k];
+    }
+  }
+
+  __device__ __forceinline__ view<T, N> lane(int k) {
+    return view_factory::single(whole, reinterpret_cast<char*>(words) + k * sizeof(T));
+  }
+
+  __device__ __forceinline__ void store() const {
+    if constexpr (Store) {
+#pragma unroll
+      for (int k = 0; k < word_count; ++k) memory[k] = words[k];
+    }
+  }
+};
+
+template <class Kernel, int N, int Lanes, class... Packs>
+__device__ __forceinline__ void run_lanes(std::int64_t plane, std::int64_t row, std::int64_t column, Packs&&... packs) {
+#pragma unroll
+  for (int k = 0; k < Lanes; ++k) Kernel::kb_body(make_index<N>(plane, row, column + k), packs.lane(k)...);
+  (packs.store(), ...);
+}
+
+template <class Kernel, int N, int Lanes, std::uint64_t Loads, std::uint64_t Stores, class... Args, std::size_t... K>
+__device__ __forceinline__ void run_pack(std::index_sequence<K...>, std::int64_t plane, std::int64_t row,
+                                         std::int64_t column, const Args&... args) {
+  run_lanes<Kernel, N, Lanes>(
+      plane, row, column,
+      pack<Args, Lanes, (Loads >> K & 1) != 0, (Stores >> K & 1) != 0>(args, make_index<N>(plane, row, column))...);
+}
+
+template <class Kernel, int N, int Lanes, std::uint64_t Loads, std::uint64_t Stores, class... Args>
+__global__ void each_pack(const kb_launch launch, const typename argument<Args>::wire... wires) {
+  const thread_place<N> place;
+  if (!place.inside(launch)) return;
+  run_pack<Kernel, N, Lanes, Loads, Stores>(
+      std::index_sequence_for<Args...>(), launch.origin[0] + place.plane, launch.origin[1] + place.row,
+      launch.origin[2] + std::int64_t{place.column} * Lanes, argument<Args>::template read<false>(wires)...);
+}
+
+template <class Kernel, int N, class Positions, class... Args>
+struct cuda_launcher {
+  template <bool Narrow, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
+  static const char* resolve(std::int32_t variant, void** function) {
+    const void* entry = nullptr;
+    if (variant == KB_CUDA_PLAIN) entry = reinterpret_cast<const void*>(&each_index<Kernel, N, false, Args...>);
+    if constexpr (Narrow && !KB_DEBUG) {
+      if (variant == KB_CUDA_NARROW) entry = reinterpret_cast<const void*>(&each_index<Kernel, N, true, Args...>);
+    }
+    if constexpr (Lanes > 0 && !KB_DEBUG) {
+      if (variant == KB_CUDA_PACKED) {
+        entry = reinterpret_cast<const void*>(&each_pack<Kernel, N, Lanes, Loads, Stores, Args...>);
+      }
+    }
+    cudaFunction_t found = nullptr;
+    const cudaError_t error = entry ? cudaGetFuncBySymbol(&found, entry) : cudaSuccess;
+    *function = found;
+    if (error == cudaSuccess) return nullptr;
+    static_cast<void>(cudaGetLastError());  // Each library's cudart keeps its own, and it is reported here.
+    return cudaGetErrorString(error);
+  }
+};
+
+}  // namespace detail
+
+namespace abi {
+
+template <class Kernel>
+using cuda_launcher = decltype(detail::launcher_of<detail::cuda_launcher, Kernel>(&Kernel::kb_body));
+
+// A kernel that runs an index a thread, with 32-bit index arithmetic where the call allows.
+template <class Kernel>
+constexpr kb_cuda_code cuda_code() {
+  return {cuda_launcher<Kernel>::template resolve<true, 0, 0, 0>, 0};
+}
+
+// An element-wise kernel that can run Lanes indices a thread. Bit k of Loads and Stores is for parameter k.
+template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
+constexpr kb_cuda_code packed_cuda_code() {
+  return {cuda_launcher<Kernel>::template resolve<false, Lanes, Loads, Stores>, Lanes};
+}
+
+}  // namespace abi
+
+}  // namespace kb::inline KB_BACKEND

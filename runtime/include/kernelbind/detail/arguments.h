@@ -1,0 +1,103 @@
+// What both back ends' launchers share: a kernel's signature, and turning the runtime's arguments into its own.
+#pragma once
+
+#include <kernelbind/abi.h>
+#include <kernelbind/kernel.h>
+
+#include <utility>
+
+// Only generated files include this. What looks unused in a copied prologue is used in the kernel, and the reverse.
+#if defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"  // Layouts with base classes are asserted too.
+#elif defined(_MSC_VER)
+#pragma warning(disable : 4100 4189)
+#endif
+
+namespace kb::inline KB_BACKEND::detail {
+
+// The part of a kb_operand that rank N uses.
+template <int N>
+struct operand {
+  void* data;
+  std::int64_t words[2 * N - 1];
+};
+
+template <bool Narrow>
+KB_INLINE std::int64_t bounded(std::int64_t value) {
+  // The mask changes nothing, but lets the compiler use 32-bit arithmetic.
+  return Narrow ? static_cast<std::int32_t>(value) & (KB_NARROW_LIMIT - 1) : value;
+}
+
+struct view_factory {
+  template <class T, int N, bool Narrow>
+  KB_INLINE static view<T, N> whole(const operand<N>& from) {
+    view<T, N> result;
+    result.bytes_ = static_cast<char*>(from.data);
+    result.narrow_ = Narrow;
+    result.shape_.extents[N - 1] = bounded<Narrow>(from.words[0]);
+    result.strides_[N - 1] = 1;
+    if constexpr (N > 1) {
+      result.shape_.extents[N - 2] = bounded<Narrow>(from.words[1]);
+      result.strides_[N - 2] = bounded<Narrow>(from.words[2]);
+    }
+    if constexpr (N > 2) {
+      result.shape_.extents[0] = bounded<Narrow>(from.words[3]);
+      result.strides_[0] = bounded<Narrow>(from.words[4]);
+    }
+    return result;
+  }
+
+  // A view of the same shape in which every index finds `element`.
+  template <class T, int N>
+  KB_INLINE static view<T, N> single(view<T, N> from, void* element) {
+    from.bytes_ = static_cast<char*>(element);
+    for (int axis = 0; axis < N; ++axis) from.strides_[axis] = 0;
+    return from;
+  }
+};
+
+// A value as bytes, which need no constructor.
+template <class T>
+struct alignas(T) value_bytes {
+  unsigned char bytes[sizeof(T)];
+};
+
+// How a parameter of type T travels (`wire`) and is read.
+template <class T>
+struct argument {
+  using wire = value_bytes<T>;
+
+  template <bool Narrow>
+  KB_INLINE static T read(const wire& from) {
+    return *reinterpret_cast<const T*>(&from);
+  }
+};
+
+template <class T, int N>
+struct argument<view<T, N>> {
+  using wire = operand<N>;
+
+  template <bool Narrow>
+  KB_INLINE static view<T, N> read(const wire& from) {
+    return view_factory::whole<T, N, Narrow>(from);
+  }
+};
+
+template <int N>
+KB_INLINE index<N> make_index([[maybe_unused]] std::int64_t plane, [[maybe_unused]] std::int64_t row,
+                              std::int64_t column) {
+  if constexpr (N == 1) return index<1>(column);
+  if constexpr (N == 2) return index<2>(row, column);
+  if constexpr (N == 3) return index<3>(plane, row, column);
+}
+
+// Launcher<Kernel, rank, positions, parameter types...>, from the signature of Kernel::kb_body.
+template <template <class, int, class, class...> class Launcher, class Kernel, int N, class... Args>
+Launcher<Kernel, N, std::index_sequence_for<Args...>, std::remove_cvref_t<Args>...> launcher_of(void (*)(index<N>,
+                                                                                                         Args...));
+
+}  // namespace kb::inline KB_BACKEND::detail

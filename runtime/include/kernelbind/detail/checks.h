@@ -1,0 +1,90 @@
+// The checks of a debug build. The first failure claims the call's fault record, and the kernel goes on with a
+// harmless value: a GPU thread cannot throw, and a trap would lose the device.
+#pragma once
+
+#include <kernelbind/abi.h>
+#include <kernelbind/detail/index.h>
+
+#if KB_DEBUG && !KB_NVCC
+#include <atomic>
+#endif
+
+namespace kb::inline KB_BACKEND::detail {
+
+#if KB_DEBUG
+
+#if KB_NVCC
+static __shared__ kb_fault* current_fault;
+#else
+inline thread_local kb_fault* current_fault;
+#endif
+
+struct site {
+  const char* file;
+  int line;
+};
+
+// Returns the record if this is the call's first fault.
+KB_INLINE kb_fault* report([[maybe_unused]] int kind, site where) {
+  kb_fault* fault = nullptr;
+#if KB_NVCC && defined(__CUDA_ARCH__)
+  if (atomicCAS(&current_fault->kind, KB_FAULT_NONE, kind) == KB_FAULT_NONE) fault = current_fault;
+#elif !KB_NVCC
+  std::int32_t none = KB_FAULT_NONE;
+  if (current_fault && std::atomic_ref(current_fault->kind).compare_exchange_strong(none, kind)) fault = current_fault;
+#endif
+  if (!fault) return nullptr;
+  fault->line = where.line;
+  for (unsigned k = 0; k + 1 < sizeof fault->file && where.file[k] != '\0'; ++k) fault->file[k] = where.file[k];
+  return fault;
+}
+
+// Stands in for an element that is out of range.
+template <class T>
+KB_INLINE T& scratch() {
+  alignas(T) static unsigned char bytes[sizeof(T)];
+  return *reinterpret_cast<T*>(bytes);
+}
+
+// A subscript that remembers the line which wrote it.
+template <class T>
+struct located {
+  template <class From>
+    requires std::is_convertible_v<From, T>
+  KB_INLINE constexpr located(From from, const char* file = __builtin_FILE(), int line = __builtin_LINE())
+      : value(static_cast<T>(from)), where{file, line} {}
+  // For v[{row, column}].
+  KB_INLINE constexpr located(std::int64_t row, std::int64_t column, const char* file = __builtin_FILE(),
+                              int line = __builtin_LINE())
+      : value(row, column), where{file, line} {}
+  KB_INLINE constexpr located(std::int64_t plane, std::int64_t row, std::int64_t column,
+                              const char* file = __builtin_FILE(), int line = __builtin_LINE())
+      : value(plane, row, column), where{file, line} {}
+
+  T value;
+  site where;
+};
+
+template <class T>
+KB_INLINE constexpr T divisor(T value, site where) {
+  if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    if (value == T{}) {
+      report(KB_FAULT_DIVISION, where);
+      return static_cast<T>(1);
+    }
+  }
+  return value;
+}
+
+#endif
+
+}  // namespace kb::inline KB_BACKEND::detail
+
+// The tool writes these around the divisors, and in place of the asserts, of kernel code.
+#if KB_DEBUG
+#define KB_DIVISOR(...) ::kb::detail::divisor(__VA_ARGS__, {__FILE__, __LINE__})
+#define KB_ASSERT(...) ((__VA_ARGS__) ? void() : void(::kb::detail::report(KB_FAULT_ASSERTION, {__FILE__, __LINE__})))
+#else
+#define KB_DIVISOR(...) (__VA_ARGS__)
+#define KB_ASSERT(...) static_cast<void>(sizeof(!(__VA_ARGS__)))
+#endif

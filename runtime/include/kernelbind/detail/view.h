@@ -1,0 +1,122 @@
+// kb::view.
+#pragma once
+
+#include <kernelbind/detail/checks.h>
+#include <kernelbind/detail/index.h>
+
+namespace kb::inline KB_BACKEND {
+
+namespace detail {
+
+struct view_factory;
+
+#if KB_DEBUG
+template <class T>
+using subscript = located<T>;
+#define KB_SUBSCRIPT(name) name.value
+#define KB_SITE(name) , name.where
+#else
+template <class T>
+using subscript = T;
+#define KB_SUBSCRIPT(name) name
+#define KB_SITE(name)
+#endif
+
+}  // namespace detail
+
+/// A row-major array of rank N that the caller owns. Its rows may be padded. Copy it freely.
+template <class T, int N = 1>
+class view {
+  static_assert(N >= 1 && N <= 3, "a view has rank 1, 2 or 3");
+  using int64 = std::int64_t;
+  using byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+
+ public:
+  using value_type = std::remove_const_t<T>;
+
+  template <class U>
+    requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
+  KB_INLINE view(const view<U, N>& other) : bytes_(other.bytes_), shape_(other.shape_), narrow_(other.narrow_) {
+    for (int axis = 0; axis < N; ++axis) strides_[axis] = other.strides_[axis];
+  }
+
+  KB_INLINE T& operator[](detail::subscript<std::conditional_t<N == 1, int64, index<N>>> i) const {
+    return at(index<N>(KB_SUBSCRIPT(i)) KB_SITE(i));
+  }
+
+  template <class... Ints>
+    requires(sizeof...(Ints) + 1 == N)
+  KB_INLINE T& operator()(detail::subscript<int64> first, Ints... rest) const {
+    return at(index<N>(KB_SUBSCRIPT(first), rest...) KB_SITE(first));
+  }
+
+  /// The element nearest to a position that may lie outside. The view must not be empty.
+  template <class... Ints>
+    requires(sizeof...(Ints) + 1 == N)
+  KB_INLINE T& clamped(detail::subscript<int64> first, Ints... rest) const {
+    const index<N> i(KB_SUBSCRIPT(first), rest...);
+    if constexpr (N == 1) return at(index<1>(clamp(i, 0)) KB_SITE(first));
+    if constexpr (N == 2) return at(index<2>(clamp(i, 0), clamp(i, 1)) KB_SITE(first));
+    if constexpr (N == 3) return at(index<3>(clamp(i, 0), clamp(i, 1), clamp(i, 2)) KB_SITE(first));
+  }
+
+  KB_INLINE int64 size() const { return shape_.size(); }
+  KB_INLINE int64 extent(int axis) const { return shape_[axis]; }
+  KB_INLINE kb::shape<N> shape() const { return shape_; }
+
+  /// The first element. A view whose data() the kernel uses arrives without padding.
+  KB_INLINE T* data() const { return reinterpret_cast<T*>(bytes_); }
+
+ private:
+  friend detail::view_factory;
+  template <class, int>
+  friend class view;
+
+  view() = default;
+
+  KB_INLINE int64 clamp(const index<N>& i, int axis) const {
+    if (narrow_ && i[axis] == static_cast<std::int32_t>(i[axis])) {
+      const auto position = static_cast<std::int32_t>(i[axis]);
+      const auto last = static_cast<std::int32_t>(shape_[axis]) - 1;
+      const std::int32_t below = position < last ? position : last;
+      return below > 0 ? below : 0;
+    }
+    const int64 below = i[axis] < shape_[axis] - 1 ? i[axis] : shape_[axis] - 1;
+    return below > 0 ? below : 0;
+  }
+
+  KB_INLINE T& at(const index<N>& i) const {
+    byte* row = bytes_;
+    if constexpr (N > 1) row += i[0] * strides_[0];
+    if constexpr (N > 2) row += i[1] * strides_[1];
+    return reinterpret_cast<T*>(row)[i[N - 1] * strides_[N - 1]];
+  }
+
+#if KB_DEBUG
+  KB_INLINE T& at(const index<N>& i, detail::site where) const {
+    bool inside = true;
+    for (int axis = 0; axis < N; ++axis) inside = inside && i[axis] >= 0 && i[axis] < shape_[axis];
+    if (inside) return at(i);
+    if (kb_fault* fault = detail::report(KB_FAULT_BOUNDS, where)) {
+      fault->rank = N;
+      for (int axis = 0; axis < N; ++axis) {
+        fault->index[axis] = i[axis];
+        fault->extents[axis] = shape_[axis];
+      }
+    }
+    return detail::scratch<value_type>();
+  }
+#endif
+
+  byte* bytes_;
+  kb::shape<N> shape_;
+  // In bytes, but the last in elements: 1, or 0 like the others in a view of one element held in registers.
+  // That one and narrow_ are constants once the kernel is inlined into its launcher.
+  int64 strides_[N];
+  bool narrow_;
+};
+
+#undef KB_SUBSCRIPT
+#undef KB_SITE
+
+}  // namespace kb::inline KB_BACKEND

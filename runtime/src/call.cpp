@@ -1,0 +1,62 @@
+#include "call.h"
+
+#include <cstring>
+
+#include "error.h"
+
+namespace kbrt {
+namespace {
+
+// Integer arithmetic, because the address of element 0 may lie outside a chunk's memory.
+char* shifted(void* data, std::int64_t bytes) {
+  return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(bytes));
+}
+
+kb_operand describe(const Operand& operand, const Region& region, const Extents& origin) {
+  return {shifted(region.data, -region.offset(origin)),
+          operand.shape[2],
+          operand.shape[1],
+          region.strides[1],
+          operand.shape[0],
+          region.strides[0]};
+}
+
+}  // namespace
+
+Arguments::Arguments(const Call& call) : call_(call) {
+  for (int k = 0; k < call.kernel->parameter_count; ++k) pointers_[k + 1] = call.arguments[k];
+  for (const Operand& operand : call.operands) {
+    views_[operand.position] = describe(operand, operand.region, {});
+    pointers_[operand.position + 1] = &views_[operand.position];
+  }
+}
+
+Arguments::Arguments(const Arguments& other) : Arguments(other.call_) {
+  for (const Operand& operand : call_.operands) views_[operand.position] = other.views_[operand.position];
+}
+
+void Arguments::move(const Operand& owner, const Region& copy, const Extents& origin) {
+  for (const Operand& operand : call_.operands) {
+    if (operand.owner == owner.owner) views_[operand.position] = describe(operand, copy, origin);
+  }
+}
+
+Region Arguments::window(const Operand& operand, const Box& box) const {
+  const kb_operand& view = views_[operand.position];
+  Region region{nullptr, box.count, {view.plane_stride, view.row_stride, operand.region.element_size()}};
+  region.data = shifted(view.data, region.offset(box.origin));
+  return region;
+}
+
+void throw_if_faulted(const kb_fault& fault, const kb_kernel& kernel) {
+  if (fault.kind == KB_FAULT_NONE) return;
+  std::string what = fault.kind == KB_FAULT_DIVISION ? "integer division by zero" : "an assertion failed";
+  if (fault.kind == KB_FAULT_BOUNDS) {
+    what = "index " + to_string(to_extents(fault.index, fault.rank), fault.rank) + " is outside the shape " +
+           to_string(to_extents(fault.extents, fault.rank), fault.rank);
+  }
+  throw Error(KB_ERROR_DEVICE,
+              std::string(fault.file) + ":" + std::to_string(fault.line) + ": " + what + " in kernel '" + kernel.name + "'");
+}
+
+}  // namespace kbrt

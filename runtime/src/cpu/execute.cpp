@@ -1,0 +1,174 @@
+#include "cpu/execute.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+
+#include "error.h"
+#include "host_memory.h"
+#include "settings.h"
+#include "state.h"
+#include "team.h"
+
+namespace kbrt::cpu {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Less work than this is done sooner alone than by waking another thread.
+constexpr float kWorthAThreadNanoseconds = 10'000;
+
+float nanoseconds_since(Clock::time_point start) {
+  return std::chrono::duration<float, std::nano>(Clock::now() - start).count();
+}
+
+// A loop's vector and scalar parts may round differently, so tiles depend on the call alone, never on the cores.
+std::int64_t tile_size(const Call& call) {
+  constexpr std::int64_t kLargest = 8192;
+  if (!call.has_loops()) return kLargest;
+  // One index may be long: cut finely, but into whole vectors where there are enough.
+  const std::int64_t total = volume(call.range);
+  return total < 256 ? 1 : std::min(kLargest, round_up(divide_up(total, 1024), total < 4096 ? 16 : 64));
+}
+
+// Runs tiles for one thread. Element-wise views that are misaligned pass through its scratch memory, tile by tile.
+class TileRunner {
+ public:
+  TileRunner(const Call& call, const Arguments& arguments, kb_fault* fault)
+      : entry_((call.aliased || !settings().fast_paths ? call.kernel->cpu->aliased
+                                                       : call.kernel->cpu->distinct)[settings().isa]),
+        arguments_(arguments),
+        fault_(fault) {
+    for (const Operand* operand : call.owners) {
+      if (!operand->windowed || !operand->needs_repacking()) continue;
+      const std::int64_t elements = std::min(tile_size(call), volume(call.range));
+      try {
+        scratch_.emplace_back(operand, allocate_host(elements * operand->region.element_size()));
+      } catch (const Error& error) {
+        throw Error(KB_ERROR_DEVICE, error.what());  // Other threads may have written, so the call cannot be repeated.
+      }
+    }
+  }
+
+  void run(const Box& box) {
+    for (const auto& [operand, block] : scratch_) {
+      const Region aligned = Region::dense(block.get(), box.count, operand->region.element_size());
+      if (operand->needs_contents) copy(aligned, operand->region.window(box));
+      arguments_.move(*operand, aligned, box.origin);
+    }
+    const kb_launch launch{{box.origin[0], box.origin[1], box.origin[2]}, {box.count[0], box.count[1], box.count[2]}, fault_};
+    entry_(&launch, arguments_.pointers());
+    for (const auto& [operand, block] : scratch_) {
+      if (operand->written) copy(operand->region.window(box), arguments_.window(*operand, box));
+    }
+  }
+
+ private:
+  kb_cpu_entry entry_;
+  Arguments arguments_;
+  kb_fault* fault_;
+  std::vector<std::pair<const Operand*, HostBlock>> scratch_;
+};
+
+// Each seat starts on its own stretch of tiles, which is in its cache from the last call, and then helps the others.
+class Shares {
+ public:
+  Shares(std::int64_t first, std::int64_t end, int seats) : shares_(seats) {
+    for (int seat = 0; seat < seats; ++seat) {
+      shares_[seat].next = first + (end - first) * seat / seats;
+      shares_[seat].end = first + (end - first) * (seat + 1) / seats;
+    }
+  }
+
+  template <class Body>
+  void work(int seat, Body body) {
+    for (std::size_t k = 0; k < shares_.size(); ++k) {
+      Share& share = shares_[(seat + k) % shares_.size()];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const std::int64_t tile = share.next.fetch_add(1, std::memory_order_relaxed);
+        if (tile < share.end) body(tile);
+      }
+    }
+  }
+
+ private:
+  struct alignas(64) Share {
+    std::atomic<std::int64_t> next;
+    std::int64_t end;
+  };
+  std::vector<Share> shares_;
+};
+
+void run_range(const Call& call, const Arguments& arguments, kb_fault* fault) {
+  TileRunner mine(call, arguments, fault);
+  const Tiling tiles(call.range, tile_size(call));
+  if (tiles.size() == 1) return mine.run(tiles[0]);
+
+  // Work alone until the last call's speed, or this one's so far, shows that help would pay.
+  std::atomic<float>& remembered = state_of(*call.kernel).cpu_nanoseconds;
+  const float tile_indices = static_cast<float>(volume(call.range)) / static_cast<float>(tiles.size());
+  float tile_time = remembered.load(std::memory_order_relaxed) * tile_indices;
+  const Clock::time_point start = Clock::now();
+  std::int64_t done = 0;
+  const auto seats_worth_filling = [&] {
+    const auto left = static_cast<float>(tiles.size() - done);
+    return static_cast<int>(std::min({left, left * tile_time / kWorthAThreadNanoseconds, static_cast<float>(settings().threads)}));
+  };
+  while (done < tiles.size() && seats_worth_filling() < 2) {
+    mine.run(tiles[done++]);
+    if ((done & (done - 1)) != 0 && done % 16 != 0 && done != tiles.size()) continue;
+    // A cold first tile says little about a short call.
+    const float elapsed = nanoseconds_since(start);
+    if (elapsed > kWorthAThreadNanoseconds || done == tiles.size()) tile_time = elapsed / static_cast<float>(done);
+  }
+
+  if (done < tiles.size()) {
+    const int seats = seats_worth_filling();
+    Shares shares(done, tiles.size(), seats);
+    Team team(seats, [&](int seat) {
+      TileRunner theirs(call, arguments, fault);
+      shares.work(seat, [&](std::int64_t tile) { theirs.run(tiles[tile]); });
+    });
+    team.recruit();
+    const Clock::time_point recruited = Clock::now();
+    std::int64_t ran = 0;
+    shares.work(0, [&](std::int64_t tile) {
+      mine.run(tiles[tile]);
+      if (++ran % 8 == 0) team.recruit();
+    });
+    if (ran > 0) tile_time = nanoseconds_since(recruited) / static_cast<float>(ran);
+    team.finish();
+  }
+  remembered.store(tile_time / tile_indices, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+void execute(const Call& call) {
+  Arguments arguments(call);
+  std::vector<std::pair<const Operand*, HostBlock>> repacked;
+  const auto dense = [](const Operand& operand, const HostBlock& block) {
+    return Region::dense(block.get(), operand.region.extents, operand.region.element_size());
+  };
+  for (const Operand* operand : call.owners) {
+    if (operand->poisoned) fill_in_parallel(operand->region, kPoison);
+    if (operand->windowed || !operand->needs_repacking()) continue;
+    const Region copy = dense(*operand, repacked.emplace_back(operand, allocate_host(operand->region.bytes())).second);
+    if (operand->needs_contents) copy_in_parallel(copy, operand->region);
+    arguments.move(*operand, copy);
+  }
+
+  if (call.debug) {
+    kb_fault fault{};
+    run_range(call, arguments, &fault);
+    throw_if_faulted(fault, *call.kernel);
+  } else {
+    run_range(call, arguments, nullptr);
+  }
+
+  for (const auto& [operand, block] : repacked) {
+    if (operand->written) copy_in_parallel(operand->region, dense(*operand, block));
+  }
+}
+
+}  // namespace kbrt::cpu

@@ -1,0 +1,10 @@
+// Runs a call on the cores.
+#pragma once
+
+#include "call.h"
+
+namespace kbrt::cpu {
+
+void execute(const Call& call);
+
+}  // namespace kbrt::cpu

@@ -1,0 +1,182 @@
+#include "cuda/execute.h"
+
+#include <algorithm>
+
+#include "cuda/launch.h"
+#include "cuda/slot_layout.h"
+#include "cuda/transfer.h"
+#include "cuda/tune.h"
+#include "host_memory.h"
+#include "settings.h"
+
+namespace kbrt::cuda {
+namespace {
+
+// Up to here, one thread and one slot finish before a team would have started.
+constexpr std::int64_t kSmallCallBytes = 192 << 10;
+
+class Execution {
+ public:
+  Execution(Gpu& gpu, Queue queue, const Call& call) : gpu_(gpu), queue_(queue), call_(call), arguments_(call) {}
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  ~Execution() {
+    for (char* memory : allocations_) gpu_.free_on(queue_, memory);
+  }
+
+  void run() {
+    load_functions(gpu_, *call_.kernel);
+    std::vector<const Operand*> host;
+    for (const Operand* operand : call_.owners) {
+      if (operand->on_host) {
+        host.push_back(operand);
+      } else if (operand->needs_repacking() || operand->poisoned) {
+        repack(*operand);
+      }
+    }
+
+    if (host.empty()) {
+      launch_whole();
+    } else if (SlotLayout layout(host); settings().fast_paths && !call_.debug && layout.bytes(call_.range) <= tune(7, kSmallCallBytes)) {
+      run_small(layout);
+    } else {
+      run_large(host);
+    }
+
+    for (const auto& [operand, copy] : temporaries_) {
+      if (!operand->on_host && operand->written) copy_on_device(gpu_, queue_, operand->region, copy);
+    }
+  }
+
+ private:
+  char* allocate(std::int64_t bytes) {
+    allocations_.reserve(allocations_.size() + 1);
+    return allocations_.emplace_back(gpu_.allocate_on(queue_, bytes));
+  }
+
+  void fill(char* memory, unsigned char byte, std::int64_t bytes) {
+    gpu_.check(driver().cuMemsetD8Async(memory, byte, static_cast<std::size_t>(bytes), queue_), "filling memory");
+  }
+
+  void wait(Queue queue) { gpu_.check(driver().cuStreamSynchronize(queue), "running a call"); }
+
+  // Gives the kernel dense device memory in the operand's place. Returns whether that still needs its contents.
+  bool substitute(const Operand& operand) {
+    const Region copy = Region::dense(allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
+    temporaries_.emplace_back(&operand, copy);
+    arguments_.move(operand, copy);
+    if (operand.poisoned) fill(copy.data, kPoison, copy.bytes());
+    return operand.needs_contents && !operand.poisoned;
+  }
+
+  void repack(const Operand& operand) {
+    if (substitute(operand)) copy_on_device(gpu_, queue_, temporaries_.back().second, operand.region);
+  }
+
+  void launch_whole() {
+    const Box all{{}, call_.range};
+    if (!call_.debug) return launch(gpu_, queue_, call_, arguments_, all);
+    kb_fault fault{};
+    char* record = allocate(sizeof fault);
+    fill(record, 0, sizeof fault);
+    launch(gpu_, queue_, call_, arguments_, all, reinterpret_cast<kb_fault*>(record));
+    gpu_.check(driver().cuMemcpyAsync(&fault, record, sizeof fault, queue_), "running a call");
+    wait(queue_);
+    throw_if_faulted(fault, *call_.kernel);
+  }
+
+  // Where each element is touched about once, the kernel works on the page-locked block itself: one driver call
+  // in place of three. Anything else would cross the bus for every access.
+  bool can_map(const SlotLayout& layout) const { return layout.all_windowed() && !call_.has_loops(); }
+
+  void start_chunk(const SlotLayout& layout, const Pace& pace, bool mapped, const Box& box, const Slot& slot, Queue queue) {
+    Arguments arguments(arguments_);
+    const SlotLayout::Spans spans = layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
+      const std::int64_t size = operand.region.element_size();
+      if (operand.needs_contents) pace.copy_in(Region::dense(slot.pinned + offset, part.count, size), operand.region.window(part));
+      arguments.move(operand, Region::dense((mapped ? slot.pinned : slot.device) + offset, part.count, size), part.origin);
+    });
+    const auto transfer = [&](char* to, char* from, SlotLayout::Span span) {
+      if (mapped || span.end <= span.begin) return;
+      const auto bytes = static_cast<std::size_t>(span.end - span.begin);
+      gpu_.check(driver().cuMemcpyAsync(to + span.begin, from + span.begin, bytes, queue), "copying");
+    };
+    transfer(slot.device, slot.pinned, spans.in);
+    launch(gpu_, queue, call_, arguments, box);
+    transfer(slot.pinned, slot.device, spans.out);
+  }
+
+  static void finish_chunk(const SlotLayout& layout, const Pace& pace, const Box& box, const Slot& slot) {
+    layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
+      if (!operand.written) return;
+      pace.copy_out(operand.region.window(part), Region::dense(slot.pinned + offset, part.count, operand.region.element_size()));
+    });
+  }
+
+  void run_small(const SlotLayout& layout) {
+    const Lease lane = gpu_.staging().acquire();
+    const Slot& slot = lane->front();
+    // With nothing on the device there is nothing to keep in order, and other threads' work need not be waited for.
+    const Queue queue = layout.size() == call_.owners.size() ? slot.queue : queue_;
+    const DrainOnFailure drain(queue);
+    const Box all{{}, call_.range};
+    const Pace pace(layout.bytes(call_.range));
+    start_chunk(layout, pace, can_map(layout), all, slot, queue);
+    wait(queue);
+    finish_chunk(layout, pace, all, slot);
+  }
+
+  // Element-wise views stream through the slots in chunks. The others go to the device whole.
+  void run_large(const std::vector<const Operand*>& host) {
+    std::vector<const Operand*> streamed;
+    std::vector<std::pair<Region, Region>> uploads;
+    std::int64_t index_bytes = 0;
+    for (const Operand* operand : host) {
+      if (operand->windowed && index_bytes + operand->region.element_size() <= kSlotBytes / 64) {
+        streamed.push_back(operand);
+        index_bytes += operand->region.element_size();
+      } else if (substitute(*operand)) {
+        uploads.emplace_back(temporaries_.back().second, operand->region);
+      }
+    }
+    // The lanes have streams of their own.
+    if (streamed.size() < call_.owners.size()) wait(queue_);
+
+    Lease lane = gpu_.staging().acquire();
+    for (const auto& [to, from] : uploads) upload(gpu_, lane, to, from);
+    if (streamed.empty()) {
+      launch_whole();
+      wait(queue_);
+    } else {
+      stream(lane, SlotLayout(streamed), index_bytes);
+    }
+    for (const auto& [operand, copy] : temporaries_) {
+      if (operand->on_host && operand->written) download(gpu_, lane, operand->region, copy);
+    }
+  }
+
+  void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
+    const Pace pace(volume(call_.range) * index_bytes);
+    // Whole packs, with room left in the slot to align each view.
+    const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment);
+    const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
+    const bool mapped = tune(8, 1) && can_map(layout);
+    pipeline(
+        gpu_, lane, chunks, pace.threads,
+        [&](const Box& chunk, const Slot& slot) { start_chunk(layout, pace, mapped, chunk, slot, slot.queue); },
+        [&](const Box& chunk, const Slot& slot) { finish_chunk(layout, pace, chunk, slot); });
+  }
+
+  Gpu& gpu_;
+  Queue queue_;
+  const Call& call_;
+  Arguments arguments_;
+  std::vector<char*> allocations_;
+  std::vector<std::pair<const Operand*, Region>> temporaries_;
+};
+
+}  // namespace
+
+void execute(Gpu& gpu, Queue queue, const Call& call) { Execution(gpu, queue, call).run(); }
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,155 @@
+#include "cuda/gpu.h"
+
+#include <algorithm>
+
+#include "cuda/gpu_stream.h"
+#include "cuda/launch.h"
+#include "cuda/staging.h"
+#include "error.h"
+#include "state.h"
+
+namespace kbrt::cuda {
+namespace {
+
+Gpus find_gpus() {
+  const Driver& api = driver();
+  if (!api.why_unusable.empty()) return {{}, api.why_unusable};
+  Gpus found{{}, "the NVIDIA driver reports no GPU"};
+  int count = 0;
+  Result result = api.cuDeviceGetCount(&count);
+  for (int ordinal = 0; result == 0 && ordinal < std::min(count, kMaxGpus); ++ordinal) {
+    int handle = 0;
+    char product[256] = {};
+    result = api.cuDeviceGet(&handle, ordinal);
+    if (result == 0) result = api.cuDeviceGetName(product, sizeof product - 1, handle);
+    if (result == 0) found.devices.push_back(new Gpu(ordinal, handle, product));
+  }
+  if (result != 0) found.why_none = "the NVIDIA driver cannot list its GPUs: " + api.describe(result);
+  return found;
+}
+
+}  // namespace
+
+const Gpus& gpus() {
+  static const Gpus& found = *new Gpus(find_gpus());
+  return found;
+}
+
+Gpu::Gpu(int ordinal, int handle, const std::string& product)
+    : Device(KB_DEVICE_CUDA, "cuda:" + std::to_string(ordinal) + " (" + product + ")"),
+      ordinal_(ordinal),
+      handle_(handle),
+      staging_(std::make_unique<Staging>(*this)) {}
+
+Gpu::~Gpu() = default;
+
+// May be repeated after a failure.
+void Gpu::start() {
+  const std::lock_guard lock(start_mutex_);
+  if (started_) return;
+  const Driver& api = driver();
+  if (!context_) check(api.cuDevicePrimaryCtxRetain(&context_, handle_), "creating the context");
+  check(api.cuDeviceGetAttribute(&multiprocessors_, kAttributeMultiprocessors, handle_), "reading attributes");
+  int has_pools = 0;
+  check(api.cuDeviceGetAttribute(&has_pools, kAttributeMemoryPools, handle_), "reading attributes");
+
+  check(api.cuCtxPushCurrent(context_), "entering the context");
+  const std::unique_ptr<const Driver, void (*)(const Driver*)> leave(&api, [](const Driver* entered) {
+    Context popped = nullptr;
+    entered->cuCtxPopCurrent(&popped);
+  });
+  if (has_pools != 0) {
+    // A pool of our own leaves the settings of the device's default pool to the application.
+    const PoolProperties properties{kAllocationPinned, 0, kLocationDevice, ordinal_, nullptr, {}};
+    if (!pool_) check(api.cuMemPoolCreate(&pool_, &properties), "creating the memory pool");
+    std::size_t total = 0;
+    check(api.cuDeviceTotalMem(&total, handle_), "reading attributes");
+    std::uint64_t kept = total / 4;
+    check(api.cuMemPoolSetAttribute(pool_, kPoolReleaseThreshold, &kept), "creating the memory pool");
+  }
+  stream_ = std::make_shared<GpuStream>(*this);
+  started_ = true;
+}
+
+Gpu::Scope::Scope(Gpu& gpu) {
+  if (const std::string* first = gpu.lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  if (!gpu.started_) gpu.start();
+  Context current = nullptr;
+  gpu.check(driver().cuCtxGetCurrent(&current), "entering the context");
+  if (current == gpu.context_) return;
+  gpu.check(driver().cuCtxPushCurrent(gpu.context_), "entering the context");
+  pushed_ = true;
+}
+
+Gpu::Scope::~Scope() {
+  Context popped = nullptr;
+  if (pushed_) driver().cuCtxPopCurrent(&popped);
+}
+
+void Gpu::fail(Result result, const char* doing) {
+  const std::string message = name + ": " + driver().describe(result) + " while " + doing;
+  if (is_sticky(result)) {
+    auto first = std::make_unique<std::string>(
+        message + ". The device is unusable until the process restarts; a debug build finds out-of-range accesses");
+    const std::string* none = nullptr;
+    if (lost_.compare_exchange_strong(none, first.get())) none = first.release();
+  }
+  if (const std::string* first = lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  throw Error(KB_ERROR_DEVICE, message);
+}
+
+char* Gpu::allocate_on(Queue queue, std::int64_t bytes) {
+  const Driver& api = driver();
+  void* memory = nullptr;
+  const auto size = static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1));
+  const auto attempt = [&] {
+    return pool_ ? api.cuMemAllocFromPoolAsync(&memory, size, pool_, queue) : api.cuMemAlloc(&memory, size);
+  };
+  Result result = attempt();
+  if (result == kOutOfMemory && pool_) {
+    check(api.cuCtxSynchronize(), "waiting for memory");
+    check(api.cuMemPoolTrimTo(pool_, 0), "trimming the memory pool");
+    result = attempt();
+  }
+  if (result == kOutOfMemory) {
+    throw Error(KB_ERROR_OUT_OF_MEMORY, name + ": out of memory for " + std::to_string(bytes) + " bytes");
+  }
+  check(result, "allocating memory");
+  return static_cast<char*>(memory);
+}
+
+void Gpu::free_on(Queue queue, char* memory) noexcept {
+  if (pool_) {
+    driver().cuMemFreeAsync(memory, queue);
+  } else {
+    driver().cuStreamSynchronize(queue);
+    driver().cuMemFree(memory);
+  }
+}
+
+void Gpu::load(const kb_kernel& kernel) {
+  const Scope scope(*this);
+  load_functions(*this, kernel);
+}
+
+Stream& Gpu::default_stream() {
+  if (!started_) start();
+  return *stream_;
+}
+
+std::shared_ptr<Stream> Gpu::create_stream() {
+  const Scope scope(*this);
+  return std::make_shared<GpuStream>(*this);
+}
+
+std::shared_ptr<Buffer> Gpu::allocate(std::int64_t bytes) {
+  const Scope scope(*this);
+  return stream_->allocate(bytes);
+}
+
+void Gpu::synchronize() {
+  const Scope scope(*this);
+  check(driver().cuCtxSynchronize(), "waiting for the device");
+}
+
+}  // namespace kbrt::cuda

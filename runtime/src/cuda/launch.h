@@ -1,0 +1,21 @@
+// Picks a kernel's variant and block shape, and launches it.
+#pragma once
+
+#include "call.h"
+#include "cuda/gpu.h"
+
+namespace kbrt::cuda {
+
+struct Variant {
+  Function function = nullptr;  // Null if the kernel has no such variant.
+  int threads = 0;              // The block size that fills a multiprocessor best.
+};
+using Functions = std::array<Variant, 3>;  // By KB_CUDA_*.
+
+// Throws KB_ERROR_UNAVAILABLE if the library has no code for this GPU.
+const Functions& load_functions(Gpu& gpu, const kb_kernel& kernel);
+
+// Queues the indices of `box`. All views must lie where the GPU reaches them.
+void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault = nullptr);
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,50 @@
+// The transfer engine. Threads move chunks between ordinary memory and their lanes while the GPU works on others.
+#pragma once
+
+#include <functional>
+
+#include "cuda/staging.h"
+#include "region.h"
+
+namespace kbrt::cuda {
+
+// How to cut up a transfer of `bytes` bytes.
+struct Pace {
+  explicit Pace(std::int64_t bytes);
+
+  std::int64_t chunk_bytes;  // At most kSlotBytes.
+  int threads;
+  // Host-side copies, past the cache if the transfer would only flush it.
+  void (*copy_in)(const Region& to, const Region& from);
+  void (*copy_out)(const Region& to, const Region& from);
+};
+
+using ChunkStep = std::function<void(const Box& chunk, const Slot& slot)>;
+
+// For each chunk: `start` queues work on a slot, and `finish` runs when that is done. The caller works with `lane`.
+// Nothing is in flight when this returns or throws.
+void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start, const ChunkStep& finish);
+
+// These two return when done. Earlier work on the device memory must have finished.
+void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host);
+void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device);
+
+// Queued. Either region may also be page-locked memory.
+void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from);
+
+// Waits for a queue when an exception leaves the scope, so that the GPU no longer uses what is then released.
+class DrainOnFailure {
+ public:
+  explicit DrainOnFailure(Queue queue) : queue_(queue) {}
+  DrainOnFailure(const DrainOnFailure&) = delete;
+  DrainOnFailure& operator=(const DrainOnFailure&) = delete;
+  ~DrainOnFailure() {
+    if (std::uncaught_exceptions() > exceptions_) driver().cuStreamSynchronize(queue_);
+  }
+
+ private:
+  Queue queue_;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,21 @@
+// Which device a library uses when a call does not say.
+#pragma once
+
+#include <string>
+
+#include "device.h"
+
+namespace kbrt {
+
+struct DeviceChoice {
+  Device* device;
+  std::string reason;
+};
+
+// Throws if KERNELBIND_DEVICE forces a device that cannot be had.
+const DeviceChoice& device_choice(const kb_library& library);
+
+// Throws unless this runtime can serve the library.
+void check_abi_version(const kb_library& library);
+
+}  // namespace kbrt

@@ -1,0 +1,39 @@
+// Inside the runtime a failure is an exception. `guarded` turns it into a status at the C boundary.
+#pragma once
+
+#include <kernelbind/runtime.h>
+
+#include <new>
+#include <stdexcept>
+#include <string>
+
+namespace kbrt {
+
+class Error : public std::runtime_error {
+ public:
+  Error(kb_status status, const std::string& message, int argument = -1)
+      : std::runtime_error(message), status(status), argument(argument) {}
+
+  kb_status status;
+  int argument;
+};
+
+kb_status set_last_error(kb_status status, const char* message, int argument = -1) noexcept;
+
+template <class Body>
+kb_status guarded(Body&& body) noexcept {
+  try {
+    body();
+    return KB_OK;
+  } catch (const Error& error) {
+    return set_last_error(error.status, error.what(), error.argument);
+  } catch (const std::bad_alloc&) {
+    return set_last_error(KB_ERROR_DEVICE, "out of host memory");
+  } catch (const std::exception& error) {
+    return set_last_error(KB_ERROR_DEVICE, error.what());
+  } catch (...) {
+    return set_last_error(KB_ERROR_DEVICE, "a kernel threw an exception");
+  }
+}
+
+}  // namespace kbrt

@@ -1,0 +1,28 @@
+// Allocating, copying and filling host memory.
+#pragma once
+
+#include <memory>
+#include <new>
+
+#include "region.h"
+
+namespace kbrt {
+
+// Every allocation of the runtime has this alignment, the most that an element may ask for.
+constexpr std::int64_t kAlignment = 256;
+
+struct FreeHostBlock {
+  void operator()(char* block) const { ::operator delete(block, std::align_val_t{kAlignment}); }
+};
+using HostBlock = std::unique_ptr<char, FreeHostBlock>;
+
+HostBlock allocate_host(std::int64_t bytes);
+
+// The regions have one shape. Padding is neither read nor written.
+void copy(const Region& to, const Region& from);
+// The same, past the cache: for data that this core will not read soon.
+void copy_streaming(const Region& to, const Region& from);
+void copy_in_parallel(const Region& to, const Region& from);
+void fill_in_parallel(const Region& to, unsigned char byte);
+
+}  // namespace kbrt

@@ -1,0 +1,190 @@
+// kb_run: checks a call, decides what its back end may assume, and hands it over.
+#include <kernelbind/abi.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "call.h"
+#include "device_choice.h"
+#include "error.h"
+#include "placement.h"
+#include "settings.h"
+
+namespace kbrt {
+namespace {
+
+const kb_parameter& parameter(const Call& call, const Operand& operand) {
+  return call.kernel->parameters[operand.position];
+}
+
+bool has(const Call& call, const Operand& operand, std::uint32_t flag) {
+  return (parameter(call, operand).flags & flag) != 0;
+}
+
+std::string name(const Call& call, const Operand& operand) {
+  return "'" + std::string(parameter(call, operand).name) + "'";
+}
+
+std::string shape(const Call& call, const Operand& operand) {
+  return to_string(operand.shape, parameter(call, operand).rank);
+}
+
+[[noreturn]] void reject(const Call& call, const std::string& why, int argument) {
+  throw Error(KB_ERROR_ARGUMENT, std::string(call.kernel->name) + ": " + why, argument);
+}
+
+bool covers(const Extents& shape, const Extents& range) {
+  return volume(range) == 0 || (shape[0] >= range[0] && shape[1] >= range[1] && shape[2] >= range[2]);
+}
+
+void read_arguments(Call& call, Placement& placement) {
+  call.operands.reserve(call.kernel->parameter_count);
+  for (int position = 0; position < call.kernel->parameter_count; ++position) {
+    const kb_parameter& parameter = call.kernel->parameters[position];
+    if (!call.arguments[position]) reject(call, "'" + std::string(parameter.name) + "' is null", position);
+    if (parameter.rank == 0) continue;
+    const auto* view = static_cast<const kb_view*>(call.arguments[position]);
+    const Region region = Region::of(view, parameter.rank, parameter.size, parameter.name, position);
+    placement.keep(*view, region, parameter.name, position);
+    if (view->device) placement.require(*view->device, parameter.name, position);
+
+    Operand& operand = call.operands.emplace_back();
+    operand.position = position;
+    operand.shape = region.extents;
+    operand.region = region;
+    operand.on_host = view->device == nullptr;
+    operand.owner = position;
+    operand.alignment = parameter.alignment;
+    operand.used = (parameter.flags & KB_VIEW_SHAPE_ONLY) == 0 && !region.empty();
+    operand.written = (parameter.flags & KB_VIEW_WRITTEN) != 0;
+    operand.needs_dense = (parameter.flags & KB_VIEW_DENSE) != 0;
+  }
+}
+
+void run_prologue(Call& call) {
+  const kb_kernel& kernel = *call.kernel;
+  if (!kernel.cpu->prologue) return;
+  std::int64_t range[3] = {};
+  kb_fault fault{};
+  const int failed = kernel.cpu->prologue(Arguments(call).pointers(), range, &fault);
+  throw_if_faulted(fault, kernel);
+  if (failed >= 0) {
+    const kb_requirement& requirement = kernel.requirements[failed];
+    std::string shapes;
+    for (const Operand& operand : call.operands) {
+      shapes += (shapes.empty() ? "; " : ", ") + name(call, operand) + " has shape " + shape(call, operand);
+    }
+    reject(call, "the call must satisfy " + std::string(requirement.text) + shapes, requirement.parameter);
+  }
+  call.range = to_extents(range, kernel.rank);
+  if (!is_plausible(call.range, 1)) {
+    reject(call, "kb::over gives the impossible range " + to_string(call.range, kernel.rank), -1);
+  }
+}
+
+void check_shapes(Call& call) {
+  const Operand* first = nullptr;
+  for (const Operand& operand : call.operands) {
+    if (!has(call, operand, KB_VIEW_IS_RANGE)) continue;
+    if (!first) first = &operand;
+    call.range = first->shape;
+    if (operand.shape == call.range) continue;
+    reject(call,
+           name(call, operand) + " has shape " + shape(call, operand) + ", but must match " + name(call, *first) +
+               ", which has shape " + shape(call, *first),
+           operand.position);
+  }
+  for (const Operand& operand : call.operands) {
+    if (!has(call, operand, KB_VIEW_COVERS_RANGE) || covers(operand.shape, call.range)) continue;
+    reject(call,
+           name(call, operand) + " has shape " + shape(call, operand) + ", but must cover the range " +
+               to_string(call.range, call.kernel->rank),
+           operand.position);
+  }
+}
+
+void choose_paths(Call& call) {
+  const bool fast = settings().fast_paths && !call.debug;
+  for (Operand& operand : call.operands) {
+    operand.windowed = fast && has(call, operand, KB_VIEW_ELEMENTWISE) && covers(operand.shape, call.range);
+    const bool discarded = has(call, operand, KB_VIEW_DISCARDED);
+    const bool overwritten = has(call, operand, KB_VIEW_OVERWRITTEN) && operand.shape == call.range;
+    operand.needs_contents = !(fast && (discarded || overwritten));
+    operand.poisoned = discarded && call.debug;
+  }
+}
+
+// Views that are the same memory become one. Any other overlap with a written view has no defined result.
+void merge_aliases(Call& call) {
+  for (Operand& later : call.operands) {
+    for (Operand& earlier : call.operands) {
+      if (&earlier == &later) break;
+      if (!earlier.used || !later.used || !overlap(earlier.region, later.region)) continue;
+      const bool writes = has(call, earlier, KB_VIEW_WRITTEN) || has(call, later, KB_VIEW_WRITTEN);
+      const bool elementwise = has(call, earlier, KB_VIEW_ELEMENTWISE) && has(call, later, KB_VIEW_ELEMENTWISE);
+      if (elementwise && earlier.region == later.region) {
+        if (earlier.owner != earlier.position) continue;  // Its owner has taken `later` already.
+        later.owner = earlier.position;
+        earlier.alignment = std::max(earlier.alignment, later.alignment);
+        earlier.written |= later.written;
+        earlier.needs_contents = true;
+        earlier.poisoned = false;
+        call.aliased |= writes;
+      } else if (writes) {
+        reject(call,
+               name(call, later) + " overlaps " + name(call, earlier) + ", and the kernel writes to one of them" +
+                   (elementwise ? "; they may be the same view, but not partly so"
+                                : " while it uses other elements than its own; pass separate memory"),
+               later.position);
+      }
+    }
+  }
+  call.owners.reserve(call.operands.size());
+  for (const Operand& operand : call.operands) {
+    if (operand.used && operand.owner == operand.position) call.owners.push_back(&operand);
+  }
+}
+
+// Where the kernel cannot tell, a dense block is one long row: short rows then vectorise and pack too.
+void flatten(Call& call) {
+  if (call.kernel->rank == 1 || (call.kernel->flags & KB_KERNEL_USES_POSITION) != 0) return;
+  for (const Operand& operand : call.operands) {
+    if (!has(call, operand, KB_VIEW_ELEMENTWISE)) continue;
+    if (!operand.windowed || operand.shape != call.range || !operand.region.is_dense()) return;
+  }
+  call.range = {1, 1, volume(call.range)};
+  for (Operand& operand : call.operands) {
+    if (operand.windowed) operand.region = Region::dense(operand.region.data, call.range, operand.region.element_size());
+  }
+}
+
+}  // namespace
+}  // namespace kbrt
+
+kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
+                         const void* const* arguments) {
+  using namespace kbrt;
+  return guarded([&] {
+    check_abi_version(*library);
+    Placement placement(stream);
+    Call call{kernel, arguments, library->debug != 0, {}, {}, {}, false, {}};
+    read_arguments(call, placement);
+    run_prologue(call);
+    check_shapes(call);
+    choose_paths(call);
+    merge_aliases(call);
+    Device& device = placement.device() ? *placement.device() : *device_choice(*library).device;
+    if (volume(call.range) == 0) return;
+    if (!call.debug) flatten(call);
+
+    call.buffers = placement.take_buffers();
+    const BufferLocks locks(call.buffers);
+    Stream& queue = placement.stream_on(device);
+    queue.run(call);
+    if ((kernel->flags & KB_KERNEL_PRINTS) != 0) {
+      // .NET's console does not share C's buffer, so the text would come late.
+      queue.synchronize();
+      std::fflush(stdout);
+    }
+  });
+}

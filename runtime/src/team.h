@@ -1,0 +1,43 @@
+// The thread pool. A call borrows idle workers for a while, and works alongside them.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <vector>
+
+namespace kbrt {
+
+class Worker;
+
+// Any seat may stay empty, so `work` must share out its items itself; seat 0 is the caller's.
+class Team {
+ public:
+  using Work = std::function<void(int seat)>;
+
+  // Has at most `seats` seats, and no more than the process has cores.
+  Team(std::int64_t seats, Work work);
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team() { dismiss(); }
+
+  int seats() const { return seats_; }
+
+  // Starts `work` on the workers that are idle now. May be repeated, to pick up those that other calls let go.
+  void recruit();
+  // Waits for the workers that have started, and throws what the first of them threw.
+  void finish();
+
+  // Recruits, does seat 0's share, and finishes.
+  static void run(std::int64_t seats, const Work& work);
+
+ private:
+  void dismiss() noexcept;
+
+  int seats_;
+  Work work_;
+  std::vector<Worker*> crew_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace kbrt
