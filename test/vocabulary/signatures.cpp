@@ -2,7 +2,7 @@
 //
 // REQUIRES: nvcc
 // RUN: %clangxx -std=c++20 %includes -DKB_PARSE -fsyntax-only -Xclang -ast-dump=json %s > %t.json
-// RUN: python3 %S/Inputs/compare_with_cuda.py %t.json %t %nvcc
+// RUN: %python %S/Inputs/compare_with_cuda.py %t.json %t %nvcc
 // RUN: rm %t.json
 
 #include <math.h>
