@@ -1,0 +1,109 @@
+// The runtime declares the CUDA driver's API itself. The declarations must agree with the toolkit's.
+// REQUIRES: nvcc
+// RUN: %nvcc -std=c++20 %includes -I%{root}/runtime/src -Werror all-warnings -cudart none \
+// RUN:   %s %{root}/runtime/src/cuda/driver.cpp -ldl -o %t
+// RUN: %t
+
+#include <cuda.h>
+
+#include <cstddef>
+#include <cstdio>
+#include <string_view>
+#include <type_traits>
+
+#include "cuda/driver.h"
+
+namespace ours = kbrt::cuda;
+
+static_assert(ours::kOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(ours::kAttributeMultiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+static_assert(ours::kAttributeMemoryPools == CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
+static_assert(ours::kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
+static_assert(ours::kEventNoTiming == CU_EVENT_DISABLE_TIMING);
+static_assert(ours::kHostAllocMapped == CU_MEMHOSTALLOC_DEVICEMAP);
+static_assert(ours::kMemoryUnified == CU_MEMORYTYPE_UNIFIED);
+static_assert(ours::kAllocationPinned == CU_MEM_ALLOCATION_TYPE_PINNED);
+static_assert(ours::kLocationDevice == CU_MEM_LOCATION_TYPE_DEVICE);
+static_assert(ours::kPoolReleaseThreshold == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
+
+#define SAME_FIELD(Ours, field, Theirs, their_field)                     \
+  static_assert(offsetof(Ours, field) == offsetof(Theirs, their_field)); \
+  static_assert(sizeof(Ours{}.field) == sizeof(Theirs{}.their_field))
+
+#define SAME_SIDE(side, prefix)                                                  \
+  SAME_FIELD(ours::Copy2D, side.x, CUDA_MEMCPY2D, prefix##XInBytes);             \
+  SAME_FIELD(ours::Copy2D, side.y, CUDA_MEMCPY2D, prefix##Y);                    \
+  SAME_FIELD(ours::Copy2D, side.memory_type, CUDA_MEMCPY2D, prefix##MemoryType); \
+  SAME_FIELD(ours::Copy2D, side.host, CUDA_MEMCPY2D, prefix##Host);              \
+  SAME_FIELD(ours::Copy2D, side.device, CUDA_MEMCPY2D, prefix##Device);          \
+  SAME_FIELD(ours::Copy2D, side.array, CUDA_MEMCPY2D, prefix##Array);            \
+  SAME_FIELD(ours::Copy2D, side.pitch, CUDA_MEMCPY2D, prefix##Pitch)
+
+// NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointers are meant.
+static_assert(sizeof(ours::Copy2D) == sizeof(CUDA_MEMCPY2D));
+SAME_SIDE(from, src);
+SAME_SIDE(to, dst);
+SAME_FIELD(ours::Copy2D, row_bytes, CUDA_MEMCPY2D, WidthInBytes);
+SAME_FIELD(ours::Copy2D, rows, CUDA_MEMCPY2D, Height);
+
+static_assert(sizeof(ours::PoolProperties) == sizeof(CUmemPoolProps));
+SAME_FIELD(ours::PoolProperties, allocation_type, CUmemPoolProps, allocType);
+SAME_FIELD(ours::PoolProperties, handle_types, CUmemPoolProps, handleTypes);
+SAME_FIELD(ours::PoolProperties, location_type, CUmemPoolProps, location.type);
+SAME_FIELD(ours::PoolProperties, location, CUmemPoolProps, location.id);
+SAME_FIELD(ours::PoolProperties, security, CUmemPoolProps, win32SecurityAttributes);
+// NOLINTEND(bugprone-sizeof-expression)
+
+// A type of the toolkit's, as the runtime spells it.
+template <class T>
+struct Spelled {
+  using type = std::conditional_t<std::is_enum_v<T>, int, T>;
+};
+template <class T>
+using spelled = typename Spelled<T>::type;
+
+template <class T>
+struct Spelled<T*> : std::type_identity<spelled<T>*> {};
+template <class Result, class... Parameters>
+struct Spelled<Result(Parameters...)> : std::type_identity<spelled<Result>(spelled<Parameters>...)> {};
+
+#define SPELL(Theirs, Ours) \
+  template <>               \
+  struct Spelled<Theirs> : std::type_identity<Ours> {}
+SPELL(CUcontext, ours::Context);
+SPELL(CUstream, ours::Queue);
+SPELL(CUevent, ours::Event);
+SPELL(CUfunction, ours::Function);
+SPELL(CUmemoryPool, ours::MemoryPool);
+SPELL(CUdeviceptr, ours::Address);
+SPELL(const CUDA_MEMCPY2D, const ours::Copy2D);
+SPELL(const CUmemPoolProps, const ours::PoolProperties);
+
+// cuda.h renames a function to its current symbol with a macro, as in cuMemAlloc_v2, which the operand of # escapes.
+#define EXPANDED(name) #name
+#define SAME_FUNCTION(name, suffix, ...)                                                    \
+  static_assert(std::is_same_v<spelled<decltype(name)>, ours::Result(__VA_ARGS__)>, #name); \
+  static_assert(std::string_view(EXPANDED(name)) == #name suffix, #name);
+namespace kbrt::cuda {
+KB_CUDA_DRIVER(SAME_FUNCTION)
+}
+
+int main() {
+  int wrong = 0;
+  const auto expect = [&](CUresult result, bool sticky) {
+    if (ours::is_sticky(result) == sticky) return;
+    std::printf("error %d should be %s\n", result, sticky ? "sticky" : "recoverable");
+    ++wrong;
+  };
+  for (const CUresult result :
+       {CUDA_ERROR_ILLEGAL_ADDRESS, CUDA_ERROR_LAUNCH_TIMEOUT, CUDA_ERROR_ASSERT, CUDA_ERROR_HARDWARE_STACK_ERROR,
+        CUDA_ERROR_ILLEGAL_INSTRUCTION, CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_INVALID_ADDRESS_SPACE,
+        CUDA_ERROR_INVALID_PC, CUDA_ERROR_LAUNCH_FAILED, CUDA_ERROR_ECC_UNCORRECTABLE, CUDA_ERROR_CONTAINED}) {
+    expect(result, true);
+  }
+  for (const CUresult result : {CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY,
+                                CUDA_ERROR_NO_BINARY_FOR_GPU, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES}) {
+    expect(result, false);
+  }
+  return wrong;
+}
