@@ -1,5 +1,11 @@
 #!/usr/bin/env python3
-"""Prints the C# mirrors of CUDA's vector types. Redirect it to runtime/dotnet/Types/Vectors.g.cs."""
+"""Writes the C# mirrors of CUDA's vector types, a file for each element type, into the folder that it is given.
+
+The checked-in ones are in runtime/dotnet/Types/Vectors.
+"""
+
+import argparse
+from pathlib import Path
 
 ELEMENTS = [
     ("SByte", "sbyte", "char"),
@@ -23,8 +29,8 @@ using System.Runtime.InteropServices;
 namespace KernelBind;"""
 
 
-def vector(name, element, cuda_name, fields):
-    def each(pattern, separator=", "):
+def vector(name: str, element: str, cuda_name: str, fields: str) -> str:
+    def each(pattern: str, separator: str = ", ") -> str:
         return separator.join(pattern.format(F=field, f=field.lower(), nth=ORDINALS[field]) for field in fields)
 
     members = each(f"    /// <summary>The {{nth}} element.</summary>\n    public {element} {{F}} = {{f}};", "\n")
@@ -53,7 +59,15 @@ public struct {name}({each(element + " {f}")}) : IEquatable<{name}>
 }}"""
 
 
-print(HEADER)
-for stem, element, cuda_stem in ELEMENTS:
-    for width in (2, 3, 4):
-        print(vector(f"{stem}{width}", element, f"{cuda_stem}{width}", "XYZW"[:width]))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    folder.mkdir(parents=True, exist_ok=True)
+    for stem, element, cuda_stem in ELEMENTS:
+        types = [vector(f"{stem}{width}", element, f"{cuda_stem}{width}", "XYZW"[:width]) for width in (2, 3, 4)]
+        (folder / f"{stem}.g.cs").write_text("\n".join([HEADER, *types, ""]), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()

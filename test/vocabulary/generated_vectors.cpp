@@ -1,4 +1,4 @@
-// The checked-in C# vector types are what their generator prints.
+// The checked-in C# vector types are what their generator writes.
 //
-// RUN: %python %S/../../scripts/generate_vectors.py > %t
-// RUN: diff %S/../../runtime/dotnet/Types/Vectors.g.cs %t
+// RUN: rm -rf %t && python3 %S/../../scripts/generate_vectors.py %t
+// RUN: diff -r %S/../../runtime/dotnet/Types/Vectors %t

@@ -1,0 +1,90 @@
+using System.Collections.ObjectModel;
+using KernelBind.Interop;
+
+namespace KernelBind;
+
+/// <summary>The CPU or one GPU: a place to run kernels and keep buffers. Every member is thread-safe.</summary>
+/// <remarks>Two instances for one device are equal, whatever reason <see cref="ToString"/> gives.</remarks>
+public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
+{
+    // Threads may race to fill these, with equal values. Static initialisers would wrap a missing library's exception.
+    private static ComputeDevice? s_cpu;
+    private static ReadOnlyCollection<ComputeDevice>? s_all;
+
+    private readonly string? _reason;
+    private DeviceStream? _defaultStream;
+
+    internal unsafe ComputeDevice(IntPtr handle, string? reason = null)
+    {
+        Handle = handle;
+        Kind = NativeRuntime.kb_device_kind(handle);
+        Name = NativeRuntime.Text(NativeRuntime.kb_device_name(handle));
+        _reason = reason;
+    }
+
+    /// <summary>Gets the CPU, without loading the CUDA driver.</summary>
+    public static ComputeDevice Cpu => s_cpu ??= Enumerate().First();
+
+    /// <summary>Gets the CPU, followed by the GPUs in CUDA's order.</summary>
+    public static IReadOnlyList<ComputeDevice> All => s_all ??= Enumerate().ToList().AsReadOnly();
+
+    /// <summary>Gets the back end.</summary>
+    public DeviceKind Kind { get; }
+
+    /// <summary>Gets a name such as <c>cuda:0 (NVIDIA H100)</c>.</summary>
+    public string Name { get; }
+
+    /// <summary>Gets the stream of the calls that name none. Pass it to a kernel to run that on this device.</summary>
+    public DeviceStream DefaultStream => _defaultStream ??= OpenStream(isDefault: true);
+
+    internal IntPtr Handle { get; }
+
+    /// <summary>Tells whether two instances are the same device.</summary>
+    public static bool operator ==(ComputeDevice? left, ComputeDevice? right) => left?.Handle == right?.Handle;
+
+    /// <summary>Tells whether two instances are different devices.</summary>
+    public static bool operator !=(ComputeDevice? left, ComputeDevice? right) => !(left == right);
+
+    /// <summary>Creates a stream, whose work may overlap that of others.</summary>
+    public DeviceStream CreateStream() => OpenStream(isDefault: false);
+
+    /// <summary>Waits for the work of all the device's streams.</summary>
+    /// <exception cref="KernelException">Some of that work failed.</exception>
+    public void Synchronize() => NativeRuntime.kb_device_synchronize(Handle).ThrowIfFailed();
+
+    /// <inheritdoc/>
+    public bool Equals(ComputeDevice? other) => this == other;
+
+    /// <inheritdoc/>
+    public override bool Equals(object? obj) => Equals(obj as ComputeDevice);
+
+    /// <inheritdoc/>
+    public override int GetHashCode() => Handle.GetHashCode();
+
+    /// <summary>Returns the name and, for the device of a kernel library, why it was chosen.</summary>
+    public override string ToString() => _reason is null ? Name : $"{Name}: {_reason}";
+
+    private static IEnumerable<ComputeDevice> Enumerate()
+    {
+        NativeRuntime.Load();
+        for (int position = 0; NativeRuntime.kb_device_at(position) is var handle && handle != IntPtr.Zero; position++)
+        {
+            yield return new ComputeDevice(handle);
+        }
+    }
+
+    private unsafe DeviceStream OpenStream(bool isDefault)
+    {
+        var call = new KernelCall(stream: null, parameters: "");
+        IntPtr stream;
+        Status status;
+        do
+        {
+            status = isDefault
+                ? NativeRuntime.kb_device_stream(Handle, &stream)
+                : NativeRuntime.kb_stream_create(Handle, &stream);
+        }
+        while (call.ShouldRetry(status));
+        return new DeviceStream(this, stream, isDefault);
+    }
+}

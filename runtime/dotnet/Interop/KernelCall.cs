@@ -1,0 +1,46 @@
+using System.ComponentModel;
+using System.Runtime.CompilerServices;
+
+namespace KernelBind.Interop;
+
+/// <summary>For generated code: one call of a native function, from its stream to its exception.</summary>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public struct KernelCall
+{
+    private readonly DeviceStream? _stream;
+    private readonly string _parameters;
+    private bool _hasCollected;
+
+    internal KernelCall(DeviceStream? stream, string parameters)
+    {
+        _stream = stream;
+        _parameters = parameters;
+    }
+
+    /// <summary>Gets the <c>kb_stream*</c> to pass.</summary>
+    public readonly IntPtr Stream => _stream is null ? IntPtr.Zero : _stream.Handle;
+
+    /// <summary>Takes the function's status, and tells whether to call it again. Throws if it has failed.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool ShouldRetry(int status)
+    {
+        GC.KeepAlive(_stream);
+        return status != 0 && Recover((Status)status);
+    }
+
+    internal bool ShouldRetry(Status status) => ShouldRetry((int)status);
+
+    private bool Recover(Status status)
+    {
+        if (status != Status.OutOfMemory || _hasCollected)
+        {
+            throw status.ToException(_parameters);
+        }
+
+        // Buffers that nobody disposed may hold the memory.
+        _hasCollected = true;
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        return true;
+    }
+}

@@ -1,0 +1,67 @@
+using System.ComponentModel;
+using System.Runtime.CompilerServices;
+
+namespace KernelBind.Interop;
+
+/// <summary>For generated code: a native kernel library, which is loaded and verified at its first use.</summary>
+/// <remarks>The constructor cannot fail, so no error becomes a <see cref="TypeInitializationException"/>.</remarks>
+/// <param name="name">The name in its <c>DllImport</c> attributes.</param>
+/// <param name="checksum">Of the signatures and layouts that the C# code was generated for.</param>
+/// <param name="describe">The import that returns its <c>kb_library*</c>.</param>
+/// <param name="checkLayouts">Calls <see cref="CheckLayout"/> for its structs, if it has any.</param>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> describe, Action? checkLayouts = null)
+{
+    // Threads may race to fill these, with equal values. A failure leaves them empty, so each call reports it.
+    private IntPtr _handle;
+    private ComputeDevice? _device;
+
+    /// <summary>Gets the device of the calls that have no stream or buffer.</summary>
+    public ComputeDevice Device => _device ??= ChooseDevice();
+
+    /// <summary>Throws unless a size or an offset in C# is the one in C++.</summary>
+    /// <param name="what">The struct whose size this is, or the field whose offset it is.</param>
+    /// <param name="actual">The bytes in C#.</param>
+    /// <param name="expected">The bytes in C++.</param>
+    public static void CheckLayout(string what, long actual, long expected)
+    {
+        if (actual != expected)
+        {
+            throw new KernelException(
+                $"The layout of '{what}' has {actual} bytes in C# where C++ has {expected}. " +
+                "Generate the bindings again for this platform, and rebuild.");
+        }
+    }
+
+    /// <summary>Starts a call of one of the library's kernels.</summary>
+    /// <param name="stream">The caller's stream, if any.</param>
+    /// <param name="parameters">The C# names of the kernel's parameters, separated by commas.</param>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public KernelCall Begin(DeviceStream? stream, string parameters)
+    {
+        if (_handle == IntPtr.Zero)
+        {
+            Load();
+        }
+
+        return new KernelCall(stream, parameters);
+    }
+
+    private IntPtr Load()
+    {
+        // The runtime goes first: .NET knows where it is, and the system then gives the library that same copy.
+        NativeRuntime.Load();
+        IntPtr handle = Loader.FirstCall(name, describe);
+        NativeRuntime.kb_library_verify(handle, checksum).ThrowIfFailed();
+        checkLayouts?.Invoke();
+        return _handle = handle;
+    }
+
+    private unsafe ComputeDevice ChooseDevice()
+    {
+        IntPtr device;
+        byte* reason;
+        NativeRuntime.kb_library_device(_handle == IntPtr.Zero ? Load() : _handle, &device, &reason).ThrowIfFailed();
+        return new ComputeDevice(device, NativeRuntime.Text(reason));
+    }
+}

@@ -1,0 +1,91 @@
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace KernelBind.Interop;
+
+/// <summary>The C API of <c>kernelbind/runtime.h</c>. The default calling convention, Winapi, is its own.</summary>
+internal static unsafe class NativeRuntime
+{
+    private const string Name = "kernelbind_runtime";
+    private const int AbiVersion = 1;
+
+    private static bool s_isLoaded;
+
+    /// <summary>Loads the runtime, or says why not. It comes before any other use.</summary>
+    public static void Load()
+    {
+        if (s_isLoaded)
+        {
+            return;
+        }
+
+        int version = Loader.FirstCall(Name, kb_abi_version);
+        if (version < AbiVersion)
+        {
+            throw new KernelException(
+                $"The native library '{Name}' has ABI version {version}, but KernelBind.Runtime needs {AbiVersion}. " +
+                "Rebuild, so that both come from one release.");
+        }
+
+        s_isLoaded = true;
+    }
+
+    public static string Text(byte* utf8)
+    {
+        int length = 0;
+        while (utf8[length] != 0)
+        {
+            length++;
+        }
+
+        return Encoding.UTF8.GetString(utf8, length);
+    }
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern byte* kb_last_error();
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern int kb_last_error_argument();
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern IntPtr kb_device_at(int position);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern DeviceKind kb_device_kind(IntPtr device);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern byte* kb_device_name(IntPtr device);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_device_stream(IntPtr device, IntPtr* stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_device_synchronize(IntPtr device);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_library_device(IntPtr library, IntPtr* device, byte** reason);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_library_verify(IntPtr library, ulong checksum);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_stream_create(IntPtr device, IntPtr* stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_stream_synchronize(IntPtr stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern void kb_stream_release(IntPtr stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_buffer_create(IntPtr device, long bytes, IntPtr* buffer, IntPtr* data);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern void kb_buffer_release(IntPtr buffer);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_copy(IntPtr stream, NativeView* destination, NativeView* source, int elementSize);
+
+    [DllImport(Name, ExactSpelling = true)]
+    private static extern int kb_abi_version();
+}

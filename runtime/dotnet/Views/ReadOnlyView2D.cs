@@ -1,0 +1,62 @@
+using System.ComponentModel;
+using KernelBind.Interop;
+
+namespace KernelBind;
+
+/// <summary>Rows of elements that a kernel only reads: a <c>kb::view&lt;const T, 2&gt;</c>.</summary>
+/// <remarks>It refers to host memory or to a buffer, and owns neither. The default value is empty.</remarks>
+/// <typeparam name="T">The element type.</typeparam>
+public readonly ref struct ReadOnlyView2D<T> where T : unmanaged
+{
+    internal ReadOnlyView2D(RawView raw) => Raw = raw;
+
+    /// <summary>Gets the number of rows.</summary>
+    public long Rows => Raw.Layout.Rows;
+
+    /// <summary>Gets the number of elements in a row.</summary>
+    public long Columns => Raw.Layout.Columns;
+
+    /// <summary>Gets the device that holds the elements, or null for host memory.</summary>
+    public ComputeDevice? Device => Raw.Device;
+
+    /// <summary>For generated code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public RawView Raw { get; }
+
+    /// <summary>Views an array. If it is null, the call that gets the view throws.</summary>
+    public static implicit operator ReadOnlyView2D<T>(T[,] array) => new(RawView.Of(array));
+
+    /// <summary>Views a buffer. If it is null or disposed, the call that gets the view throws.</summary>
+    public static implicit operator ReadOnlyView2D<T>(DeviceBuffer2D<T> buffer) => new(RawView.Of(buffer));
+
+    /// <summary>Views the same elements, for reading only.</summary>
+    public static implicit operator ReadOnlyView2D<T>(View2D<T> view) => new(view.Raw);
+
+    /// <summary>Returns the rectangle of this first element and shape, without copying.</summary>
+    public ReadOnlyView2D<T> Slice(long row, long column, long rows, long columns) =>
+        new(Raw.Slice(row, column, rows, columns));
+
+    /// <summary>Copies the elements to memory of the same shape.</summary>
+    /// <remarks>It waits if either side is host memory, and is queued otherwise.</remarks>
+    public void CopyTo(View2D<T> destination, DeviceStream? stream = null) =>
+        RawView.Copy(destination.Raw, Raw, rank: 2, stream, nameof(destination));
+}
+
+/// <summary>Gives flat memory the shape of a <see cref="ReadOnlyView2D{T}"/>.</summary>
+public static class ReadOnlyView2D
+{
+    /// <summary>Views a span that holds exactly these rows, one after another.</summary>
+    public static ReadOnlyView2D<T> FromSpan<T>(ReadOnlySpan<T> span, long rows, long columns)
+        where T : unmanaged =>
+        new(RawView.Of<T>(span, Layout.OfSpan<T>(span, 1, rows, columns)));
+
+    /// <summary>Views padded rows, such as a bitmap's. The padding is never written.</summary>
+    /// <param name="bytes">The memory, of any alignment. The last row needs no padding.</param>
+    /// <param name="rows">The number of rows.</param>
+    /// <param name="columns">The number of elements in a row.</param>
+    /// <param name="rowStrideBytes">The distance from the start of one row to the next.</param>
+    public static ReadOnlyView2D<T> FromBytes<T>(
+        ReadOnlySpan<byte> bytes, long rows, long columns, long rowStrideBytes)
+        where T : unmanaged =>
+        new(RawView.Of<byte>(bytes, Layout.OfBytes<T>(bytes, 1, rows, columns, rowStrideBytes)));
+}
