@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.24)
+project(kernelbind VERSION 0.1.0 LANGUAGES CXX)
+
+option(KERNELBIND_TOOL "Build the tool as well as the runtime; this needs Clang's libraries" ON)
+option(KERNELBIND_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELBIND_WERROR})
+if(NOT MSVC)
+  add_compile_options(-Wall -Wextra)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC 12 warns about every "text" + std::string.
+endif()
+
+include(cmake/kernelbind-add-library.cmake)
+add_subdirectory(runtime)
+if(KERNELBIND_TOOL)
+  enable_language(C) # LLVM's package needs it.
+  add_subdirectory(tool)
+  if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    include(cmake/static-tool.cmake)
+  endif()
+endif()
+include(cmake/layout.cmake)

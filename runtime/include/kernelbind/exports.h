@@ -1,0 +1,40 @@
+// What the exports of a kernel library have in common. Only generated code includes this.
+#pragma once
+
+#include <kernelbind/abi.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#ifndef KB_DEBUG
+#define KB_DEBUG 0
+#endif
+
+#if defined(KB_WITH_CUDA) && KB_WITH_CUDA
+#define KB_CUDA_CODE(name) &::kb_cuda_entries::name
+#else
+#define KB_CUDA_CODE(name) nullptr
+#endif
+
+namespace kb::abi {
+
+// Dense host memory. The runtime rejects extents that are negative or too large.
+template <class T, class... Extents>
+kb_view host_view(T* data, Extents... extents) {
+  kb_view view{const_cast<void*>(static_cast<const void*>(data)), nullptr, nullptr, sizeof...(extents), {extents...}, {}};
+  std::uint64_t stride = sizeof(T);
+  for (int axis = view.rank - 1; axis >= 0; --axis) {
+    view.strides[axis] = static_cast<std::int64_t>(stride);
+    stride *= static_cast<std::uint64_t>(view.extents[axis]);
+  }
+  return view;
+}
+
+// Waits for a call that has no host memory, and so was only queued.
+inline kb_status wait_for(const kb_library* library, kb_status queued) {
+  kb_device* device = nullptr;
+  const kb_status status = queued == KB_OK ? kb_library_device(library, &device, nullptr) : queued;
+  return status == KB_OK ? kb_device_synchronize(device) : status;
+}
+
+}  // namespace kb::abi

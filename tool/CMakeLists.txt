@@ -1,0 +1,61 @@
+# One target a folder. Each sees the headers of only the folders that it links, which enforces the dependency rule.
+include("${PROJECT_SOURCE_DIR}/cmake/clang.cmake")
+find_package(fmt REQUIRED CONFIG)
+find_package(inja REQUIRED CONFIG)
+
+function(kernelbind_phase folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  list(TRANSFORM arg_SOURCES PREPEND "${folder}/")
+  add_library(kernelbind_${folder} STATIC ${arg_SOURCES})
+  set(headers "${CMAKE_CURRENT_BINARY_DIR}/headers/${folder}")
+  file(MAKE_DIRECTORY "${headers}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" "${headers}/${folder}" SYMBOLIC)
+  target_include_directories(kernelbind_${folder} PUBLIC "${headers}")
+  target_compile_features(kernelbind_${folder} PUBLIC cxx_std_20)
+  target_link_libraries(kernelbind_${folder} PRIVATE ${arg_USES})
+  # Nearly all of the tool's time is Clang's, and its own code builds much sooner this way.
+  target_compile_options(kernelbind_${folder} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+endfunction()
+
+kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
+kernelbind_phase(parse SOURCES invocation.cpp parse.cpp USES kernelbind_llvm)
+kernelbind_phase(analysis
+  SOURCES access.cpp analyze.cpp annotations.cpp body.cpp callee.cpp files.cpp findings.cpp kernels.cpp landmarks.cpp
+    prologue.cpp reach.cpp roles.cpp scope.cpp signature.cpp spelling.cpp types.cpp unit.cpp
+  USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only)
+target_precompile_headers(kernelbind_analysis PRIVATE analysis/clang.h)
+# GCC warns of code in Clang's headers once it has inlined it.
+target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
+kernelbind_phase(rewrite SOURCES inline_source.cpp scopes.cpp USES kernelbind_model)
+kernelbind_phase(abi SOURCES claims.cpp exports.cpp mirrors.cpp names.cpp type_names.cpp USES kernelbind_model)
+kernelbind_phase(emit
+  SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_types.cpp doc.cpp
+    emit.cpp explain.cpp c_data.cpp render.cpp source_data.cpp
+  USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
+kernelbind_phase(driver
+  SOURCES build.cpp diff.cpp files.cpp installation.cpp options.cpp report.cpp
+  USES kernelbind_model kernelbind_abi kernelbind_emit kernelbind_llvm fmt::fmt-header-only)
+
+# The templates become string literals, so the tool is one file.
+file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*.inja")
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded/templates.inc")
+add_custom_command(OUTPUT "${embedded}"
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/templates" "-DOUTPUT=${embedded}"
+    -P "${PROJECT_SOURCE_DIR}/cmake/embed-templates.cmake"
+  DEPENDS ${templates} "${PROJECT_SOURCE_DIR}/cmake/embed-templates.cmake"
+  VERBATIM)
+target_sources(kernelbind_emit PRIVATE "${embedded}")
+target_include_directories(kernelbind_emit PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+target_compile_definitions(kernelbind_driver PRIVATE "KERNELBIND_VERSION=\"${PROJECT_VERSION}\"")
+
+add_executable(kernelbind driver/main.cpp)
+add_executable(kernelbind::tool ALIAS kernelbind)
+target_link_libraries(kernelbind PRIVATE
+  kernelbind_driver kernelbind_analysis kernelbind_parse kernelbind_emit kernelbind_abi kernelbind_model kernelbind_llvm)
+set_target_properties(kernelbind PROPERTIES
+  EXPORT_NAME tool
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS kernelbind EXPORT kernelbind-targets RUNTIME DESTINATION bin)
+
+set(KERNELBIND_CLANG_HEADERS "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" PARENT_SCOPE)

@@ -1,0 +1,148 @@
+#include "abi/exports.h"
+
+#include <array>
+
+#include "abi/claims.h"
+#include "abi/mirrors.h"
+#include "abi/names.h"
+
+namespace kbt {
+namespace {
+
+std::string qualified(const Kernel& kernel) { return kernel.scope.substr(2) + kernel.name + kernel.template_arguments; }
+
+// As in "_cview2_f32_i32". Two kernels have the same exactly if C# sees the same parameter types.
+std::string parameter_types(const Kernel& kernel, const Interface& interface) {
+  std::string text;
+  for (const Parameter& parameter : kernel.parameters) {
+    if (parameter.is_view()) text += parameter.is_const ? "_cview" : "_view";
+    if (parameter.rank > 1) text += std::to_string(parameter.rank);
+    const bool is_mirrored = interface.mirror_of.contains(parameter.type.cpp);
+    text += "_" + (is_mirrored ? interface.mirror(parameter.type).definition->name : identity(parameter.type));
+  }
+  return text;
+}
+
+// A kernel in a header is exported once, however many sources include it.
+bool is_same(const Kernel& a, const Kernel& b) {
+  return qualified(a) == qualified(b) && !a.definition.empty() && a.definition == b.definition;
+}
+
+void collect_exports(const Library& library, Interface& interface, Diagnostics& diagnostics) {
+  std::map<std::string, const Kernel*> overloads;
+  for (const Source& source : library.sources) {
+    for (const Kernel& kernel : source.kernels) {
+      const std::string method = pascal_case(kernel.name);
+      const auto [other, fresh] = overloads.try_emplace(method + parameter_types(kernel, interface), &kernel);
+      if (fresh) {
+        interface.exports.push_back({&kernel, &source, {}, {}, method, {}, {}});
+      } else if (!is_same(kernel, *other->second)) {
+        diagnostics
+            .error(Code::name_collision, kernel.location,
+                   "C# cannot tell '" + qualified(kernel) + "' from '" + qualified(*other->second) + "': both become '" + method +
+                       "', with the same parameter types; rename one of them")
+            .note(other->second->location, "the other is declared here");
+      }
+    }
+  }
+}
+
+void name_for_csharp(Export& entry, const Library& library, Diagnostics& diagnostics) {
+  const Kernel& kernel = *entry.kernel;
+  Claims members("C#", diagnostics);
+  members.reserve(library.csharp_class, "the name of its class", ", or the class with --class");
+  members.reserve("Device", "the property that gives the library's device");
+  members.reserve("Native", "the class of the raw imports");
+  members.claim(entry.method, kernel.name, kernel.location);
+
+  Claims parameters("C#", diagnostics);
+  NameScope scope;
+  for (const Parameter& parameter : kernel.parameters) {
+    const std::string& name = entry.csharp_parameters.emplace_back(camel_case(parameter.name));
+    parameters.claim(name, parameter.name, parameter.location);
+    scope.claim(name);
+  }
+  entry.csharp_stream = scope.claim("stream");
+}
+
+void make_slots(Export& entry) {
+  const std::vector<Parameter>& parameters = entry.kernel->parameters;
+  NameScope scope;
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters) {
+    // The prefix keeps kb_ free for the locals of generated code.
+    names.push_back(scope.claim(is_reserved_in_c(parameter.name) ? "the_" + parameter.name : parameter.name));
+  }
+  entry.on_stream.slots.push_back({Slot::Kind::stream, -1, scope.claim("stream")});
+  for (int k = 0; k < static_cast<int>(parameters.size()); ++k) {
+    const Parameter& parameter = parameters[k];
+    const bool is_primitive = parameter.type.kind == Type::Kind::scalar || parameter.type.kind == Type::Kind::enumeration;
+    const Slot::Kind as_value = is_primitive ? Slot::Kind::value : Slot::Kind::address;
+    entry.on_stream.slots.push_back({parameter.is_view() ? Slot::Kind::view : as_value, k, names[k]});
+    entry.on_host.slots.push_back({parameter.is_view() ? Slot::Kind::elements : as_value, k, names[k]});
+    constexpr std::array kAxes{"_planes", "_rows", "_columns"};
+    for (int axis = 3 - parameter.rank; axis < 3; ++axis) {
+      entry.on_host.slots.push_back({Slot::Kind::extent, k, scope.claim(names[k] + (parameter.rank == 1 ? "_length" : kAxes.at(axis)))});
+    }
+  }
+}
+
+void name_symbols(const Library& library, Interface& interface, NameScope& globals, Diagnostics& diagnostics) {
+  std::map<std::string, int> uses;
+  for (const Export& entry : interface.exports) ++uses[entry.kernel->name];
+  Claims symbols("C", diagnostics);
+  interface.library_symbol = globals.claim(library.name + "_kb_library");
+  symbols.reserve(interface.library_symbol, "the function that describes the library");
+  for (Export& entry : interface.exports) {
+    const Kernel& kernel = *entry.kernel;
+    if (!is_ascii_identifier(kernel.name)) {
+      diagnostics.error(Code::unusable_name, kernel.location,
+                        "'" + kernel.name + "' cannot be exported on every platform; name a kernel with ASCII letters, digits and '_'");
+      continue;
+    }
+    // A template's too, so that one more instantiation renames nothing.
+    const bool is_overloaded = uses[kernel.name] > 1 || !kernel.template_arguments.empty();
+    const std::string symbol = to_ascii_identifier(library.name + "_" + kernel.name + (is_overloaded ? parameter_types(kernel, interface) : ""));
+    entry.on_host.symbol = symbol;
+    entry.on_stream.symbol = symbol + "_on";
+    if (symbols.claim(symbol, qualified(kernel), kernel.location)) symbols.claim(symbol + "_on", qualified(kernel), kernel.location);
+    globals.claim(symbol);
+    globals.claim(symbol + "_on");
+  }
+}
+
+// FNV-1a, of a text that does not depend on the order of the sources.
+std::uint64_t checksum(const Interface& interface) {
+  std::set<std::string> parts;
+  for (const Mirror& mirror : interface.mirrors) parts.insert(identity(*mirror.definition));
+  for (const Export& entry : interface.exports) {
+    std::string text = entry.on_host.symbol + parameter_types(*entry.kernel, interface);
+    for (const Parameter& parameter : entry.kernel->parameters) text += " " + parameter.name;
+    parts.insert(text);
+  }
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const std::string& part : parts) {
+    for (const char c : part + "\n") hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  }
+  return hash;
+}
+
+}  // namespace
+
+Interface make_interface(const Library& library, Diagnostics& diagnostics) {
+  Interface interface;
+  collect_mirrors(library, interface, diagnostics);
+  collect_exports(library, interface, diagnostics);
+  for (Export& entry : interface.exports) {
+    name_for_csharp(entry, library, diagnostics);
+    make_slots(entry);
+  }
+  NameScope globals;
+  name_symbols(library, interface, globals, diagnostics);
+  interface.checksum_macro = globals.claim(library.name + "_KB_CHECKSUM");
+  name_c_types(library, interface, globals);
+  interface.checksum = checksum(interface);
+  return interface;
+}
+
+}  // namespace kbt

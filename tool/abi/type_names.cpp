@@ -1,0 +1,38 @@
+#include "abi/type_names.h"
+
+#include <array>
+
+namespace kbt {
+
+std::string c_scalar(Scalar scalar) {
+  constexpr std::array kNames{"uint8_t",  "int8_t",   "uint8_t",   "int16_t",  "uint16_t", "int32_t", "uint32_t", "int64_t",
+                              "uint64_t", "intptr_t", "uintptr_t", "uint16_t", "uint16_t", "float",   "double"};
+  return kNames.at(static_cast<std::size_t>(scalar));
+}
+
+std::string vector_name(const Type& vector) {
+  constexpr std::array kNames{"bool",      "char",   "uchar",   "short", "ushort",   "int",   "uint",  "longlong",
+                              "ulonglong", "intptr", "uintptr", "half",  "bfloat16", "float", "double"};
+  return kNames.at(static_cast<std::size_t>(vector.scalar)) + std::to_string(vector.components);
+}
+
+std::string c_type(const Type& type, const Interface& interface) {
+  if (type.kind == Type::Kind::scalar) return c_scalar(type.scalar);
+  if (type.kind != Type::Kind::vector) return interface.mirror(type).c_name;
+  for (const auto& [name, vector] : interface.vectors) {
+    if (identity(vector) == identity(type)) return name;
+  }
+  return {};
+}
+
+std::string c_type(const Slot& slot, const Kernel& kernel, const Interface& interface) {
+  if (slot.kind == Slot::Kind::stream) return "kb_stream*";
+  if (slot.kind == Slot::Kind::view) return "const kb_view*";
+  if (slot.kind == Slot::Kind::extent) return "int64_t";
+  const Parameter& parameter = kernel.parameters[slot.parameter];
+  std::string type = c_type(parameter.type, interface);
+  if (slot.kind == Slot::Kind::value) return type;
+  return (slot.kind == Slot::Kind::address || parameter.is_const ? "const " : "") + type + "*";
+}
+
+}  // namespace kbt

@@ -1,0 +1,261 @@
+#include "analysis/body.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::int64_t kShortLoop = 16;
+
+bool contains_array(QualType type) {
+  if (type->isArrayType()) return true;
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition() || is_kb(record, "view") || is_kb(record, "index") || is_kb(record, "shape")) {
+    return false;
+  }
+  return llvm::any_of(record->fields(), [](const FieldDecl* field) { return contains_array(field->getType()); }) ||
+         llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) { return contains_array(base.getType()); });
+}
+
+class Reader {
+ public:
+  Reader(const Unit& unit, ArrayRef<const Stmt*> skipped) : unit_(unit), skipped_(skipped) {}
+
+  Body take() { return std::move(body_); }
+
+  void function(const FunctionDecl& function) {
+    for (const ParmVarDecl* parameter : function.parameters()) object(parameter->getType(), parameter->getLocation());
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
+      for (const CXXCtorInitializer* initializer : constructor->inits()) visit(initializer->getInit());
+    }
+    if (const auto* destructor = dyn_cast<CXXDestructorDecl>(&function)) {
+      for (const FieldDecl* field : destructor->getParent()->fields()) object(field->getType(), field->getLocation());
+      for (const CXXBaseSpecifier& base : destructor->getParent()->bases()) object(base.getType(), base.getBeginLoc());
+    }
+    visit(function.getBody());
+  }
+
+  void visit(const Stmt* statement) {
+    if (!statement || llvm::is_contained(skipped_, statement) || !is_evaluated(*statement)) return;
+    if (const auto* expression = dyn_cast<Expr>(statement)) {
+      this->expression(*expression);
+    } else {
+      control(*statement);
+    }
+
+    if (const auto* branch = dyn_cast<IfStmt>(statement); branch && branch->isConstexpr()) {
+      visit(branch->getInit());
+      visit(branch->getNondiscardedCase(unit_.ast).value_or(nullptr));
+    } else if (const auto* lambda = dyn_cast<LambdaExpr>(statement)) {
+      for (const Expr* capture : lambda->capture_inits()) visit(capture);
+      if (!lambda->isGenericLambda()) body_.calls.push_back({lambda->getCallOperator(), lambda->getBeginLoc()});
+    } else {
+      for (const Stmt* child : statement->children()) visit(child);
+    }
+  }
+
+ private:
+  static bool is_evaluated(const Stmt& statement) {
+    const auto* constant = dyn_cast<ConstantExpr>(&statement);
+    return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement) && !(constant && constant->isImmediateInvocation());
+  }
+
+  void refuse(Code code, SourceLocation where, std::string message) { body_.offences.push_back({code, where, std::move(message)}); }
+
+  static void first(SourceLocation& kept, SourceLocation found) {
+    if (kept.isInvalid()) kept = found;
+  }
+
+  std::optional<std::int64_t> constant_value(const Expr* expression) const {
+    Expr::EvalResult result;
+    if (!expression || expression->isValueDependent() || !expression->EvaluateAsInt(result, unit_.ast)) return std::nullopt;
+    return result.Val.getInt().tryExtValue();
+  }
+
+  // A guess that only tunes speed: `for (int k = -2; k <= 2; ++k)` unrolls into straight code.
+  bool is_short(const Stmt& loop) const {
+    if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
+      const ConstantArrayType* array = unit_.ast.getAsConstantArrayType(range->getRangeInit()->getType());
+      return array && array->getSExtSize() <= kShortLoop;
+    }
+    if (const auto* once = dyn_cast<DoStmt>(&loop)) return constant_value(once->getCond()) == 0;
+    const auto* counted = dyn_cast<ForStmt>(&loop);
+    const auto* start = counted ? dyn_cast_or_null<DeclStmt>(counted->getInit()) : nullptr;
+    const auto* counter = start ? dyn_cast<VarDecl>(*start->decl_begin()) : nullptr;
+    const auto* test = counted ? dyn_cast_or_null<BinaryOperator>(counted->getCond()) : nullptr;
+    if (!counter || !test || !test->isComparisonOp()) return false;
+    const std::optional<std::int64_t> from = constant_value(counter->getInit());
+    const std::optional<std::int64_t> to = constant_value(test->getRHS());
+    return from && to && std::abs(static_cast<double>(*to) - static_cast<double>(*from)) <= kShortLoop;
+  }
+
+  void control(const Stmt& statement) {
+    const SourceLocation at = statement.getBeginLoc();
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, GotoStmt>(statement) && !is_short(statement)) first(body_.loop, at);
+    if (isa<CXXTryStmt>(statement)) refuse(Code::exceptions, at, "a kernel cannot catch exceptions; remove the try block");
+    if (isa<AsmStmt>(statement)) refuse(Code::unsupported_construct, at, "a kernel cannot use inline assembly; use an intrinsic function");
+    if (isa<IndirectGotoStmt, CoroutineBodyStmt>(statement)) {
+      refuse(Code::unsupported_construct, at, "a kernel cannot use computed gotos or coroutines; use a switch");
+    }
+    const auto* declarations = dyn_cast<DeclStmt>(&statement);
+    if (!declarations) return;
+    for (const Decl* decl : declarations->decls()) {
+      if (const auto* variable = dyn_cast<VarDecl>(decl)) local(*variable);
+      if (const auto* bindings = dyn_cast<DecompositionDecl>(decl)) {
+        for (const BindingDecl* binding : bindings->flat_bindings()) {
+          if (const VarDecl* holder = binding->getHoldingVar()) visit(holder->getInit());
+        }
+      }
+    }
+  }
+
+  void local(const VarDecl& variable) {
+    const SourceLocation at = variable.getLocation();
+    if (has_annotation(variable, "kb::shared")) {
+      refuse(Code::block_level, at, "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
+    } else if (variable.getType()->isVariablyModifiedType()) {
+      refuse(Code::allocation, at, "a kernel's arrays need a constant length; use the largest that you need, or a view");
+    } else if (variable.hasLocalStorage()) {
+      if (!variable.isConstexpr()) object(variable.getType(), at);
+    } else {
+      check_constant(variable, at);
+    }
+  }
+
+  void object(QualType type, SourceLocation at) {
+    if (type->isReferenceType()) return;
+    if (contains_array(type)) first(body_.private_memory, at);
+    const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (record && record->hasDefinition() && !record->hasTrivialDestructor() && record->getDestructor()) {
+      body_.calls.push_back({record->getDestructor(), at});
+    }
+  }
+
+  bool check_constant(const VarDecl& variable, SourceLocation at) {
+    const std::string name = variable.getNameAsString();
+    const VarDecl* initialised = nullptr;
+    const Expr* value = variable.getAnyInitializer(initialised);
+    const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!variable.getType().isConstant(unit_.ast) || variable.getTLSKind() != VarDecl::TLS_None ||
+        (record && record->hasDefinition() && record->hasMutableFields())) {
+      refuse(Code::mutable_global, at,
+             fmt::format("a kernel cannot use the mutable variable '{}'; make it constexpr, or pass it as a parameter", name));
+    } else if (!value || !initialised->hasConstantInitialization()) {
+      refuse(Code::mutable_global, at,
+             fmt::format("the value of '{}' is not known at build time; make it constexpr, or pass it as a parameter", name));
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  void reference(const Expr& use, const ValueDecl& decl, NonOdrUseReason reason) {
+    const SourceLocation at = use.getExprLoc();
+    if (has_annotation(decl, "kb::block_level")) {
+      refuse(Code::block_level, at,
+             fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second kernel "
+                         "where threads must wait for each other", decl.getNameAsString()));
+    } else if (const auto* function = dyn_cast<FunctionDecl>(&decl)) {
+      body_.calls.push_back({function, at});
+    } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && !variable->isLocalVarDeclOrParm()) {
+      // Clang also calls `table[k]` a mere constant, though a GPU has to index it.
+      if (reason != NOUR_None && (variable->getType()->isScalarType() || reason == NOUR_Unevaluated)) return;
+      if (!check_constant(*variable, at)) return;
+      body_.constants.push_back(&use);
+      // A table may point to functions and to other tables.
+      const bool is_data = variable->getType()->getBaseElementTypeUnsafe()->isArithmeticType();
+      if (!is_data && unit_.is_users(*variable) && tables_.insert(variable).second) pointers_in(variable->getAnyInitializer());
+    }
+  }
+
+  void pointers_in(const Expr* initializer) {
+    each_statement(initializer, [&](const Stmt& part) {
+      const auto* cast = dyn_cast<ImplicitCastExpr>(&part);
+      const auto* unary = dyn_cast<UnaryOperator>(&part);
+      if (const auto* call = dyn_cast<CallExpr>(&part)) callees_.insert(call->getCallee());
+      if (cast && !callees_.contains(cast) &&
+          (cast->getCastKind() == CK_FunctionToPointerDecay || cast->getCastKind() == CK_ArrayToPointerDecay)) {
+        visit(cast->getSubExpr());
+      }
+      if (unary && unary->getOpcode() == UO_AddrOf) visit(unary->getSubExpr());
+    });
+  }
+
+  void operation(const BinaryOperator& binary) {
+    const BinaryOperatorKind kind = binary.isCompoundAssignmentOp() ? BinaryOperator::getOpForCompoundAssignment(binary.getOpcode())
+                                                                    : binary.getOpcode();
+    if ((kind == BO_Div || kind == BO_Rem) && binary.getLHS()->getType()->isIntegralOrEnumerationType() &&
+        binary.getRHS()->getType()->isIntegralOrEnumerationType() && constant_value(binary.getRHS()).value_or(0) == 0) {
+      body_.divisors.push_back(binary.getRHS());
+    }
+    if ((kind == BO_Add || kind == BO_Sub) && binary.getType()->isPointerType()) first(body_.private_memory, binary.getExprLoc());
+  }
+
+  void expression(const Expr& expression) {
+    const SourceLocation at = expression.getExprLoc();
+    const QualType type = expression.getType();
+    if (!type.isNull() && type->isSpecificBuiltinType(BuiltinType::LongDouble)) {
+      refuse(Code::unsupported_construct, at, "a GPU has no long double; use double");
+    }
+    if (isa<CXXThrowExpr>(expression)) {
+      refuse(Code::exceptions, at, "a kernel cannot throw; check the call with kb::require, or write a status to a view");
+    } else if (const auto* creation = dyn_cast<CXXNewExpr>(&expression);
+               isa<CXXDeleteExpr>(expression) || (creation && !creation->getOperatorNew()->isReservedGlobalPlacementOperator())) {
+      refuse(Code::allocation, at, "a kernel cannot allocate memory; use a local array of fixed length, or pass a view");
+    } else if (isa<CXXDynamicCastExpr, CXXTypeidExpr>(expression)) {
+      refuse(Code::virtual_call, at, "a kernel cannot use run-time type information; switch on an enum field");
+    } else if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
+      reference(expression, *name->getDecl(), name->isNonOdrUse());
+    } else if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
+      reference(expression, *member->getMemberDecl(), member->isNonOdrUse());
+    } else if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) {
+      body_.calls.push_back({construction->getConstructor(), at});
+    } else if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(&expression)) {
+      body_.calls.push_back({inherited->getConstructor(), at});
+    } else if (isa<MaterializeTemporaryExpr, CXXBindTemporaryExpr, CompoundLiteralExpr>(expression)) {
+      object(type, at);
+    } else if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
+      operation(*binary);
+    } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
+      if (unary->isIncrementDecrementOp() && type->isPointerType()) first(body_.private_memory, at);
+    } else if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(&expression)) {
+      if (!subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()) first(body_.private_memory, at);
+    } else if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(&expression)) {
+      visit(argument->getExpr());
+    } else if (const auto* initial = dyn_cast<CXXDefaultInitExpr>(&expression)) {
+      visit(initial->getExpr());
+    } else if (const auto* list = dyn_cast<InitListExpr>(&expression)) {
+      visit(list->getArrayFiller());
+    } else if (const auto* copies = dyn_cast<ArrayInitLoopExpr>(&expression)) {
+      visit(copies->getCommonExpr()->getSourceExpr());
+    }
+  }
+
+  const Unit& unit_;
+  ArrayRef<const Stmt*> skipped_;
+  Body body_;
+  llvm::SmallPtrSet<const VarDecl*, 4> tables_;
+  llvm::SmallPtrSet<const Expr*, 4> callees_;
+};
+
+}  // namespace
+
+Body read_body(const Unit& unit, const FunctionDecl& function, ArrayRef<const Stmt*> skipped) {
+  Reader reader(unit, skipped);
+  reader.function(function);
+  return reader.take();
+}
+
+Body read_statement(const Unit& unit, const Stmt& statement) {
+  Reader reader(unit, {});
+  reader.visit(&statement);
+  return reader.take();
+}
+
+const VarDecl& variable_of(const Expr& use) {
+  const auto* member = dyn_cast<MemberExpr>(&use);
+  return *cast<VarDecl>(member ? member->getMemberDecl() : cast<DeclRefExpr>(use).getDecl());
+}
+
+}  // namespace kbt

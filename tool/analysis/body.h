@@ -1,0 +1,39 @@
+// What one function's body uses, before asking who reaches it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/unit.h"
+
+namespace kbt {
+
+// Something that a GPU cannot run.
+struct Offence {
+  Code code;
+  clang::SourceLocation where;
+  std::string message;
+};
+
+struct Body {
+  struct Call {
+    const clang::FunctionDecl* callee;
+    clang::SourceLocation where;
+  };
+
+  std::vector<Call> calls;  // Also the functions whose address it takes.
+  std::vector<Offence> offences;
+  std::vector<const clang::Expr*> constants;  // Uses of global constants that need storage on the device.
+  std::vector<const clang::Expr*> divisors;   // Integers that may be zero.
+  clang::SourceLocation loop;                 // The first that may be long.
+  clang::SourceLocation private_memory;       // The first local array, or arithmetic on a pointer.
+};
+
+// `skipped` are statements that do not run on the device.
+Body read_body(const Unit& unit, const clang::FunctionDecl& function, llvm::ArrayRef<const clang::Stmt*> skipped);
+Body read_statement(const Unit& unit, const clang::Stmt& statement);
+
+// The variable that one of Body::constants names.
+const clang::VarDecl& variable_of(const clang::Expr& use);
+
+}  // namespace kbt

@@ -1,0 +1,136 @@
+#include "analysis/landmarks.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+struct RawToken {
+  tok::TokenKind kind;
+  StringRef text;
+  Span span;
+};
+
+class Surveyor {
+ public:
+  Surveyor(const std::string& text, const LangOptions& language)
+      : text_(text), lexer_({}, language, text.data(), text.data(), text.data() + text.size()) {}
+
+  Survey run() {
+    Token token;
+    for (lexer_.LexFromRawLexer(token); token.isNot(tok::eof); lexer_.LexFromRawLexer(token)) {
+      if (token.is(tok::hash) && token.isAtStartOfLine()) {
+        directive(current(token));
+      } else {
+        code(current(token));
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  using Kind = Landmark::Kind;
+
+  struct Group {
+    unsigned begin;
+    int depth;
+    bool between_declarations;
+    bool uncertain;
+  };
+
+  RawToken current(const Token& token) {
+    const auto end = static_cast<unsigned>(lexer_.getBufferLocation() - text_.data());
+    const Span span{end - token.getLength(), end};
+    const RawToken raw{token.getKind(), StringRef(text_).slice(span.begin, span.end), span};
+    if (raw.kind == tok::l_paren && previous_.text == "assert" && !naming_macro_) result_.asserts.insert(previous_.span);
+    if (raw.kind == tok::raw_identifier) {
+      naming_macro_ = previous_.text == "define";
+      result_.tests_gpu |= raw.text == "__CUDA_ARCH__" || raw.text == "__CUDACC__" || raw.text == "__NVCC__";
+      result_.tests_ndebug |= raw.text == "NDEBUG";
+      result_.mentions_halves |= raw.text.contains("half") || raw.text.contains("bfloat16");
+    }
+    previous_ = raw;
+    return raw;
+  }
+
+  bool at_top_level() const { return depth_ == 0 && between_declarations_; }
+
+  void code(const RawToken& token) {
+    if (!in_code_) result_.landmarks.push_back({Kind::code, {after_directive_, after_directive_}, at_top_level()});
+    in_code_ = true;
+    depth_ += static_cast<int>(token.kind == tok::l_brace) - static_cast<int>(token.kind == tok::r_brace);
+    // A macro that declares something may end with its parenthesis.
+    between_declarations_ = token.kind == tok::semi || token.kind == tok::r_brace || token.kind == tok::r_paren;
+  }
+
+  void directive(const RawToken& hash) {
+    std::vector<RawToken> words;
+    Token token;
+    lexer_.setParsingPreprocessorDirective(true);
+    for (lexer_.LexFromRawLexer(token); !token.isOneOf(tok::eod, tok::eof); lexer_.LexFromRawLexer(token)) {
+      words.push_back(current(token));
+    }
+    lexer_.setParsingPreprocessorDirective(false);
+    auto end = static_cast<unsigned>(lexer_.getBufferLocation() - text_.data());
+    if (end > 0 && text_[end - 1] == '\r' && text_[end] == '\n') ++end;
+    unsigned begin = hash.span.begin;
+    while (begin > 0 && (text_[begin - 1] == ' ' || text_[begin - 1] == '\t')) --begin;
+    in_code_ = false;
+    after_directive_ = end;
+    if (words.empty()) return;
+
+    const auto add = [&](Kind kind) { result_.landmarks.push_back({kind, {begin, end}, at_top_level()}); };
+    const StringRef name = words[0].text;
+    if (name == "include") add(Kind::include);
+    if (name == "pragma" && words.size() > 1 && words[1].text == "once") add(Kind::pragma_once);
+    if (name.starts_with("if")) {
+      add(Kind::if_);
+      groups_.push_back({begin, depth_, between_declarations_, is_uncertain(words)});
+    } else if (name.starts_with("el") && !groups_.empty()) {
+      add(Kind::else_);
+      // Each branch starts where the first did, so `#if A  f() {  #else  g() {  #endif` opens one brace.
+      depth_ = groups_.back().depth;
+      between_declarations_ = groups_.back().between_declarations;
+      groups_.back().uncertain |= is_uncertain(words);
+    } else if (name == "endif" && !groups_.empty()) {
+      add(Kind::endif);
+      if (groups_.back().uncertain) result_.uncertain_groups.push_back({groups_.back().begin, end});
+      groups_.pop_back();
+    }
+  }
+
+  // Whether a condition depends on the compiler, the platform or the kind of build.
+  bool is_uncertain(const std::vector<RawToken>& words) {
+    const bool has_number = llvm::any_of(words, [](const RawToken& word) { return word.kind == tok::numeric_constant; });
+    bool uncertain = false;
+    for (const RawToken& word : words) {
+      const StringRef name = word.text;
+      if (name == "__CUDA_ARCH__") {
+        result_.tests_architecture |= has_number;
+        uncertain |= has_number;
+      } else if (name != "__CUDACC__" && name != "__NVCC__" && name != "__cplusplus") {
+        const bool is_guard = words[0].text == "ifndef" && result_.landmarks.size() == 1;
+        uncertain |= word.kind == tok::raw_identifier && !is_guard && (name.starts_with("_") || name.starts_with("KB_"));
+      }
+    }
+    return uncertain;
+  }
+
+  const std::string& text_;
+  Lexer lexer_;
+  Survey result_;
+  RawToken previous_{tok::unknown, {}, {}};
+  bool naming_macro_ = false;
+  std::vector<Group> groups_;
+  int depth_ = 0;
+  bool between_declarations_ = true;
+  bool in_code_ = false;
+  unsigned after_directive_ = 0;
+};
+
+}  // namespace
+
+Survey survey(const std::string& text, const LangOptions& language) { return Surveyor(text, language).run(); }
+
+}  // namespace kbt

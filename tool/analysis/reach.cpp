@@ -1,0 +1,122 @@
+#include "analysis/reach.h"
+
+#include "analysis/annotations.h"
+#include "analysis/prologue.h"
+
+namespace kbt {
+
+using namespace clang;
+
+Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLocation called_at) {
+  const FunctionDecl* definition = function.getDefinition() ? function.getDefinition() : &function;
+  const auto [slot, fresh] = nodes_.try_emplace(definition);
+  Node& node = slot->second;
+  if (!fresh) {
+    node.calls_self |= llvm::is_contained(exploring_, &node);
+    return node;
+  }
+  order_.push_back(&node);
+  node.function = definition;
+  node.caller = caller;
+  node.called_at = called_at;
+  const bool is_kernel = has_annotation(function, "kb::kernel");
+  node.device_only = is_kernel || (has_annotation(function, "kb::device") && !has_annotation(function, "kb::host"));
+
+  const std::vector<const Stmt*> opening = is_kernel ? opening_calls(*definition) : std::vector<const Stmt*>();
+  node.body = read_body(unit_, *definition, opening);
+  for (const Stmt* call : opening) llvm::append_range(node.body.divisors, read_statement(unit_, *call).divisors);
+  const bool is_users = unit_.is_users(as_written(*definition));
+  for (const Offence& offence : node.body.offences) {
+    // The standard library's constexpr code knows what it does with its own constants and long doubles.
+    if (is_users || offence.code == Code::exceptions || offence.code == Code::allocation) report(node, offence);
+  }
+
+  exploring_.push_back(&node);
+  for (const Body::Call& call : node.body.calls) {
+    const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
+    const std::string name = call.callee->getNameAsString();
+    node.uses_data |= method && is_kb(method->getParent(), "view") && name == "data";
+    node.prints |= name == "printf";
+    const Verdict verdict = judge_callee(unit_, *call.callee);
+    node.device_only |= verdict.kind == Verdict::Kind::device_only;
+    if (verdict.kind == Verdict::Kind::refused) report(node, {verdict.code, call.where, verdict.message});
+    if (verdict.kind != Verdict::Kind::follow) continue;
+    Node& callee = explore(*call.callee, &node, call.where);
+    node.callees.push_back(&callee);
+    callee.callers.push_back(&node);
+  }
+  exploring_.pop_back();
+  return node;
+}
+
+SourceLocation Reach::users_line(const Node* node, SourceLocation at) const {
+  while (node->caller && !unit_.file_at(unit_.sources().getFileLoc(at))) {
+    at = node->called_at;
+    node = node->caller;
+  }
+  return at;
+}
+
+void Reach::report(const Node& node, const Offence& offence) {
+  // What only the CPU's branches call may be any host function.
+  if (unit_.side == Side::cpu && offence.code == Code::host_only_function) return;
+  const SourceLocation at = users_line(&node, offence.where);
+  // One library object, such as a std::vector, offends in each of its functions.
+  const Location location = unit_.locate(at);
+  if (!reported_.emplace(location.file, location.line, offence.code, offence.code == Code::allocation ? 0 : location.column).second) return;
+
+  Diagnostic& error = unit_.diagnostics.error(offence.code, location, offence.message);
+  for (const Node* callee = &node; callee->caller; callee = callee->caller) {
+    if (!unit_.is_users(as_written(*callee->function))) continue;
+    const FunctionDecl& caller = *callee->caller->function;
+    error.note(unit_.locate(users_line(callee->caller, callee->called_at)),
+               fmt::format("'{}' is called from {}'{}' here", callee->function->getNameAsString(),
+                           has_annotation(caller, "kb::kernel") ? "kernel " : "", caller.getNameAsString()));
+  }
+}
+
+Reached Reach::from(const FunctionDecl& root) {
+  Reached reached;
+  const auto first = [&](Obstacle& obstacle, const Node& node, SourceLocation at, const char* why) {
+    if (!obstacle && at.isValid()) obstacle = Note{unit_.locate(users_line(&node, at)), why};
+  };
+  std::vector<const Node*> pending{&explore(root, nullptr, {})};
+  llvm::SmallPtrSet<const Node*, 16> seen(pending.begin(), pending.end());
+  for (std::size_t k = 0; k < pending.size(); ++k) {
+    const Node& node = *pending[k];
+    if (unit_.is_users(as_written(*node.function))) reached.functions.push_back(node.function);
+    first(reached.loop, node, node.body.loop, "it has a loop");
+    first(reached.private_memory, node, node.body.private_memory, "it has a local array, or does arithmetic on a pointer");
+    if (node.calls_self) {
+      first(reached.loop, node, node.function->getLocation(), "it is recursive");
+      first(reached.private_memory, node, node.function->getLocation(), "it is recursive");
+    }
+    reached.prints |= node.prints;
+    reached.uses_data |= node.uses_data;
+    for (const Node* callee : node.callees) {
+      if (seen.insert(callee).second) pending.push_back(callee);
+    }
+  }
+  return reached;
+}
+
+void Reach::annotate() {
+  std::vector<Node*> pending;
+  llvm::copy_if(order_, std::back_inserter(pending), [](const Node* node) { return node->device_only; });
+  while (!pending.empty()) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    for (Node* caller : node->callers) {
+      if (!std::exchange(caller->device_only, true)) pending.push_back(caller);
+    }
+  }
+  for (const Node* node : order_) {
+    if (!unit_.is_users(as_written(*node->function))) continue;
+    for (const Expr* divisor : node->body.divisors) anchor_divisor(unit_, *divisor);
+    if (unit_.side == Side::cpu) continue;
+    anchor_function(unit_, *node->function, node->device_only);
+    for (const Expr* use : node->body.constants) anchor_constant(unit_, *use);
+  }
+}
+
+}  // namespace kbt

@@ -1,0 +1,56 @@
+// The call graph below the kernels: reports what a GPU cannot run, and marks the rest to be compiled for it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "analysis/body.h"
+#include "analysis/callee.h"
+
+namespace kbt {
+
+struct Reached {
+  Obstacle loop;
+  Obstacle private_memory;
+  bool prints = false;
+  bool uses_data = false;                            // Calls data() on some view.
+  std::vector<const clang::FunctionDecl*> functions;  // The user's.
+};
+
+class Reach {
+ public:
+  explicit Reach(const Unit& unit) : unit_(unit) {}
+
+  Reached from(const clang::FunctionDecl& root);
+
+  // Anchors the annotations of all that was reached. Call once, last.
+  void annotate();
+
+ private:
+  struct Node {
+    const clang::FunctionDecl* function;
+    Body body;
+    std::vector<Node*> callees;
+    std::vector<Node*> callers;
+    Node* caller = nullptr;  // The first, for the call chain.
+    clang::SourceLocation called_at;
+    bool device_only = false;
+    bool prints = false;
+    bool uses_data = false;
+    bool calls_self = false;
+  };
+
+  Node& explore(const clang::FunctionDecl& function, Node* caller, clang::SourceLocation called_at);
+  void report(const Node& node, const Offence& offence);
+  clang::SourceLocation users_line(const Node* node, clang::SourceLocation at) const;
+
+  const Unit& unit_;
+  std::map<const clang::FunctionDecl*, Node> nodes_;
+  std::vector<Node*> order_;
+  std::vector<const Node*> exploring_;
+  std::set<std::tuple<std::string, unsigned, Code, unsigned>> reported_;
+};
+
+}  // namespace kbt

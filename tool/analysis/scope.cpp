@@ -1,0 +1,120 @@
+#include "analysis/scope.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+// Whether any code calls the function, or one of the template's instances.
+bool is_called(const NamedDecl& decl) {
+  const auto* generic = dyn_cast<FunctionTemplateDecl>(decl.getUnderlyingDecl());
+  if (!generic) return isa<FunctionDecl>(decl.getUnderlyingDecl()) && decl.getUnderlyingDecl()->isReferenced();
+  return llvm::any_of(generic->specializations(), [](const FunctionDecl* instance) { return instance->isReferenced(); });
+}
+
+class Inspector {
+ public:
+  explicit Inspector(const Unit& unit) : unit_(unit) {}
+
+  void run() {
+    each_global(*unit_.ast.getTranslationUnitDecl(), [&](const Decl& decl) {
+      const FunctionDecl* function = decl.getAsFunction();
+      if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl())) names_.insert(function->getIdentifier());
+    });
+    for (const Decl* decl : unit_.ast.getTranslationUnitDecl()->noload_decls()) {
+      if (decl->isImplicit() && !isa<UsingShadowDecl>(decl)) continue;
+      unit_.is_users(*decl) ? inspect_users(*decl) : inspect_systems(*decl);
+    }
+  }
+
+ private:
+  static void each_global(const DeclContext& context, llvm::function_ref<void(const Decl&)> visit) {
+    for (const Decl* decl : context.noload_decls()) {
+      const auto* space = dyn_cast<NamespaceDecl>(decl);
+      const bool is_open = isa<LinkageSpecDecl>(decl) || (space && (space->isAnonymousNamespace() || space->isInline()));
+      is_open ? each_global(*cast<DeclContext>(decl), visit) : visit(*decl);
+    }
+  }
+
+  // In the namespace, the user's `sqrt(complex)` would hide `::sqrt(double)`.
+  void inspect_systems(const Decl& decl) {
+    if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) {
+      for (const Decl* inner : linkage->noload_decls()) inspect_systems(*inner);
+    }
+    const auto* named = dyn_cast<NamedDecl>(&decl);
+    if (named && names_.contains(named->getIdentifier()) && is_called(*named)) hidden_.insert("::" + named->getNameAsString());
+  }
+
+  void inspect_users(const Decl& decl) {
+    const std::optional<Anchor> anchor = statement(decl);
+    if (anchor) repeat_hidden(*anchor);
+    if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) return inspect_linkage(*linkage);
+    if (!anchor) return;
+    if (const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl)) return inspect_directive(*directive, *anchor);
+    if (extends_system(decl)) anchor->file->global_declarations.insert(anchor->span);
+  }
+
+  // The declaration with its semicolon.
+  std::optional<Anchor> statement(const Decl& decl) const {
+    std::optional<Anchor> anchor = unit_.anchor(unit_.sources().getExpansionRange(decl.getSourceRange()).getAsRange());
+    if (!anchor) return std::nullopt;
+    const std::size_t next = anchor->file->text.find_first_not_of(" \t\r\n", anchor->span.end);
+    if (next != std::string::npos && anchor->file->text[next] == ';') anchor->span.end = static_cast<unsigned>(next) + 1;
+    return anchor;
+  }
+
+  // At the start of the code that follows the #include which declared them.
+  void repeat_hidden(const Anchor& before) {
+    if (hidden_.empty()) return;
+    const Landmark* start = nullptr;
+    for (const Landmark& landmark : before.file->landmarks) {
+      if (landmark.kind == Landmark::Kind::code && landmark.at_top_level && landmark.span.begin <= before.span.begin) start = &landmark;
+    }
+    if (start) before.file->hidden_functions[start->span.begin].merge(hidden_);
+    hidden_.clear();
+  }
+
+  // The same goes for what `using namespace std` brings.
+  void inspect_directive(const UsingDirectiveDecl& directive, const Anchor& anchor) const {
+    const NamespaceDecl* space = directive.getNominatedNamespace();
+    for (const IdentifierInfo* name : names_) {
+      if (llvm::any_of(space->lookup(name), [](const NamedDecl* found) { return is_called(*found); })) {
+        anchor.file->hidden_functions[anchor.span.end].insert("::" + space->getQualifiedNameAsString() + "::" + name->getName().str());
+      }
+    }
+  }
+
+  bool extends_system(const Decl& decl) const {
+    const FunctionDecl* function = decl.getAsFunction();
+    if (function && !function->getFirstDecl()->isImplicit() && !unit_.is_users(*function->getFirstDecl())) return true;
+    const auto* owner = dyn_cast<NamespaceDecl>(&decl);
+    if (!owner) owner = dyn_cast<NamespaceDecl>(decl.getDeclContext()->getEnclosingNamespaceContext());
+    return owner && !owner->isAnonymousNamespace() && !unit_.is_users(*owner->getFirstDecl());
+  }
+
+  // Both back ends define the function, and only a C++ name tells the two apart.
+  void inspect_linkage(const LinkageSpecDecl& linkage) const {
+    const bool defines = llvm::any_of(linkage.decls(), [&](const Decl* decl) {
+      const auto* function = dyn_cast<FunctionDecl>(decl);
+      const auto* variable = dyn_cast<VarDecl>(decl);
+      const Decl* definition = function ? static_cast<const Decl*>(function->getDefinition())
+                                        : variable ? variable->getDefinition() : nullptr;
+      return definition && unit_.is_users(*definition);
+    });
+    const SourceLocation language = unit_.sources().getSpellingLoc(linkage.getLocation());
+    if (const std::optional<Anchor> anchor = unit_.anchor(language); anchor && defines) {
+      anchor->file->c_linkages.insert(anchor->span);
+    }
+  }
+
+  const Unit& unit_;
+  llvm::SmallPtrSet<const IdentifierInfo*, 32> names_;  // Of the user's global functions.
+  std::set<std::string> hidden_;
+};
+
+}  // namespace
+
+void anchor_scope_changes(const Unit& unit) { Inspector(unit).run(); }
+
+}  // namespace kbt

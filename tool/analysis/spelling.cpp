@@ -1,0 +1,92 @@
+#include "analysis/spelling.h"
+
+#include <llvm/Support/Regex.h>
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+std::string spell_tag(const ASTContext& ast, const TagDecl& tag) {
+  const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
+  std::string text = spell_scope(ast, tag.getDeclContext()) + (alias ? alias->getName() : tag.getName()).str();
+  if (const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag)) {
+    text += spell(ast, specialization->getTemplateArgs().asArray());
+  }
+  return text;
+}
+
+void spell_argument(const ASTContext& ast, const TemplateArgument& argument, std::vector<std::string>& into) {
+  if (argument.getKind() == TemplateArgument::Pack) {
+    for (const TemplateArgument& element : argument.pack_elements()) spell_argument(ast, element, into);
+  } else if (argument.getKind() == TemplateArgument::Type) {
+    into.push_back(spell(ast, argument.getAsType()));
+  } else {
+    PrintingPolicy policy = ast.getPrintingPolicy();
+    policy.SuppressUnwrittenScope = true;
+    llvm::raw_string_ostream out(into.emplace_back());
+    argument.print(policy, out, /*IncludeType=*/false);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> standard_typedef(QualType type) {
+  static const llvm::Regex kNames("^(u?int(8|16|32|64|ptr)|size|ptrdiff)_t$");
+  while (const auto* alias = type->getAs<TypedefType>()) {
+    const TypedefNameDecl& decl = *alias->getDecl();
+    const DeclContext* context = decl.getDeclContext()->getRedeclContext();
+    if ((context->isTranslationUnit() || context->isStdNamespace()) && kNames.match(decl.getName())) {
+      return decl.getName().str();
+    }
+    type = alias->desugar();
+  }
+  return std::nullopt;
+}
+
+std::string spell(const ASTContext& ast, QualType type) {
+  const std::string qualifier = type.isConstQualified() ? "const " : "";
+  if (const std::optional<std::string> name = standard_typedef(type)) return qualifier + "std::" + *name;
+  if (const TagDecl* tag = type->getAsTagDecl()) return qualifier + spell_tag(ast, *tag);
+  // Clang keeps no typedef in a template argument. There, the host's 64-bit integer was most likely int64_t.
+  const QualType plain = type.getCanonicalType().getUnqualifiedType();
+  if ((type.isCanonical() || type->getAs<SubstTemplateTypeParmType>()) && plain->isIntegerType()) {
+    const TargetInfo& target = ast.getTargetInfo();
+    const bool is_long = target.getInt64Type() == TargetInfo::SignedLong;
+    if (plain == (is_long ? ast.LongTy : ast.LongLongTy)) return qualifier + "std::int64_t";
+    if (plain == (is_long ? ast.UnsignedLongTy : ast.UnsignedLongLongTy)) return qualifier + "std::uint64_t";
+  }
+  return qualifier + plain.getAsString(ast.getPrintingPolicy());
+}
+
+std::string spell(const ASTContext& ast, ArrayRef<TemplateArgument> arguments) {
+  std::vector<std::string> parts;
+  for (const TemplateArgument& argument : arguments) spell_argument(ast, argument, parts);
+  return "<" + llvm::join(parts, ", ") + ">";
+}
+
+std::string spell_scope(const ASTContext& ast, const DeclContext* context) {
+  if (context->isTranslationUnit()) return "::";
+  if (const auto* tag = dyn_cast<TagDecl>(context)) return spell_tag(ast, *tag) + "::";
+  const auto* space = dyn_cast<NamespaceDecl>(context);
+  const bool is_written = space && !space->isAnonymousNamespace() && !space->isInline();
+  return spell_scope(ast, context->getParent()) + (is_written ? space->getName().str() + "::" : "");
+}
+
+QualType written_argument(const ASTContext& ast, QualType type) {
+  const auto* specialization = cast<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const QualType canonical = specialization->getTemplateArgs()[0].getAsType();
+  // The outermost alias template comes first, and has what the user wrote.
+  for (const auto* written = type->getAs<TemplateSpecializationType>(); written;
+       written = written->isTypeAlias() ? written->getAliasedType()->getAs<TemplateSpecializationType>() : nullptr) {
+    for (const TemplateArgument& argument : written->template_arguments()) {
+      if (argument.getKind() == TemplateArgument::Type && ast.hasSameUnqualifiedType(argument.getAsType(), canonical)) {
+        return ast.getQualifiedType(argument.getAsType().getUnqualifiedType(), canonical.getQualifiers());
+      }
+    }
+  }
+  return canonical;
+}
+
+}  // namespace kbt

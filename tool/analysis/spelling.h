@@ -1,0 +1,23 @@
+// Names for C++ types that mean the same from any scope and on every host.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/clang.h"
+
+namespace kbt {
+
+// The fixed-width or pointer-sized typedef, as in "uint64_t", that the type is written with.
+std::optional<std::string> standard_typedef(clang::QualType type);
+
+std::string spell(const clang::ASTContext& ast, clang::QualType type);
+// As in "<float, 3>".
+std::string spell(const clang::ASTContext& ast, llvm::ArrayRef<clang::TemplateArgument> arguments);
+// As in "::" or "::imaging::".
+std::string spell_scope(const clang::ASTContext& ast, const clang::DeclContext* context);
+
+// The first template argument of `type`, with the typedef that it was written with where that is known.
+clang::QualType written_argument(const clang::ASTContext& ast, clang::QualType type);
+
+}  // namespace kbt

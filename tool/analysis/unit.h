@@ -1,0 +1,62 @@
+// One reading of one source: the AST, and the way from its places to the model's.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/clang.h"
+#include "model/diagnostic.h"
+#include "model/library.h"
+
+namespace kbt {
+
+// Which compiler's view of the source a reading is.
+enum class Side { both, cpu, gpu };
+
+struct Anchor {
+  SourceFile* file;
+  Span span;
+};
+
+struct Unit {
+  clang::ASTContext& ast;
+  Source& source;
+  Diagnostics& diagnostics;
+  std::string include_directory;
+  Side side = Side::both;
+  llvm::DenseMap<const clang::FileEntry*, int> user_files = decltype(user_files)();
+
+  const clang::SourceManager& sources() const { return ast.getSourceManager(); }
+
+  Location locate(clang::SourceLocation at) const;
+  Diagnostic& error(Code code, clang::SourceLocation at, std::string message) const;
+
+  // Null if the place is not written in one of the user's files.
+  SourceFile* file_at(clang::SourceLocation at) const;
+  bool is_users(const clang::Decl& decl) const;
+  // Whether it is from one of kernelbind's headers.
+  bool is_ours(const clang::Decl& decl) const;
+
+  // Empty if the range is only part of a macro's body.
+  std::optional<Anchor> anchor(clang::SourceRange range) const;
+  // The source text, on one line and without comments.
+  std::string text(clang::SourceRange range) const;
+  std::string doc(const clang::Decl& decl) const;
+};
+
+Location locate(const clang::SourceManager& sources, clang::SourceLocation at);
+
+bool has_annotation(const clang::Decl& decl, llvm::StringRef text);
+// Whether this is kb::`name`.
+bool is_kb(const clang::NamedDecl* decl, llvm::StringRef name);
+// The specialisation of kb::`name` that the type is, or refers to; or null.
+const clang::ClassTemplateSpecializationDecl* as_kb(clang::QualType type, llvm::StringRef name);
+// The N of a kb::index, kb::shape or kb::view.
+int rank_of(const clang::ClassTemplateSpecializationDecl& specialization);
+// The function as the user wrote it: an instantiation's template, else itself.
+const clang::FunctionDecl& as_written(const clang::FunctionDecl& function);
+
+// Calls `visit` for the statement and all below it, parents first.
+void each_statement(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
+
+}  // namespace kbt

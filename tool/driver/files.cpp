@@ -1,0 +1,166 @@
+#include "driver/files.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "driver/diff.h"
+
+namespace kbt {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+Location whole(const fs::path& file) { return {file.lexically_normal().string(), 0, 0, {}}; }
+
+// A checkout may have given it CRLF, and an editor a BOM.
+std::optional<std::string> read_output(const fs::path& path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path.string());
+  if (!buffer) return std::nullopt;
+  llvm::StringRef text = (*buffer)->getBuffer();
+  text.consume_front("\xEF\xBB\xBF");
+  std::string result;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    if (!text.substr(k).starts_with("\r\n")) result += text[k];
+  }
+  return result;
+}
+
+bool has_banner(const std::string& text, const std::string& rest) {
+  return llvm::StringRef(text).take_front(400 + rest.size()).contains(std::string(kBanner) + rest);
+}
+
+struct Change {
+  fs::path path;
+  std::optional<std::string> found;
+  std::optional<std::string> wanted;  // None to remove it.
+};
+
+std::vector<Change> changes(const Options& options, const std::vector<OutputFile>& outputs) {
+  std::vector<Change> result;
+  std::set<fs::path> leftovers;
+  std::error_code missing;
+  for (const fs::directory_entry& entry : fs::directory_iterator(options.output, missing)) {
+    const std::string name = entry.path().filename().string();
+    if (name.ends_with(".g.cpp") || name.ends_with(".g.cu")) leftovers.insert(entry.path());
+  }
+  for (const OutputFile& output : outputs) {
+    const fs::path path = fs::path(options.output) / output.name;
+    std::erase_if(leftovers, [&](const fs::path& other) { return fs::equivalent(other, path, missing); });
+    std::optional<std::string> found = read_output(path);
+    if (found != output.text) result.push_back({path, std::move(found), output.text});
+  }
+  for (const fs::path& path : leftovers) {
+    std::optional<std::string> found = read_output(path);
+    if (found && has_banner(*found, options.name + ".")) result.push_back({path, std::move(found), std::nullopt});
+  }
+  return result;
+}
+
+std::string escape_for_make(const fs::path& path) {
+  std::string text;
+  for (const char c : fs::absolute(path).lexically_normal().generic_string()) {
+    if (c == ' ' || c == '#') text += '\\';
+    if (c == '$') text += '$';
+    text += c;
+  }
+  return text;
+}
+
+// Its target is the depfile itself, which is always written and so can serve as a stamp.
+std::string dependencies(const Options& options, const Library& library) {
+  std::set<std::string> inputs;
+  for (const Source& source : library.sources) {
+    for (const SourceFile& file : source.files) inputs.insert(file.path);
+  }
+  std::string text = escape_for_make(options.depfile) + ":";
+  for (const std::string& input : inputs) text += " \\\n  " + escape_for_make(input);
+  return text + "\n";
+}
+
+fs::path draft_of(const Change& change) {
+  return change.path.parent_path() / fmt::format(".{}.{}.tmp", change.path.filename().string(), llvm::sys::Process::getProcessId());
+}
+
+std::error_code write_draft(const Change& change, const std::string& text) {
+  std::error_code error;
+  if (fs::is_directory(change.path, error)) return std::make_error_code(std::errc::is_a_directory);
+  fs::create_directories(fs::absolute(change.path).parent_path(), error);
+  if (error) return error;
+  llvm::sys::RemoveFileOnSignal(draft_of(change).string());
+  llvm::raw_fd_ostream out(draft_of(change).string(), error);
+  if (error) return error;
+  out << text;
+  out.close();
+  error = out.error();
+  out.clear_error();
+  return error;
+}
+
+}  // namespace
+
+void check_sources(const Options& options, Diagnostics& diagnostics) {
+  // Some file systems ignore case.
+  std::map<std::string, std::string> stems{{llvm::StringRef(options.name).lower() + ".exports", "the library's exports"}};
+  for (const std::string& source : options.sources) {
+    const auto buffer = llvm::MemoryBuffer::getFile(source);
+    if (!buffer) {
+      diagnostics.error(Code::file_access, whole(source), "cannot read this source: " + buffer.getError().message());
+      continue;
+    }
+    const auto [other, fresh] = stems.try_emplace(llvm::StringRef(fs::path(source).stem().string()).lower(), "'" + source + "'");
+    if (!fresh) {
+      diagnostics.error(Code::same_stem, whole(source), fmt::format("its outputs would have the names of those of {}; rename it, or list it once", other->second));
+    }
+  }
+}
+
+fs::path common_root(const Options& options) {
+  fs::path root = fs::absolute(options.sources.front()).lexically_normal().parent_path();
+  for (const std::string& source : options.sources) {
+    const fs::path path = fs::absolute(source).lexically_normal();
+    while (root.has_relative_path() && std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end()) root = root.parent_path();
+  }
+  return root;
+}
+
+void write_outputs(const Options& options, const Library& library, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics) {
+  std::vector<Change> planned = changes(options, outputs);
+  for (const Change& change : planned) {
+    if (change.found && !change.found->empty() && !has_banner(*change.found, "")) {
+      diagnostics.error(Code::file_access, whole(change.path), "kernelbind did not generate this file, so will not replace it; move it, or choose another folder with -o");
+    }
+  }
+  if (!options.depfile.empty()) planned.push_back({options.depfile, std::nullopt, dependencies(options, library)});
+
+  const auto fail = [&](const Change& change, std::error_code error) {
+    if (error) diagnostics.error(Code::file_access, whole(change.path), "cannot write this file: " + error.message());
+  };
+  for (const Change& change : planned) {
+    if (change.wanted && diagnostics.error_count() == 0) fail(change, write_draft(change, *change.wanted));
+  }
+  for (const Change& change : planned) {
+    std::error_code error;
+    if (diagnostics.error_count() == 0) change.wanted ? fs::rename(draft_of(change), change.path, error) : void(fs::remove(change.path, error));
+    fail(change, error);
+    fs::remove(draft_of(change), error);
+  }
+}
+
+void check_outputs(const Options& options, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics) {
+  for (const Change& change : changes(options, outputs)) {
+    llvm::outs() << diff(whole(change.path).file, change.found.value_or(""), change.wanted.value_or(""));
+    const char* state = !change.found ? "is missing" : change.wanted ? "is stale" : "belongs to no source";
+    diagnostics.error(Code::stale_output, whole(change.path), fmt::format("this file {}; run 'kernelbind generate' with the same arguments", state));
+  }
+  llvm::outs().flush();
+}
+
+}  // namespace kbt

@@ -1,0 +1,91 @@
+// sources -> analysis -> model -> abi -> emit -> files
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/WithColor.h>
+#include <llvm/Support/thread.h>
+
+#include "abi/exports.h"
+#include "analysis/analyze.h"
+#include "driver/build.h"
+#include "driver/files.h"
+#include "driver/installation.h"
+#include "driver/options.h"
+#include "driver/report.h"
+#include "emit/emit.h"
+#include "emit/explain.h"
+
+namespace kbt {
+namespace {
+
+using Command = Options::Command;
+
+Invocation invocation_for(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
+  Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags, options.macros};
+  const std::vector<std::string> toolchain = toolchain_flags(options.target, invocation.resource_directory);
+  if (toolchain.empty()) {
+    diagnostics.error(Code::build_failed, {}, "no C++ compiler was found, and kernels need its standard library; install g++ 12 or later, or set CXX");
+  }
+  invocation.flags.insert(invocation.flags.end(), toolchain.begin(), toolchain.end());
+  for (const std::string& header : options.forced_includes) invocation.prelude.push_back("#include \"" + header + "\"");
+  return invocation;
+}
+
+// Each phase runs only if those before it had no error, but names are checked along with the bodies.
+void run(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
+  check_sources(options, diagnostics);
+  const Invocation invocation = invocation_for(options, installation, diagnostics);
+  if (diagnostics.error_count() > 0) return;
+
+  const std::filesystem::path root = common_root(options);
+  Library library{options.name, options.csharp_namespace, options.csharp_class, options.is_public, options.macros, {}};
+  for (const std::string& source : options.sources) library.sources.push_back(analyze(invocation, source, root.string(), diagnostics));
+  const Interface interface = make_interface(library, diagnostics);
+  if (interface.exports.empty() && diagnostics.error_count() == 0) {
+    diagnostics.error(Code::no_kernels, {options.sources.front(), 0, 0, {}}, "there is no kernel to bind; mark a function with KB_KERNEL");
+  }
+  if (diagnostics.error_count() > 0) return;
+
+  if (options.command == Command::explain) {
+    llvm::outs() << explain(library, interface, options.json);
+  } else if (options.command == Command::check) {
+    check_outputs(options, emit(library, interface), diagnostics);
+  } else {
+    write_outputs(options, library, emit(library, interface), diagnostics);
+  }
+  if (options.command != Command::build || diagnostics.error_count() > 0) return;
+
+  report(std::exchange(diagnostics, {}));
+  build(options, installation, diagnostics);
+}
+
+int exit_status(std::span<char* const> command_line) {
+  Diagnostics diagnostics;
+  try {
+    const Options options = parse_options(command_line.subspan(1));
+    if (options.command == Command::help || options.command == Command::version) {
+      llvm::outs() << (options.command == Command::help ? kUsage : kVersion);
+      return 0;
+    }
+    run(options, find_installation(command_line[0]), diagnostics);
+  } catch (const UsageError& error) {
+    llvm::WithColor::error(llvm::errs(), "kernelbind") << error.what() << "\nRun 'kernelbind --help' for the usage.\n";
+    return 2;
+  } catch (const std::filesystem::filesystem_error& error) {
+    diagnostics.error(Code::file_access, {}, error.what());
+  }
+  report(diagnostics);
+  return diagnostics.error_count() > 0 ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace kbt
+
+int main(int argc, char** argv) {
+  const llvm::InitLLVM llvm(argc, argv);
+  llvm::setBugReportMsg("kernelbind crashed. Please report this, with the source and the text below.\n");
+  // The analysis recurses as deep as expressions nest and helpers call each other.
+  constexpr unsigned kStackBytes = 512U << 20;
+  int status = 1;
+  llvm::thread(std::optional<unsigned>(kStackBytes), [&] { status = kbt::exit_status({argv, static_cast<std::size_t>(argc)}); }).join();
+  return status;
+}

@@ -1,0 +1,214 @@
+#include "driver/options.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Regex.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "abi/names.h"
+
+namespace kbt {
+
+const char* const kVersion = "kernelbind " KERNELBIND_VERSION "\n";
+
+const char* const kUsage = R"(usage: kernelbind COMMAND SOURCES... [OPTIONS] [-- CLANG FLAGS]
+
+commands:
+  generate  write the CUDA, C++, C and C# files
+  build     also compile them, leaving the library and the runtime beside them
+  check     write nothing; exit with 1 and a diff if the files are stale
+  explain   print what was inferred, and what closed each faster path
+
+options:
+  --name LIB                    the library (default: the first source's stem)
+  -o DIR                        the output folder (default: .)
+  -I DIR, -D X[=Y], -U X        as for a compiler
+  --namespace NS                of the C# (default: LIB in PascalCase)
+  --class NAME                  of the C# methods (default: Kernels)
+  --visibility public|internal  of the C# types (default: public)
+  --target TRIPLE               whose type sizes apply (default: that of $CXX)
+  --depfile FILE                also write the files that were read, for Make or Ninja
+  --json                        explain: print the model
+  --cuda auto|required|off      build: whether to compile for GPUs (default: auto)
+  --cuda-architectures LIST     build: as in "80;90"
+  --debug                       build: check every access, and do not optimise
+  @FILE                         more arguments, one a line, without quoting
+  --help, --version
+)";
+
+namespace {
+
+using Command = Options::Command;
+
+class Parser {
+ public:
+  explicit Parser(std::span<const std::string> arguments) : rest_(arguments) {}
+
+  Options run() {
+    static const std::map<std::string, Command> kCommands{
+        {"generate", Command::generate}, {"build", Command::build}, {"check", Command::check}, {"explain", Command::explain},
+        {"--help", Command::help}, {"-h", Command::help}, {"--version", Command::version}};
+    if (rest_.empty()) throw UsageError("no command was given");
+    const std::string command = take();
+    if (!kCommands.contains(command)) throw UsageError(fmt::format("unknown command '{}'", command));
+    options_.command = kCommands.at(command);
+    while (!rest_.empty() && options_.command != Command::help) read_argument();
+    if (options_.command != Command::help && options_.command != Command::version) complete();
+    return options_;
+  }
+
+ private:
+  std::string take() {
+    std::string argument = rest_.front();
+    rest_ = rest_.subspan(1);
+    return argument;
+  }
+
+  bool flag(std::string_view name) {
+    if (rest_.front() != name) return false;
+    take();
+    return true;
+  }
+
+  // Takes "--name x", "--name=x", "-I x" or "-Ix".
+  bool value(const std::string& name, std::string& into) {
+    const std::string joined = name.starts_with("--") ? name + "=" : name;
+    if (flag(name)) {
+      into = rest_.empty() ? "" : take();
+    } else if (rest_.front().starts_with(joined)) {
+      into = take().substr(joined.size());
+    } else {
+      return false;
+    }
+    if (into.empty()) throw UsageError(fmt::format("{} needs a value", name));
+    return true;
+  }
+
+  bool choice(const std::string& name, std::initializer_list<llvm::StringRef> allowed, std::string& into) {
+    if (!value(name, into)) return false;
+    if (llvm::is_contained(allowed, into)) return true;
+    throw UsageError(fmt::format("{} takes {}, not '{}'", name, llvm::join(allowed, " or "), into));
+  }
+
+  void only_for(Command command, std::string_view option, std::string_view name) const {
+    if (options_.command != command) throw UsageError(fmt::format("{} is an option of '{}'", option, name));
+  }
+
+  void add_macro(const char* directive, const std::string& text) {
+    static const llvm::Regex kHead(R"(^[A-Za-z_][A-Za-z0-9_]*(\([^()]*\))?$)");
+    const auto [head, body] = llvm::StringRef(text).split('=');
+    // These become lines of the generated files.
+    if (!kHead.match(head) || text.find_first_of("\r\n") != std::string::npos || body.rtrim().ends_with("\\")) {
+      throw UsageError(fmt::format("'{}' is not a macro of the form NAME or NAME=VALUE, on one line", text));
+    }
+    const bool is_bare = directive == std::string_view("define") && head == text;
+    options_.macros.push_back(llvm::StringRef(fmt::format("#{} {} {}", directive, head.str(), is_bare ? "1" : body.str())).rtrim().str());
+  }
+
+  bool preprocessor_option() {
+    std::string text;
+    if (value("-D", text)) {
+      add_macro("define", text);
+    } else if (value("-U", text)) {
+      add_macro("undef", text);
+    } else if (value("-I", text)) {
+      options_.clang_flags.insert(options_.clang_flags.end(), {"-I", text});
+    } else if (value("-isystem", text)) {
+      options_.system_includes.push_back(text);
+      options_.clang_flags.insert(options_.clang_flags.end(), {"-isystem", text});
+    } else if (value("-include", text)) {
+      options_.forced_includes.push_back(text);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_argument() {
+    const std::string option = llvm::StringRef(rest_.front()).split('=').first.str();
+    std::string text;
+    if (preprocessor_option()) return;
+    if (for_clang_) return options_.clang_flags.push_back(take());
+    if (value("--name", options_.name) || value("-o", options_.output) || value("--namespace", options_.csharp_namespace) ||
+        value("--class", options_.csharp_class) || value("--target", options_.target) || value("--depfile", options_.depfile)) {
+      return;
+    }
+    if (flag("--")) {
+      for_clang_ = true;
+    } else if (flag("--help") || flag("-h")) {
+      options_.command = Command::help;
+    } else if (choice("--visibility", {"public", "internal"}, text)) {
+      options_.is_public = text == "public";
+    } else if (flag("--json")) {
+      only_for(Command::explain, option, "explain");
+      options_.json = true;
+    } else if (flag("--debug")) {
+      only_for(Command::build, option, "build");
+      options_.debug = true;
+    } else if (choice("--cuda", {"auto", "required", "off"}, options_.cuda) || value("--cuda-architectures", options_.cuda_architectures)) {
+      only_for(Command::build, option, "build");
+      std::ranges::replace(options_.cuda_architectures, ',', ';');
+    } else if (option.starts_with('-')) {
+      throw UsageError(fmt::format("unknown option '{}'; flags for Clang go after '--'", option));
+    } else {
+      options_.sources.push_back(take());
+    }
+  }
+
+  // Letters outside ASCII are C#'s to judge.
+  static bool is_csharp_name(llvm::StringRef name) {
+    std::string ascii = name.str();
+    std::ranges::replace_if(ascii, [](char c) { return !llvm::isASCII(c); }, 'x');
+    return is_ascii_identifier(ascii);
+  }
+
+  void complete() {
+    if (options_.sources.empty()) throw UsageError("no source was given");
+    std::string& name = options_.name;
+    if (name.empty()) name = to_ascii_identifier(std::filesystem::path(options_.sources.front()).stem().string());
+    if (!is_ascii_identifier(name)) throw UsageError(fmt::format("--name takes ASCII letters, digits and '_', not '{}'", name));
+    if (name == "kb" || name == "kb_library" || name == "kb_device" || name == "kb_stream" || name == "kb_buffer" || name == "kernelbind_runtime") {
+      throw UsageError(fmt::format("a library named '{}' would collide with the runtime; choose another with --name", name));
+    }
+    if (options_.csharp_namespace.empty()) options_.csharp_namespace = pascal_case(name);
+    if (!llvm::all_of(llvm::split(options_.csharp_namespace, '.'), is_csharp_name)) {
+      throw UsageError(fmt::format("'{}' is not a C# namespace", options_.csharp_namespace));
+    }
+    const std::string& type = options_.csharp_class;
+    if (!is_csharp_name(type)) throw UsageError(fmt::format("'{}' is not a C# class name", type));
+    if (type == "Device" || type == "Native") throw UsageError(fmt::format("the class has a member named '{}'; choose another --class", type));
+    if (options_.command == Command::check && !options_.depfile.empty()) throw UsageError("'check' writes nothing, so it takes no --depfile");
+  }
+
+  std::span<const std::string> rest_;
+  Options options_;
+  bool for_clang_ = false;
+};
+
+// A source whose name starts with @ is still a source, if there is no file of the name without it.
+std::vector<std::string> expand_argument_files(std::span<char* const> arguments) {
+  std::vector<std::string> result;
+  for (llvm::StringRef argument : arguments) {
+    const auto file = llvm::MemoryBuffer::getFile(argument.starts_with("@") ? argument.drop_front() : "");
+    if (!file) {
+      result.push_back(argument.str());
+      continue;
+    }
+    llvm::StringRef text = (*file)->getBuffer();
+    text.consume_front("\xEF\xBB\xBF");
+    llvm::SmallVector<llvm::StringRef> lines;
+    llvm::SplitString(text, lines, "\r\n");
+    for (const llvm::StringRef line : lines) result.push_back(line.str());
+  }
+  return result;
+}
+
+}  // namespace
+
+Options parse_options(std::span<char* const> arguments) { return Parser(expand_argument_files(arguments)).run(); }
+
+}  // namespace kbt

@@ -1,0 +1,45 @@
+// The command line.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace kbt {
+
+struct Options {
+  enum class Command { generate, build, check, explain, help, version };
+
+  Command command = Command::help;
+  std::vector<std::string> sources;
+  std::string name;  // An ASCII identifier.
+  std::string output = ".";
+  std::string csharp_namespace;
+  std::string csharp_class = "Kernels";
+  bool is_public = true;
+  std::string target;
+  std::string depfile;
+  bool json = false;
+
+  std::vector<std::string> macros;           // #define and #undef lines, from -D and -U on either side of "--".
+  std::vector<std::string> forced_includes;  // From -include.
+  std::vector<std::string> system_includes;  // From -isystem: their headers are not copied into the output.
+  std::vector<std::string> clang_flags;      // -I, -isystem, and the rest of what follows "--".
+
+  std::string cuda = "auto";
+  std::string cuda_architectures;  // Separated by semicolons; empty for the default.
+  bool debug = false;
+};
+
+struct UsageError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// `arguments` are those after the program's name. Fills in the defaults, or throws UsageError.
+Options parse_options(std::span<char* const> arguments);
+
+extern const char* const kUsage;
+extern const char* const kVersion;
+
+}  // namespace kbt

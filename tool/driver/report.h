@@ -1,0 +1,10 @@
+// Prints diagnostics as Clang does, or as MSBuild wants them if KERNELBIND_DIAGNOSTICS is "msbuild".
+#pragma once
+
+#include "model/diagnostic.h"
+
+namespace kbt {
+
+void report(const Diagnostics& diagnostics);
+
+}  // namespace kbt

@@ -1,0 +1,65 @@
+#include "emit/csharp_data.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "abi/names.h"
+#include "emit/csharp_methods.h"
+#include "emit/csharp_mirrors.h"
+#include "emit/csharp_types.h"
+
+namespace kbt {
+namespace {
+
+bool uses_half(const Interface& interface) {
+  const auto is_half = [](const auto& typed) { return typed.type.scalar == Scalar::f16; };
+  const auto in_fields = [&](const Mirror& mirror) { return std::ranges::any_of(mirror.definition->fields, is_half); };
+  const auto in_parameters = [&](const Export& each) { return std::ranges::any_of(each.kernel->parameters, is_half); };
+  return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
+}
+
+}  // namespace
+
+Json csharp_data(const Library& library, const Interface& interface) {
+  const CSharpTypes types(library, interface);
+  Json structs = Json::array();
+  Json enums = Json::array();
+  for (const Mirror& mirror : interface.mirrors) {
+    if (mirror.definition->type.kind == Type::Kind::record) {
+      structs.push_back(csharp_struct(mirror, types));
+    } else {
+      enums.push_back(csharp_enum(mirror));
+    }
+  }
+
+  NameScope members;
+  members.claim(library.csharp_class);
+  Json methods = Json::array();
+  Json imports = Json::array();
+  for (const Export& exported : interface.exports) {
+    members.claim(exported.method);
+    methods.push_back(csharp_method(exported, types));
+    imports.push_back(csharp_import(exported, exported.on_host, types));
+    imports.push_back(csharp_import(exported, exported.on_stream, types));
+  }
+  return {
+      {"library", library.name},
+      {"library_symbol", interface.library_symbol},
+      {"checksum", fmt::format("0x{:016X}", interface.checksum)},
+      {"namespace", csharp_escape(library.csharp_namespace)},
+      {"class", csharp_escape(library.csharp_class)},
+      {"visibility", library.is_public ? "public" : "internal"},
+      {"half", uses_half(interface) ? types.half() : ""},
+      {"has_main", std::ranges::count(interface.exports, "Main", &Export::method) > 0},
+      {"library_field", members.claim("Library")},
+      {"check_layouts", members.claim("CheckLayouts")},
+      {"check", members.claim("Check")},
+      {"methods", methods},
+      {"imports", imports},
+      {"structs", structs},
+      {"enums", enums},
+  };
+}
+
+}  // namespace kbt

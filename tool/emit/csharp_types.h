@@ -1,0 +1,43 @@
+// How types and constants are spelled in generated C#, inside the library's namespace.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "abi/exports.h"
+#include "model/library.h"
+
+namespace kbt {
+
+std::string csharp_scalar(Scalar scalar);
+
+class CSharpTypes {
+ public:
+  CSharpTypes(const Library& library, const Interface& interface);
+
+  // As callers see it.
+  std::string name(const Type& type) const;
+  std::string name(const Parameter& parameter) const;
+  // As it crosses to C.
+  std::string raw_value(const Type& type) const;
+  std::string raw_pointer(const Type& type) const;
+  // Nothing if there is no default, or C# has no constant for it.
+  std::optional<std::string> default_value(const Parameter& parameter) const;
+
+  // The alias of System.Half or Float16.
+  const std::string& half() const { return half_; }
+  // Whether a nested type of this name would hide another type.
+  bool is_taken(const std::string& name) const { return taken_.contains(name); }
+
+ private:
+  std::string qualified(const Type& type) const;
+
+  const Library& library_;
+  const Interface& interface_;
+  std::set<std::string> taken_;
+  std::set<std::string> with_bools_;  // Structs, by Type::cpp.
+  std::string half_ = "Half";
+};
+
+}  // namespace kbt

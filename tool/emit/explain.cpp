@@ -1,0 +1,89 @@
+#include "emit/explain.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "emit/render.h"
+
+namespace kbt {
+namespace {
+
+Json place(const Location& location) { return {{"file", location.file}, {"line", location.line}, {"column", location.column}}; }
+
+Json reason(const Obstacle& obstacle) {
+  if (!obstacle) return nullptr;
+  Json data = place(obstacle->location);
+  data["message"] = obstacle->message;
+  return data;
+}
+
+Json parameter_data(const Parameter& parameter, ShapeRule rule) {
+  Json data{{"name", parameter.name}, {"type", identity(parameter.type)}, {"cpp", parameter.type.cpp}, {"rank", parameter.rank}};
+  if (!parameter.is_view()) {
+    data["default"] = parameter.default_value ? Json(*parameter.default_value) : Json();
+    return data;
+  }
+  constexpr std::array kRules{"any", "range", "covers"};
+  const ViewUse& use = parameter.use;
+  const bool uploaded = use.touched && !use.discarded && !use.is_overwritten();
+  // For a view that is not element-wise, the first reason stands for both.
+  const bool says_why = uploaded && use.written && use.is_elementwise();
+  data.update({{"const", parameter.is_const},
+               {"shape", kRules.at(static_cast<std::size_t>(rule))},
+               {"touched", use.touched},
+               {"written", use.written},
+               {"discarded", use.discarded},
+               {"dense", use.needs_dense},
+               {"elementwise", use.is_elementwise()},
+               {"uploaded", uploaded},
+               {"not_elementwise", reason(use.touched ? use.not_elementwise : std::nullopt)},
+               {"needs_upload", reason(says_why ? use.needs_upload : std::nullopt)}});
+  return data;
+}
+
+Json kernel_data(const Export& entry) {
+  const Kernel& kernel = *entry.kernel;
+  const Packing packed = packing(kernel);
+  Json data{{"name", kernel.scope.substr(2) + kernel.name + kernel.template_arguments},
+            {"location", place(kernel.location)},
+            {"method", entry.method},
+            {"symbol", entry.on_host.symbol},
+            {"rank", kernel.rank},
+            {"over", kernel.over ? Json(*kernel.over) : Json()},
+            {"requirements", Json::array()},
+            {"parameters", Json::array()},
+            {"gpu_lanes", packed.lanes},
+            {"not_packed", reason(packed.obstacle)},
+            {"not_lanes", reason(lanes_obstacle(kernel))}};
+  for (const Requirement& requirement : kernel.requirements) data["requirements"].push_back(requirement.text);
+  const std::vector<ShapeRule> rules = shape_rules(kernel);
+  for (std::size_t k = 0; k < rules.size(); ++k) data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
+  return data;
+}
+
+Json type_data(const Mirror& mirror) {
+  const Definition& definition = *mirror.definition;
+  Json data{{"name", definition.type.cpp}, {"csharp", mirror.csharp_name}, {"size", definition.type.size}, {"alignment", definition.type.alignment},
+            {"fields", Json::array()}, {"enumerators", Json::array()}};
+  for (const Field& field : definition.fields) {
+    data["fields"].push_back({{"name", field.name}, {"type", identity(field.type)}, {"dimensions", field.dimensions}, {"offset", field.offset}});
+  }
+  for (const Enumerator& enumerator : definition.enumerators) data["enumerators"].push_back({{"name", enumerator.name}, {"value", enumerator.value}});
+  return data;
+}
+
+}  // namespace
+
+std::string explain(const Library& library, const Interface& interface, bool as_json) {
+  Json data{{"library", library.name},
+            {"class", library.csharp_namespace + "." + library.csharp_class},
+            {"checksum", fmt::format("{:#018x}", interface.checksum)},
+            {"kernels", Json::array()},
+            {"types", Json::array()}};
+  for (const Export& entry : interface.exports) data["kernels"].push_back(kernel_data(entry));
+  for (const Mirror& mirror : interface.mirrors) data["types"].push_back(type_data(mirror));
+  return as_json ? data.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : render("explain", data);
+}
+
+}  // namespace kbt

@@ -1,0 +1,97 @@
+#include "model/kernel.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kbt {
+namespace {
+
+void merge(Obstacle& obstacle, const Obstacle& other) {
+  if (!obstacle) obstacle = other;
+}
+
+Note about(const Parameter& parameter, const Note& why) {
+  return {why.location, "'" + parameter.name + "' is not element-wise: " + why.message};
+}
+
+}  // namespace
+
+void merge_facts(Kernel& kernel, const Kernel& other) {
+  kernel.uses_position |= other.uses_position;
+  kernel.prints |= other.prints;
+  merge(kernel.has_loop, other.has_loop);
+  merge(kernel.has_private_memory, other.has_private_memory);
+  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
+    ViewUse& use = kernel.parameters[k].use;
+    const ViewUse& more = other.parameters[k].use;
+    use.touched |= more.touched;
+    use.written |= more.written;
+    use.at_index |= more.at_index;
+    use.at_coordinates |= more.at_coordinates;
+    use.on_every_path &= more.on_every_path;
+    use.discarded &= more.discarded;
+    use.needs_dense |= more.needs_dense;
+    merge(use.not_elementwise, more.not_elementwise);
+    merge(use.needs_upload, more.needs_upload);
+  }
+}
+
+std::vector<ShapeRule> shape_rules(const Kernel& kernel) {
+  // Coordinates give the range only where nothing else does: `out[i] = in(i[0], i[1])` crops.
+  const bool by_index = std::ranges::any_of(kernel.parameters, [](const Parameter& p) { return p.use.at_index; });
+  std::vector<ShapeRule> rules;
+  for (const Parameter& parameter : kernel.parameters) {
+    const ViewUse& use = parameter.use;
+    if (!kernel.over && (by_index ? use.at_index : use.at_coordinates)) {
+      rules.push_back(ShapeRule::is_range);
+    } else {
+      rules.push_back(use.on_every_path ? ShapeRule::covers_range : ShapeRule::none);
+    }
+  }
+  return rules;
+}
+
+Packing packing(const Kernel& kernel) {
+  const auto blocked = [](Note why) { return Packing{0, 0, 0, std::move(why)}; };
+  Packing result;
+  const Parameter* widest = nullptr;
+  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
+    const Parameter& parameter = kernel.parameters[k];
+    const ViewUse& use = parameter.use;
+    if (!use.touched) continue;
+    if (use.not_elementwise) return blocked(about(parameter, *use.not_elementwise));
+    if (!widest || parameter.type.size > widest->type.size) widest = &parameter;
+    if (!use.is_overwritten()) result.loads |= std::uint64_t{1} << k;
+    if (use.written) result.stores |= std::uint64_t{1} << k;
+  }
+  if (!widest) return blocked({kernel.location, "it touches no view"});
+  // A long body is limited by arithmetic, and needs its threads more than wide loads.
+  if (kernel.has_loop) return blocked(*kernel.has_loop);
+  // The widest view sets the count, so that a warp's accesses to every view stay contiguous.
+  result.lanes = static_cast<int>(16 / std::gcd<std::int64_t>(16, widest->type.size));
+  if (result.lanes * widest->type.size > 64) {
+    return blocked({widest->location, "whole 16-byte words of '" + widest->name + "' would take too many registers"});
+  }
+  return result;
+}
+
+Obstacle lanes_obstacle(const Kernel& kernel) {
+  for (const Parameter& parameter : kernel.parameters) {
+    const ViewUse& use = parameter.use;
+    if (use.written && use.not_elementwise) return about(parameter, *use.not_elementwise);
+  }
+  return kernel.has_private_memory;
+}
+
+bool may_alias(const Kernel& kernel) {
+  for (const Parameter& a : kernel.parameters) {
+    for (const Parameter& b : kernel.parameters) {
+      if (&a != &b && a.use.written && a.use.is_elementwise() && b.use.is_elementwise() && a.type.size == b.type.size) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace kbt

@@ -1,0 +1,94 @@
+// A kernel, what its body was seen to do, and what follows from that.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/diagnostic.h"
+#include "model/type.h"
+
+namespace kbt {
+
+// Why a faster path is closed; empty while it is open.
+using Obstacle = std::optional<Note>;
+
+struct ViewUse {
+  bool touched = false;
+  bool written = false;
+  bool at_index = false;        // As v[i].
+  bool at_coordinates = false;  // As v(i[0], i[1]).
+  bool on_every_path = false;   // In either of those ways.
+  bool discarded = false;
+  bool needs_dense = false;
+  Obstacle not_elementwise;
+  Obstacle needs_upload;
+
+  bool is_elementwise() const { return touched && !not_elementwise; }
+  bool is_overwritten() const { return is_elementwise() && written && !needs_upload; }
+};
+
+struct Parameter {
+  std::string name;
+  Type type;     // Of the value, or of a view's elements.
+  int rank = 0;  // 0 for a value.
+  bool is_const = false;
+  std::optional<std::string> default_value;  // A number, "true", "false", "inf", "-inf" or "nan".
+  ViewUse use;
+  Location location;
+
+  bool is_view() const { return rank > 0; }
+};
+
+struct Requirement {
+  std::string text;
+  int parameter = -1;  // The first that it mentions.
+
+  bool operator==(const Requirement&) const = default;
+};
+
+struct Kernel {
+  std::string name;
+  std::string scope;               // As in "::" or "::imaging::".
+  std::string template_arguments;  // As in "<float>".
+  int rank = 1;
+  std::vector<Parameter> parameters;  // After the index.
+  std::string doc;
+  Location location;
+  std::string definition;  // The absolute path and offset of its text.
+  Location body;  // Just inside its brace.
+
+  bool has_prologue = false;
+  bool prologue_is_template = false;
+  std::optional<std::string> over;  // The text of kb::over's arguments.
+  std::vector<Requirement> requirements;
+
+  bool uses_position = false;  // i is more than the subscript of element-wise views.
+  bool prints = false;
+  Obstacle has_loop;
+  Obstacle has_private_memory;  // Something that neighbouring indices would share if they ran as one vector.
+};
+
+// Adds what another reading of the same kernel, under other macros, saw.
+void merge_facts(Kernel& kernel, const Kernel& other);
+
+enum class ShapeRule { none, is_range, covers_range };
+// One for each parameter.
+std::vector<ShapeRule> shape_rules(const Kernel& kernel);
+
+// How a GPU thread runs several adjacent indices with 16-byte accesses.
+struct Packing {
+  int lanes = 0;
+  std::uint64_t loads = 0;  // Bit k is for parameter k.
+  std::uint64_t stores = 0;
+  Obstacle obstacle;
+};
+Packing packing(const Kernel& kernel);
+
+// Whether the CPU may run adjacent indices as the lanes of a vector without the compiler's own proof.
+Obstacle lanes_obstacle(const Kernel& kernel);
+// Whether a valid call can pass one written view twice.
+bool may_alias(const Kernel& kernel);
+
+}  // namespace kbt

@@ -1,0 +1,59 @@
+// The user's files, with anchors for what must change when they are copied into generated code.
+#pragma once
+
+#include <compare>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace kbt {
+
+// Byte offsets in a file.
+struct Span {
+  unsigned begin = 0;
+  unsigned end = 0;
+
+  auto operator<=>(const Span&) const = default;
+};
+
+// A directive that matters, or a stretch of code between directives. Inactive branches have them too.
+struct Landmark {
+  enum class Kind { code, include, pragma_once, if_, else_, endif };
+
+  Kind kind;
+  Span span;          // Whole lines, for a directive.
+  bool at_top_level;  // Outside all braces, and between declarations.
+};
+
+// The calls that open a kernel, and the text that a function needs to repeat them.
+struct Prologue {
+  std::string kernel;
+  std::vector<std::string> namespaces;  // To reopen, when the kernel is defined outside its own.
+  Span template_header;
+  Span parameters;
+  std::vector<Span> statements;  // The calls and the locals before them.
+  std::vector<Span> calls;
+};
+
+struct SourceFile {
+  std::string path;  // Absolute.
+  std::string name;  // For #line: the same in every checkout.
+  std::string text;
+  std::vector<Landmark> landmarks;
+
+  // By the offset of the #include's line: the user's file that it entered, or -1 if a guard kept that out.
+  std::map<unsigned, int> includes;
+  std::map<unsigned, bool> device_functions;  // Where to annotate; true if it cannot be __host__ as well.
+  std::set<unsigned> device_constants;        // Where to annotate.
+  std::set<Span> twinned_constants;           // Uses of constants that cannot be annotated.
+  std::set<Span> divisors;
+  std::set<Span> asserts;                   // The macro's name.
+  std::set<Span> c_linkages;                // The "C" of definitions.
+  std::set<Span> global_declarations;       // They extend a system namespace, so must stay outside ours.
+  // Where to repeat, by their qualified names, the system's functions that the user's overloads would hide there.
+  std::map<unsigned, std::set<std::string>> hidden_functions;
+  std::map<unsigned, Prologue> prologues;  // By the end of the kernel.
+};
+
+}  // namespace kbt

@@ -1,0 +1,32 @@
+#include "model/type.h"
+
+#include <array>
+
+namespace kbt {
+
+std::int64_t Field::size() const {
+  std::int64_t bytes = type.size;
+  for (const std::int64_t length : dimensions) bytes *= length;
+  return bytes;
+}
+
+std::string identity(const Type& type) {
+  constexpr std::array kNames{"bool", "i8",    "u8",    "i16", "u16",  "i32", "u32", "i64",
+                              "u64",  "isize", "usize", "f16", "bf16", "f32", "f64"};
+  if (type.kind == Type::Kind::enumeration || type.kind == Type::Kind::record) return type.cpp;
+  const std::string scalar = kNames[static_cast<std::size_t>(type.scalar)];
+  return type.kind == Type::Kind::vector ? scalar + "x" + std::to_string(type.components) : scalar;
+}
+
+std::string identity(const Definition& definition) {
+  std::string text = definition.name + ":" + std::to_string(definition.type.size) + "{";
+  for (const Field& field : definition.fields) {
+    text += identity(field.type) + " " + field.name;
+    for (const std::int64_t length : field.dimensions) text += "[" + std::to_string(length) + "]";
+    text += "@" + std::to_string(field.offset) + ";";
+  }
+  for (const Enumerator& enumerator : definition.enumerators) text += enumerator.name + "=" + enumerator.value + ";";
+  return text + "}";
+}
+
+}  // namespace kbt

@@ -1,0 +1,59 @@
+// The types that cross between C++ and C#.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/diagnostic.h"
+
+namespace kbt {
+
+enum class Scalar { boolean, i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, f16, bf16, f32, f64 };
+
+struct Type {
+  enum class Kind { scalar, vector, enumeration, record };
+
+  Kind kind = Kind::scalar;
+  Scalar scalar = Scalar::i32;  // Also a vector's component, and an enum's base.
+  int components = 1;
+  std::string cpp;  // Names it in generated C++, from any scope. The key of an enum or a record.
+  std::int64_t size = 0;
+  std::int64_t alignment = 0;
+};
+
+struct Field {
+  std::string name;
+  Type type;
+  std::vector<std::int64_t> dimensions;  // Of an array, outermost first.
+  std::int64_t offset = 0;
+  bool is_accessible = true;  // To offsetof.
+  std::string doc;
+  Location location;
+
+  std::int64_t size() const;
+};
+
+struct Enumerator {
+  std::string name;
+  std::string value;  // In decimal.
+  std::string doc;
+  Location location;
+};
+
+// A struct or an enum that C and C# get a copy of.
+struct Definition {
+  Type type;
+  std::string name;  // Unqualified, followed by any template arguments, as in "vec_float_3".
+  std::vector<Field> fields;
+  std::vector<Enumerator> enumerators;
+  std::string doc;
+  Location location;
+};
+
+// As in "u8", "f32x4" or "::ns::particle". The same on every host.
+std::string identity(const Type& type);
+// The same text for two definitions exactly if they are laid out and named alike.
+std::string identity(const Definition& definition);
+
+}  // namespace kbt

@@ -1,0 +1,22 @@
+// What every parse of a run has in common.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kbt {
+
+struct Invocation {
+  std::string include_directory;   // Holds kernelbind/.
+  std::string resource_directory;  // Holds Clang's include/.
+  std::vector<std::string> flags;
+  // Read after <kernelbind/kernel.h> and before the source, so that a macro such as N cannot break that header.
+  std::vector<std::string> prelude;
+};
+
+// Flags that give Clang the target and the standard library of the compiler that will build the output: $CXX, or
+// c++. Where that compiler is missing or has another target than `target` (which may be empty), Clang finds its own;
+// with no `target` either, the result is empty.
+std::vector<std::string> toolchain_flags(const std::string& target, const std::string& resource_directory);
+
+}  // namespace kbt

@@ -1,0 +1,226 @@
+#include "rewrite/inline_source.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "rewrite/scopes.h"
+
+namespace kbt {
+namespace {
+
+using Kind = Landmark::Kind;
+using Order = Edit::Order;
+
+void sort(std::vector<Edit>& edits) {
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return std::tuple(edit.span.begin, edit.order, ~edit.reach); });
+}
+
+void wrap(std::vector<Edit>& edits, Span span, const std::string& macro) {
+  edits.push_back({{span.begin, span.begin}, Order::opening, macro + "(", span.end});
+  edits.push_back({{span.end, span.end}, Order::closing, ")"});
+}
+
+// Those that the copy of a prologue needs too.
+std::vector<Edit> expression_edits(const SourceFile& file, Backend backend) {
+  std::vector<Edit> edits;
+  for (const Span& span : file.divisors) wrap(edits, span, "KB_DIVISOR");
+  for (const Span& span : file.asserts) edits.push_back({span, Order::replacement, "KB_ASSERT"});
+  if (backend == Backend::cuda) {
+    for (const Span& span : file.twinned_constants) wrap(edits, span, "KB_CONSTANT");
+  }
+  return edits;
+}
+
+// Writes pieces of files, and a #line wherever the compiler would otherwise count wrongly.
+class Writer {
+ public:
+  Writer(const Source& source, Backend backend, const std::string& scope) : source_(source), backend_(backend), scope_(scope) {}
+
+  std::string run() {
+    for (const int file : source_.forced_includes) write_file(file, true);
+    write_file(0, true);
+    return std::move(out_);
+  }
+
+ private:
+  void start_line() {
+    if (!out_.empty() && !out_.ends_with('\n')) out_ += '\n';
+  }
+
+  void write_lines(const std::string& text) {
+    start_line();
+    out_ += text;
+    in_step_ = false;
+  }
+
+  void get_in_step(const SourceFile& file, unsigned offset) {
+    if (in_step_) return;
+    std::vector<unsigned>& ends = line_ends_[&file];
+    if (ends.empty()) {
+      for (std::size_t at = file.text.find('\n'); at != std::string::npos; at = file.text.find('\n', at + 1)) {
+        ends.push_back(static_cast<unsigned>(at));
+      }
+    }
+    const auto line = std::ranges::lower_bound(ends, offset) - ends.begin() + 1;
+    write_lines("#line " + std::to_string(line) + " " + quote(file.name) + "\n");
+    in_step_ = true;
+    ++line_directives_;
+  }
+
+  void copy(const SourceFile& file, Span span) {
+    const std::string_view text = file.text;
+    if (span.begin == 0 && text.starts_with("\xEF\xBB\xBF")) span.begin = 3;
+    // Blank lines are not worth a #line.
+    while (!in_step_ && span.begin < span.end && (text[span.begin] == '\n' || text[span.begin] == '\r')) ++span.begin;
+    if (span.begin >= span.end) return;
+    get_in_step(file, span.begin);
+    for (unsigned at = span.begin; at < span.end; ++at) {
+      if (text[at] != '\r' || file.text[at + 1] != '\n') out_ += text[at];
+    }
+  }
+
+  void apply(const SourceFile& file, const Edit& edit) {
+    if (edit.text.ends_with('\n')) return write_lines(edit.text);
+    get_in_step(file, edit.span.begin);
+    out_ += edit.text;
+  }
+
+  // `edits` are sorted.
+  void copy_edited(const SourceFile& file, Span span, const std::vector<Edit>& edits) {
+    auto edit = std::ranges::lower_bound(edits, span.begin, {}, [](const Edit& e) { return e.span.begin; });
+    for (; edit != edits.end() && edit->span.end <= span.end; ++edit) {
+      copy(file, {span.begin, edit->span.begin});
+      apply(file, *edit);
+      span.begin = edit->span.end;
+    }
+    copy(file, span);
+  }
+
+  void write_prologue(const SourceFile& file, const Prologue& prologue, const std::vector<Edit>& edits) {
+    for (const std::string& name : prologue.namespaces) write_lines("namespace " + name + " {\n");
+    write_lines("// The opening calls of " + prologue.kernel + ". They run once, before the launch.\n");
+    copy(file, prologue.template_header);
+    get_in_step(file, prologue.parameters.begin);
+    out_ += (out_.ends_with('\n') ? "inline void " : " inline void ") + prologue_name(prologue.kernel);
+    copy_edited(file, prologue.parameters, edits);
+    out_ += " {";
+    for (const Span& statement : prologue.statements) {
+      in_step_ = false;
+      get_in_step(file, statement.begin);
+      out_ += "  ";
+      copy_edited(file, statement, edits);
+      if (!out_.ends_with(';')) out_ += ';';
+    }
+    write_lines(std::string(prologue.namespaces.size() + 1, '}') + "\n");
+  }
+
+  std::vector<Edit> declaration_edits(const SourceFile& file, bool at_top_level) const {
+    std::vector<Edit> edits = at_top_level ? scope_edits(file, scope_) : std::vector<Edit>{};
+    for (const Span& span : file.c_linkages) edits.push_back({span, Order::replacement, "\"C++\""});
+    for (const auto& [end, prologue] : file.prologues) {
+      for (const Span& call : prologue.calls) wrap(edits, call, "KB_BEFORE_LAUNCH");
+    }
+    if (backend_ == Backend::cpu) return edits;
+    for (const auto& [at, device_only] : file.device_functions) {
+      edits.push_back({{at, at}, Order::specifier, device_only ? "__device__ " : "__host__ __device__ "});
+    }
+    for (const unsigned at : file.device_constants) edits.push_back({{at, at}, Order::specifier, "__device__ "});
+    return edits;
+  }
+
+  void write_include(const SourceFile& file, const Landmark& landmark, bool at_top_level) {
+    const auto found = file.includes.find(landmark.span.begin);
+    if (found == file.includes.end()) return copy(file, landmark.span);
+    in_step_ = false;
+    if (found->second >= 0 && std::ranges::count(open_files_, found->second) == 0) {
+      write_file(found->second, at_top_level && landmark.at_top_level);
+    }
+  }
+
+  void write_file(int position, bool at_top_level) {
+    const SourceFile& file = source_.files[position];
+    std::vector<Edit> inner = expression_edits(file, backend_);
+    sort(inner);
+    std::vector<Edit> edits = declaration_edits(file, at_top_level);
+    edits.insert(edits.end(), inner.begin(), inner.end());
+    // These two stand for text that is written below, as it needs #line.
+    for (const Landmark& landmark : file.landmarks) {
+      if (landmark.kind != Kind::code) edits.push_back({landmark.span, Order::directive, {}});
+    }
+    for (const auto& [end, prologue] : file.prologues) {
+      if (backend_ == Backend::cpu && !prologue.kernel.empty()) edits.push_back({{end, end}, Order::prologue, {}});
+    }
+    sort(edits);
+
+    const bool once = position > 0 && std::ranges::count(file.landmarks, Kind::pragma_once, &Landmark::kind) > 0;
+    const std::string guard = "KB_ONCE_" + std::to_string(position);
+    if (once) write_lines("#ifndef " + guard + "\n#define " + guard + "\n");
+    in_step_ = false;
+    open_files_.push_back(position);
+    write_edited(file, edits, inner, at_top_level);
+    open_files_.pop_back();
+    write_lines(once ? "#endif\n" : "");
+  }
+
+  void write_edited(const SourceFile& file, const std::vector<Edit>& edits, const std::vector<Edit>& inner, bool at_top_level) {
+    unsigned done = 0;
+    auto landmark = file.landmarks.begin();
+    std::vector<int> groups;  // The count of #line directives at each open #if.
+    for (const Edit& edit : edits) {
+      if (edit.span.begin < done) continue;  // Inside a directive, such as the `assert(` of an #if.
+      copy(file, {done, edit.span.begin});
+      done = edit.span.end;
+      if (edit.order == Order::prologue) {
+        write_prologue(file, file.prologues.at(done), inner);
+      } else if (edit.order != Order::directive) {
+        apply(file, edit);
+      } else {
+        landmark = std::find_if(landmark, file.landmarks.end(), [&](const Landmark& next) { return next.span == edit.span; });
+        write_directive(file, *landmark, at_top_level, groups);
+      }
+    }
+    copy(file, {done, static_cast<unsigned>(file.text.size())});
+  }
+
+  void write_directive(const SourceFile& file, const Landmark& landmark, bool at_top_level, std::vector<int>& groups) {
+    if (landmark.kind == Kind::include) return write_include(file, landmark, at_top_level);
+    if (landmark.kind == Kind::pragma_once) return write_lines("");
+    copy(file, landmark.span);
+    if (landmark.kind == Kind::if_) return groups.push_back(line_directives_);
+    // The compiler counts the lines of a branch that it skips, but does not obey its #line.
+    if (groups.back() != line_directives_) in_step_ = false;
+    if (landmark.kind == Kind::endif) groups.pop_back();
+  }
+
+  const Source& source_;
+  Backend backend_;
+  const std::string& scope_;
+  std::string out_;
+  bool in_step_ = false;
+  int line_directives_ = 0;
+  std::vector<int> open_files_;
+  std::map<const SourceFile*, std::vector<unsigned>> line_ends_;
+};
+
+}  // namespace
+
+std::string inline_source(const Source& source, Backend backend, const std::string& scope) {
+  return Writer(source, backend, scope).run();
+}
+
+std::string prologue_name(const std::string& kernel) { return "kb_prologue_" + kernel; }
+
+std::string quote(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || (c == '?' && literal.ends_with('?'))) literal += '\\';
+    if (static_cast<unsigned char>(c) >= ' ') {
+      literal += c;
+    } else {
+      literal += {'\\', '0', static_cast<char>('0' + c / 8), static_cast<char>('0' + c % 8)};
+    }
+  }
+  return literal + '"';
+}
+
+}  // namespace kbt
