@@ -23,22 +23,21 @@ add_library(kernelbind_runtime SHARED
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)
-target_include_directories(kernelbind_runtime
-  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>
-  PRIVATE src)
+target_include_directories(kernelbind_runtime PUBLIC include PRIVATE src)
+# A parent project may have no build type.
+target_compile_options(kernelbind_runtime PRIVATE $<$<AND:$<CONFIG:>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O2>)
 target_link_libraries(kernelbind_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(kernelbind_runtime PROPERTIES
-  EXPORT_NAME runtime
+  _KERNELBIND_INCLUDE_FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/include"
   CXX_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-kernelbind_link_self_contained(kernelbind_runtime
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>"
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+_kernelbind_link_self_contained(kernelbind_runtime
   "${CMAKE_CURRENT_SOURCE_DIR}/src/kernelbind_runtime.def" "${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Its threads run until the process ends, so it must never be unloaded.
   target_link_options(kernelbind_runtime PRIVATE LINKER:-z,nodelete)
 endif()
 
-install(TARGETS kernelbind_runtime EXPORT kernelbind-targets
-  LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION lib)
-install(DIRECTORY include/ DESTINATION include)
+install(TARGETS kernelbind_runtime DESTINATION lib COMPONENT runtime)
+install(DIRECTORY include/ DESTINATION include COMPONENT runtime)

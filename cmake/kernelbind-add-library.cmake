@@ -1,0 +1,206 @@
+# kernelbind_add_library, the one place that knows how to compile kernels. docs/building.md has its arguments.
+# The helpers read its arguments as arg_*.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.24)
+include("${CMAKE_CURRENT_LIST_DIR}/kernelbind-cuda.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/kernelbind-link.cmake")
+
+# The sources' deepest common folder, to which the generated #line names are relative.
+function(_kernelbind_source_root result)
+  list(GET arg_SOURCES 0 first)
+  cmake_path(GET first PARENT_PATH root)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(IS_PREFIX root "${source}" inside)
+    while(NOT inside)
+      cmake_path(HAS_RELATIVE_PART root has_parent)
+      if(NOT has_parent)
+        break()
+      endif()
+      cmake_path(GET root PARENT_PATH root)
+      cmake_path(IS_PREFIX root "${source}" inside)
+    endwhile()
+  endforeach()
+  set(${result} "${root}" PARENT_SCOPE)
+endfunction()
+
+# Generated files have the user's headers and macros in them. Only system folders must be searched again.
+function(_kernelbind_system_folders result)
+  set(folders "")
+  set(expecting FALSE)
+  foreach(flag IN LISTS arg_CLANG_FLAGS)
+    if(flag STREQUAL "-isystem")
+      set(expecting TRUE)
+    elseif(expecting OR flag MATCHES "^-isystem")
+      string(REGEX REPLACE "^-isystem" "" folder "${flag}")
+      cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+      list(APPEND folders "${folder}")
+      set(expecting FALSE)
+    endif()
+  endforeach()
+  set(${result} "${folders}" PARENT_SCOPE)
+endfunction()
+
+# Adds the target NAME_generate, which runs the tool.
+function(_kernelbind_generate name folder files)
+  if(NOT TARGET kernelbind::tool)
+    message(FATAL_ERROR "${name}: this installation of kernelbind has no tool, so it needs the GENERATED argument")
+  endif()
+  set(options "")
+  foreach(keyword IN ITEMS NAME NAMESPACE CLASS VISIBILITY)
+    string(TOLOWER "--${keyword}" option)
+    foreach(value IN LISTS arg_${keyword})
+      list(APPEND options "${option}" "${value}")
+    endforeach()
+  endforeach()
+  if(CMAKE_CXX_COMPILER_TARGET)
+    list(APPEND options --target "${CMAKE_CXX_COMPILER_TARGET}")
+  endif()
+  set(includes "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
+  set(macros "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
+
+  # The tool leaves unchanged files alone, so they are by-products; the depfile is always written.
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind.d")
+  add_custom_command(OUTPUT "${depfile}" BYPRODUCTS ${files}
+    COMMAND "${CMAKE_COMMAND}" -E env "CXX=${CMAKE_CXX_COMPILER}" "$<TARGET_FILE:kernelbind::tool>"
+      generate ${arg_SOURCES} -o "${folder}" --depfile "${depfile}" ${options} --
+      "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>" "$<$<BOOL:${macros}>:-D$<JOIN:${macros},;-D>>"
+      ${arg_CLANG_FLAGS}
+    DEPENDS kernelbind::tool ${arg_SOURCES}
+    DEPFILE "${depfile}"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMENT "Generating the bindings of ${name}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(${name}_generate DEPENDS "${depfile}")
+  add_dependencies(${name} ${name}_generate)
+endfunction()
+
+function(_kernelbind_compile_for_cpu name files root debug include_folder system_folders)
+  target_sources(${name} PRIVATE ${files})
+  # Properties of the files, because the target's own folders and macros go to the tool.
+  set_source_files_properties(${files} PROPERTIES INCLUDE_DIRECTORIES "${include_folder}/kernelbind/compat")
+  set_property(SOURCE ${files} PROPERTY COMPILE_DEFINITIONS "$<${debug}:KB_DEBUG=1>")
+  set_target_properties(${name} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF DEFINE_SYMBOL ""
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF)
+
+  # NDEBUG is the user's to define, through the tool: the configuration's would reach one back end only.
+  if(MSVC)
+    list(TRANSFORM system_folders PREPEND /external:I)
+    target_compile_options(${name} PRIVATE /UNDEBUG /utf-8 /bigobj /Zc:__cplusplus ${system_folders})
+    return()
+  endif()
+  list(TRANSFORM system_folders PREPEND -isystem)
+  # Make compiles in the current folder, and Ninja in the top one.
+  set(compile_folder "${CMAKE_CURRENT_BINARY_DIR}")
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    set(compile_folder "${CMAKE_BINARY_DIR}")
+  endif()
+  target_compile_options(${name} PRIVATE
+    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -UNDEBUG -D_GLIBCXX_NO_ASSERTIONS -fopenmp-simd -DKB_OPENMP_SIMD
+    -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast ${system_folders})
+  # The last match wins: only the bare folder, which #line names are relative to, becomes the root.
+  target_compile_options(${name} PRIVATE
+    "-fdebug-prefix-map=${compile_folder}=${root}" "-fdebug-prefix-map=${compile_folder}/=${compile_folder}/")
+  if(NOT WIN32)
+    target_link_libraries(${name} PRIVATE m)
+  endif()
+endfunction()
+
+# Leaves the library and the runtime side by side, so that the pair works wherever it is copied.
+function(_kernelbind_link name def_file)
+  set(version_script "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind.map")
+  file(CONFIGURE OUTPUT "${version_script}" CONTENT "{\n  global: @arg_NAME@_*;\n  local: *;\n};\n" @ONLY)
+  _kernelbind_link_self_contained(${name} "${def_file}" "${version_script}")
+  target_link_libraries(${name} PUBLIC kernelbind::runtime)
+  set_target_properties(${name} PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  add_custom_command(TARGET ${name} POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<TARGET_FILE:kernelbind::runtime>" "$<TARGET_FILE_DIR:${name}>"
+    VERBATIM)
+endfunction()
+
+# Puts the kernel sources themselves into compile_commands.json, through a target that is not built.
+function(_kernelbind_describe_to_editors name include_folder)
+  add_library(${name}_sources OBJECT EXCLUDE_FROM_ALL ${arg_SOURCES})
+  set_source_files_properties(${arg_SOURCES} PROPERTIES LANGUAGE CXX)
+  set_target_properties(${name}_sources PROPERTIES CXX_STANDARD 20 CXX_SCAN_FOR_MODULES OFF)
+  target_include_directories(${name}_sources PRIVATE
+    "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>" "${include_folder}/kernelbind/compat")
+  target_compile_definitions(${name}_sources PRIVATE "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
+  # As one group, or CMake would drop the second of two -isystem.
+  string(REGEX REPLACE "([\\\\\" '])" "\\\\\\1" flags "${arg_CLANG_FLAGS}")
+  list(JOIN flags " " flags)
+  target_compile_options(${name}_sources PRIVATE "SHELL:${flags}")
+endfunction()
+
+function(kernelbind_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;NAMESPACE;CLASS;VISIBILITY;GENERATED;CUDA;DEBUG"
+    "SOURCES;CLANG_FLAGS;CUDA_ARCHITECTURES")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "kernelbind_add_library(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT DEFINED arg_SOURCES)
+    message(FATAL_ERROR "kernelbind_add_library(${name}): SOURCES is missing")
+  elseif(NOT CMAKE_CXX_COMPILER_LOADED)
+    message(FATAL_ERROR "kernelbind_add_library(${name}): add CXX to the project's LANGUAGES")
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^([0-9]|1[01])(\\.|$)")
+    message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is too old: install g++ 12 or later, and name it in CXX")
+  endif()
+
+  if(NOT DEFINED arg_NAME)
+    set(arg_NAME "${name}")
+  endif()
+  if(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
+    message(FATAL_ERROR "'${arg_NAME}' cannot name a kernel library: NAME must be a C identifier")
+  endif()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}-generated")
+  if(DEFINED arg_GENERATED)
+    cmake_path(ABSOLUTE_PATH arg_GENERATED NORMALIZE OUTPUT_VARIABLE folder)
+  endif()
+  set(sources "")
+  set(stems "")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source STEM LAST_ONLY stem)
+    if("${folder}/${stem}" IN_LIST stems)
+      message(FATAL_ERROR "kernelbind_add_library(${name}): two sources are named ${stem}; rename one")
+    endif()
+    list(APPEND sources "${source}")
+    list(APPEND stems "${folder}/${stem}")
+  endforeach()
+  set(arg_SOURCES "${sources}")
+  list(TRANSFORM stems APPEND .g.cpp OUTPUT_VARIABLE cpu_files)
+  list(TRANSFORM stems APPEND .g.cu OUTPUT_VARIABLE cuda_files)
+  set(base "${folder}/${arg_NAME}")
+
+  set(debug "$<CONFIG:Debug>")
+  if(DEFINED arg_DEBUG)
+    set(debug "$<BOOL:${arg_DEBUG}>")
+  endif()
+  get_target_property(include_folder kernelbind::runtime _KERNELBIND_INCLUDE_FOLDER)
+  _kernelbind_source_root(root)
+  _kernelbind_system_folders(system_folders)
+
+  add_library(${name} SHARED)
+  target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME "${arg_NAME}" KERNELBIND_CSHARP_FILE "${base}.g.cs")
+  if(NOT DEFINED arg_GENERATED)
+    _kernelbind_generate(${name} "${folder}"
+      "${cpu_files};${cuda_files};${base}.exports.g.cpp;${base}.g.h;${base}.def;${base}.g.cs")
+  endif()
+  _kernelbind_compile_for_cpu(${name} "${cpu_files};${base}.exports.g.cpp" "${root}" "${debug}" "${include_folder}"
+    "${system_folders}")
+  _kernelbind_find_cuda(without_cuda)
+  if(without_cuda)
+    set(back_ends "the CPU only (${without_cuda})")
+  else()
+    _kernelbind_compile_for_cuda(${name} "${cuda_files}" "${root}" "${debug}" "${include_folder}" "${system_folders}"
+      architectures)
+    set_property(SOURCE "${base}.exports.g.cpp" APPEND PROPERTY COMPILE_DEFINITIONS KB_WITH_CUDA=1)
+    set(back_ends "the CPU and CUDA (${architectures})")
+  endif()
+  _kernelbind_link(${name} "${base}.def")
+  if(CMAKE_EXPORT_COMPILE_COMMANDS)
+    _kernelbind_describe_to_editors(${name} "${include_folder}")
+  endif()
+  set_target_properties(${name} PROPERTIES _KERNELBIND_BACK_ENDS "${back_ends}" _KERNELBIND_SOURCE_ROOT "${root}")
+  message(STATUS "kernelbind: building ${arg_NAME} for ${back_ends}")
+endfunction()

@@ -1,0 +1,25 @@
+# The installation, and a build tree of the same shape, in which the tool finds its files in the same way.
+#
+#   bin/kernelbind                   lib/cmake/kernelbind/     the build rules
+#   include/kernelbind/              lib/kernelbind/clang/     Clang's own headers
+#   lib/libkernelbind_runtime.so     lib/kernelbind/win-x64/   the cross-built runtime, in packages
+include(CMakePackageConfigHelpers)
+
+set(rules lib/cmake/kernelbind)
+foreach(file IN ITEMS kernelbind-add-library.cmake kernelbind-config.cmake kernelbind-cuda.cmake kernelbind-link.cmake
+    standalone/CMakeLists.txt standalone/build.cmake standalone/request.cmake)
+  configure_file("cmake/${file}" "${rules}/${file}" COPYONLY)
+endforeach()
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/${rules}/kernelbind-config-version.cmake"
+  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/${rules}/" DESTINATION "${rules}" COMPONENT runtime)
+install(FILES LICENSE DESTINATION share/doc/kernelbind COMPONENT runtime)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+if(KERNELBIND_TOOL)
+  # The generator expression stops multi-configuration generators from adding a folder.
+  set_target_properties(kernelbind PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/kernelbind/clang")
+  file(CREATE_LINK "${KERNELBIND_CLANG_HEADERS}" "${PROJECT_BINARY_DIR}/lib/kernelbind/clang/include" SYMBOLIC)
+  install(DIRECTORY "${KERNELBIND_CLANG_HEADERS}/" DESTINATION lib/kernelbind/clang/include COMPONENT clang-headers)
+endif()

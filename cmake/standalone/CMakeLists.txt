@@ -1,0 +1,44 @@
+# Compiles one generated library for build.cmake, as the file that REQUEST names asks.
+cmake_minimum_required(VERSION 3.24)
+set(CMAKE_BUILD_TYPE Release)
+project(kernels LANGUAGES CXX)
+
+include(request.cmake)
+read_request("${REQUEST}")
+set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
+set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${request_output}>")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${request_output}>")
+
+include(../kernelbind-config.cmake)
+if(NOT TARGET kernelbind::runtime)
+  message(FATAL_ERROR "${kernelbind_NOT_FOUND_MESSAGE}")
+endif()
+
+# The compilers run elsewhere than the tool did.
+set(flags "")
+set(option "")
+foreach(flag IN LISTS request_flag)
+  if(option)
+    set(path "${flag}")
+  elseif(flag MATCHES "^(-I|-isystem|-iquote|-include)(.*)$")
+    set(option "${CMAKE_MATCH_1}")
+    set(path "${CMAKE_MATCH_2}")
+  else()
+    list(APPEND flags "${flag}")
+  endif()
+  if(option AND NOT path STREQUAL "")
+    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${request_directory}" NORMALIZE)
+    list(APPEND flags "${option}" "${path}")
+    set(option "")
+  endif()
+endforeach()
+
+# The target has a name of its own, because CMake reserves some, such as "clean".
+kernelbind_add_library(kernels NAME "${request_name}"
+  SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags}
+  CUDA ${request_cuda} CUDA_ARCHITECTURES ${request_architectures} DEBUG "${request_debug}")
+file(GENERATE OUTPUT summary.txt CONTENT
+  "built $<TARGET_FILE_NAME:kernels> for $<TARGET_PROPERTY:kernels,_KERNELBIND_BACK_ENDS>")
+file(GENERATE OUTPUT root.txt CONTENT "$<TARGET_PROPERTY:kernels,_KERNELBIND_SOURCE_ROOT>")
