@@ -19,6 +19,19 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
     /// <summary>Gets the device of the calls that have no stream or buffer.</summary>
     public ComputeDevice Device => _device ??= ChooseDevice();
 
+    /// <summary>Loads the native runtime for a raw import, whose library may not find it. Never throws.</summary>
+    public static void PreloadRuntime()
+    {
+        try
+        {
+            NativeRuntime.Load();
+        }
+        catch (KernelException)
+        {
+            // A static constructor calls this. The import itself will say what is missing.
+        }
+    }
+
     /// <summary>Throws unless a size or an offset in C# is the one in C++.</summary>
     /// <param name="what">The struct whose size this is, or the field whose offset it is.</param>
     /// <param name="actual">The bytes in C#.</param>
