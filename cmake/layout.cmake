@@ -21,5 +21,6 @@ if(KERNELBIND_TOOL)
   set_target_properties(kernelbind PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/kernelbind/clang")
   file(CREATE_LINK "${KERNELBIND_CLANG_HEADERS}" "${PROJECT_BINARY_DIR}/lib/kernelbind/clang/include" SYMBOLIC)
-  install(DIRECTORY "${KERNELBIND_CLANG_HEADERS}/" DESTINATION lib/kernelbind/clang/include COMPONENT clang-headers)
+  # omp.h is a link into the toolchain.
+  install(DIRECTORY "${KERNELBIND_CLANG_HEADERS}/" DESTINATION lib/kernelbind/clang/include PATTERN omp.h EXCLUDE)
 endif()

@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Leaves the two NuGet packages and the tool's archive in build/packages. Needs the toolchain, the build and NuGet.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+stage=$build/package-stage
+packages=$build/packages
+version=$("$build/bin/kernelbind" --version)
+version=${version#kernelbind }
+archive=kernelbind-$version-linux-x64
+mingw=x86_64-w64-mingw32-g++-posix
+
+quietly() {
+  local log=$build/package.log
+  "$@" >"$log" 2>&1 || {
+    cat "$log" >&2
+    return 1
+  }
+}
+
+build_windows_runtime() {
+  if ! command -v "$mingw" >/dev/null; then
+    echo "note: packaging without win-x64, because $mingw is not installed" >&2
+    return
+  fi
+  quietly cmake -S "$root" -B "$build/win-x64" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER="$mingw" \
+    -DCMAKE_SHARED_LINKER_FLAGS=-s -DKERNELBIND_TOOL=OFF -DKERNELBIND_WERROR=ON
+  quietly cmake --build "$build/win-x64" --parallel "$(nproc)"
+  install -D -t "$stage/$archive/lib/kernelbind/win-x64" "$build/win-x64/lib/kernelbind_runtime.dll"
+}
+
+# The licences of what the tool is linked with, from the toolchain's packages.
+copy_licences() {
+  local name folder
+  for name in llvmdev clangdev fmt inja nlohmann_json zlib zstd-static; do
+    folder=$(python -c 'import json, sys; print(json.load(open(sys.argv[1]))["extracted_package_dir"])' \
+      "$root/.deps/env/conda-meta/$name"-[0-9]*.json)
+    cp -r "$folder/info/licenses" "$1/${name%dev}"
+  done
+}
+
+stage_tool() {
+  local prefix=$stage/$archive package=$stage/KernelBind
+  quietly cmake --build "$build" --target kernelbind_static
+  quietly cmake --install "$build" --prefix "$prefix" --strip
+  cp "$build/kernelbind_static" "$prefix/bin/kernelbind"
+  copy_licences "$prefix/share/doc/kernelbind"
+  install -D -m 644 -t "$package/build" "$root/msbuild/KernelBind.targets"
+  mkdir "$package/tools"
+  cp -rl "$prefix" "$package/tools/linux-x64"
+}
+
+stage_runtime() {
+  local package=$stage/KernelBind.Runtime windows=$stage/$archive/lib/kernelbind/win-x64 framework
+  quietly cmake --install "$build" --prefix "$package/sdk" --component runtime --strip
+  install -D -t "$package/runtimes/linux-x64/native" "$package/sdk/lib/libkernelbind_runtime.so"
+  if [[ -d $windows ]]; then
+    install -D -t "$package/runtimes/win-x64/native" "$windows"/*.dll
+    install -D -t "$package/sdk/lib/kernelbind/win-x64" "$windows"/*.dll
+  fi
+  install -D -m 644 -t "$package/buildTransitive" "$root"/msbuild/KernelBind.{Runtime,Files,Pack}.targets
+  install -D -m 644 "$root/msbuild/KernelBind.Pack.targets" "$package/buildMultiTargeting/KernelBind.Runtime.targets"
+
+  quietly dotnet build "$root/runtime/dotnet/KernelBind.Runtime.csproj" -c Release -p:AllFrameworks=true \
+    -p:Version="$version" -p:ContinuousIntegrationBuild=true -p:DebugType=none --artifacts-path "$build/package-dotnet"
+  for framework in net8.0 netstandard2.0; do
+    install -D -m 644 -t "$package/lib/$framework" \
+      "$build/package-dotnet/bin/KernelBind.Runtime/release_$framework"/KernelBind.Runtime.{dll,xml}
+  done
+}
+
+# With no list of files, a .nuspec takes all of its base folder.
+pack() {
+  cp "$root/msbuild/package/README.md" "$stage/$1"
+  quietly dotnet pack "$root/msbuild/package/Package.csproj" -o "$packages" --artifacts-path "$build/package-dotnet" \
+    -p:Version="$version" -p:NuspecFile="$1.nuspec" -p:NuspecBasePath="../../build/package-stage/$1"
+}
+
+if [[ $(uname -m) != x86_64 ]]; then
+  echo "error: the packages can be made on x64 only; use 'cmake --install build' here" >&2
+  exit 1
+fi
+rm -rf "$stage" "$packages"
+mkdir -p "$stage" "$packages"
+build_windows_runtime
+stage_tool
+stage_runtime
+pack KernelBind
+pack KernelBind.Runtime
+tar -C "$stage" --owner=0 --group=0 --sort=name -czf "$packages/$archive.tar.gz" "$archive"
+rm -rf "$stage"
+du -h "$packages"/*
