@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Builds the examples into build/examples, a folder each. Needs the toolchain and the built tool.
+set -euo pipefail
+examples=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$(dirname "$examples")/build
+out=$build/examples
+
+# C#: the <Kernel> item in each project does everything.
+flock "$build/dotnet.lock" dotnet build "$examples/Examples.slnx" -c Release --verbosity quiet
+rm -rf "$out/csharp"
+mkdir -p "$out/csharp"
+for project in Square VectorAdd Power DescendingFill MatrixMultiply; do
+  cp -R "$build/dotnet/bin/$project/release" "$out/csharp/$project"
+done
+
+# C and C++: link KERNELS.cpp PROGRAM COMPILER...
+link() {
+  local name folder
+  name=$(basename "$1" .cpp)
+  folder=$out/native/$name
+  kernelbind build "$1" -o "$folder"
+  "${@:3}" -Wall -Wextra -pedantic "$2" -o "$folder/main" -I "$folder" -I "$examples/../runtime/include" \
+    -L "$folder" "-l$name" -lkernelbind_runtime "-Wl,-rpath,\$ORIGIN"
+}
+link "$examples/vector-add/vector_add.cpp" "$examples/vector-add/main.c" "${CC:-cc}" -std=c99
+link "$examples/power/power.cpp" "$examples/power/main.cpp" "${CXX:-c++}" -std=c++20

@@ -1,0 +1,5 @@
+Console.WriteLine($"Device: {Kernels.Device}");
+
+float[] values = [1, 2, 3, 4];
+Kernels.Square(values);
+Console.WriteLine(string.Join(' ', values));
