@@ -53,9 +53,8 @@ add_executable(kernelbind::tool ALIAS kernelbind)
 target_link_libraries(kernelbind PRIVATE
   kernelbind_driver kernelbind_analysis kernelbind_parse kernelbind_emit kernelbind_abi kernelbind_model kernelbind_llvm)
 set_target_properties(kernelbind PROPERTIES
-  EXPORT_NAME tool
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
   INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS kernelbind EXPORT kernelbind-targets RUNTIME DESTINATION bin)
+install(TARGETS kernelbind RUNTIME DESTINATION bin)
 
 set(KERNELBIND_CLANG_HEADERS "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" PARENT_SCOPE)

@@ -87,7 +87,7 @@ Source analyze(const Invocation& invocation, const std::string& path, const std:
 
   ClangDiagnostics consumer(diagnostics);
   parse(invocation, path, {}, consumer, [&](const Parsed& parsed) {
-    Unit unit{parsed.ast, source, diagnostics, invocation.include_directory, Side::both};
+    Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::both};
     collect_files(unit, parsed, root, surveys);
     anchor_scope_changes(unit);
     if (any(&Survey::tests_gpu)) unit.side = Side::cpu;
@@ -99,7 +99,7 @@ Source analyze(const Invocation& invocation, const std::string& path, const std:
   const auto read_for_gpu = [&](const std::string& architecture) {
     const bool comparable = diagnostics.error_count() == errors;
     parse(invocation, path, {"-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=" + architecture}, consumer, [&](const Parsed& parsed) {
-      Unit unit{parsed.ast, source, diagnostics, invocation.include_directory, Side::gpu};
+      Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::gpu};
       collect_files(unit, parsed, root, surveys);
       anchor_scope_changes(unit);
       const Reading reading = import_kernels(unit, surveys);

@@ -61,6 +61,16 @@ class Reader {
     return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement) && !(constant && constant->isImmediateInvocation());
   }
 
+  // A library's default argument is blamed on the call.
+  void visit_as_if_at(const Expr& expression, SourceLocation at) {
+    const std::size_t calls = body_.calls.size();
+    const std::size_t offences = body_.offences.size();
+    visit(&expression);
+    if (unit_.file_at(unit_.sources().getFileLoc(expression.getExprLoc()))) return;
+    for (Body::Call& call : llvm::drop_begin(body_.calls, calls)) call.where = at;
+    for (Offence& offence : llvm::drop_begin(body_.offences, offences)) offence.where = at;
+  }
+
   void refuse(Code code, SourceLocation where, std::string message) { body_.offences.push_back({code, where, std::move(message)}); }
 
   static void first(SourceLocation& kept, SourceLocation found) {
@@ -222,7 +232,7 @@ class Reader {
     } else if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(&expression)) {
       if (!subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()) first(body_.private_memory, at);
     } else if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(&expression)) {
-      visit(argument->getExpr());
+      visit_as_if_at(*argument->getExpr(), at);
     } else if (const auto* initial = dyn_cast<CXXDefaultInitExpr>(&expression)) {
       visit(initial->getExpr());
     } else if (const auto* list = dyn_cast<InitListExpr>(&expression)) {

@@ -40,6 +40,7 @@ class Collector {
     file.name = name.lexically_normal().generic_string();
     file.text = unit_.ast.getSourceManager().getMemoryBufferForFileOrFake(entry).getBuffer().str();
     Survey& found = surveys_.emplace_back(survey(file.text, unit_.ast.getLangOpts()));
+    file.macros = std::move(found.macros);
     file.landmarks = std::move(found.landmarks);
     if (!parsed_.preprocessor.isMacroDefined("NDEBUG")) file.asserts = std::move(found.asserts);
     unit_.source.uses_halves |= found.mentions_halves;

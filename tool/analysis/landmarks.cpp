@@ -82,6 +82,7 @@ class Surveyor {
 
     const auto add = [&](Kind kind) { result_.landmarks.push_back({kind, {begin, end}, at_top_level()}); };
     const StringRef name = words[0].text;
+    if (name == "define" && words.size() > 1) result_.macros.insert(words[1].text.str());
     if (name == "include") add(Kind::include);
     if (name == "pragma" && words.size() > 1 && words[1].text == "once") add(Kind::pragma_once);
     if (name.starts_with("if")) {

@@ -10,6 +10,7 @@ namespace kbt {
 
 struct Survey {
   std::vector<Landmark> landmarks;
+  std::set<std::string> macros;
   std::set<Span> asserts;
   bool tests_gpu = false;           // Mentions __CUDA_ARCH__ or __CUDACC__.
   bool tests_architecture = false;  // Compares __CUDA_ARCH__ with a number.

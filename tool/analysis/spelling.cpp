@@ -17,11 +17,21 @@ std::string spell_tag(const ASTContext& ast, const TagDecl& tag) {
   return text;
 }
 
+// Clang keeps no typedef in a template argument. There, the host's 64-bit integer was most likely int64_t.
+std::string spell_substituted(const ASTContext& ast, QualType type) {
+  const std::string qualifier = type.isConstQualified() ? "const " : "";
+  const QualType plain = type.getCanonicalType().getUnqualifiedType();
+  const bool is_long = ast.getTargetInfo().getInt64Type() == TargetInfo::SignedLong;
+  if (plain == (is_long ? ast.LongTy : ast.LongLongTy)) return qualifier + "std::int64_t";
+  if (plain == (is_long ? ast.UnsignedLongTy : ast.UnsignedLongLongTy)) return qualifier + "std::uint64_t";
+  return spell(ast, type);
+}
+
 void spell_argument(const ASTContext& ast, const TemplateArgument& argument, std::vector<std::string>& into) {
   if (argument.getKind() == TemplateArgument::Pack) {
     for (const TemplateArgument& element : argument.pack_elements()) spell_argument(ast, element, into);
   } else if (argument.getKind() == TemplateArgument::Type) {
-    into.push_back(spell(ast, argument.getAsType()));
+    into.push_back(spell_substituted(ast, argument.getAsType()));
   } else {
     PrintingPolicy policy = ast.getPrintingPolicy();
     policy.SuppressUnwrittenScope = true;
@@ -49,14 +59,8 @@ std::string spell(const ASTContext& ast, QualType type) {
   const std::string qualifier = type.isConstQualified() ? "const " : "";
   if (const std::optional<std::string> name = standard_typedef(type)) return qualifier + "std::" + *name;
   if (const TagDecl* tag = type->getAsTagDecl()) return qualifier + spell_tag(ast, *tag);
-  // Clang keeps no typedef in a template argument. There, the host's 64-bit integer was most likely int64_t.
+  if (type->getAs<SubstTemplateTypeParmType>()) return spell_substituted(ast, type.getCanonicalType());
   const QualType plain = type.getCanonicalType().getUnqualifiedType();
-  if ((type.isCanonical() || type->getAs<SubstTemplateTypeParmType>()) && plain->isIntegerType()) {
-    const TargetInfo& target = ast.getTargetInfo();
-    const bool is_long = target.getInt64Type() == TargetInfo::SignedLong;
-    if (plain == (is_long ? ast.LongTy : ast.LongLongTy)) return qualifier + "std::int64_t";
-    if (plain == (is_long ? ast.UnsignedLongTy : ast.UnsignedLongLongTy)) return qualifier + "std::uint64_t";
-  }
   return qualifier + plain.getAsString(ast.getPrintingPolicy());
 }
 

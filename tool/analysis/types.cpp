@@ -3,6 +3,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "analysis/spelling.h"
+#include "parse/parse.h"
 
 namespace kbt {
 
@@ -70,6 +71,7 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
     return refuse(type, where, nesting_ > 0 ? "pass the data as a kb::view parameter, and keep an offset into it here"
                                             : "use kb::view<T> for an array, and a struct for a fixed group of values");
   }
+  complete_type(unit_.sema, type, where);
   if (type->isStdByteType()) {
     Type byte = measure(Type::Kind::scalar, type);
     byte.scalar = Scalar::u8;

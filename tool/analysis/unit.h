@@ -8,6 +8,10 @@
 #include "model/diagnostic.h"
 #include "model/library.h"
 
+namespace clang {
+class Sema;
+}  // namespace clang
+
 namespace kbt {
 
 // Which compiler's view of the source a reading is.
@@ -20,6 +24,7 @@ struct Anchor {
 
 struct Unit {
   clang::ASTContext& ast;
+  clang::Sema& sema;
   Source& source;
   Diagnostics& diagnostics;
   std::string include_directory;

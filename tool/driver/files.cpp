@@ -115,6 +115,9 @@ void check_sources(const Options& options, Diagnostics& diagnostics) {
       diagnostics.error(Code::file_access, whole(source), "cannot read this source: " + buffer.getError().message());
       continue;
     }
+    if ((*buffer)->getBuffer().take_front(4).contains('\0')) {
+      diagnostics.error(Code::file_access, whole(source), "this source is in UTF-16, or is not text; save it as UTF-8");
+    }
     const auto [other, fresh] = stems.try_emplace(llvm::StringRef(fs::path(source).stem().string()).lower(), "'" + source + "'");
     if (!fresh) {
       diagnostics.error(Code::same_stem, whole(source), fmt::format("its outputs would have the names of those of {}; rename it, or list it once", other->second));

@@ -23,7 +23,9 @@ Invocation invocation_for(const Options& options, const Installation& installati
   Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags, options.macros};
   const std::vector<std::string> toolchain = toolchain_flags(options.target, invocation.resource_directory);
   if (toolchain.empty()) {
-    diagnostics.error(Code::build_failed, {}, "no C++ compiler was found, and kernels need its standard library; install g++ 12 or later, or set CXX");
+    diagnostics.error(Code::build_failed, {},
+                      options.target.empty() ? "no C++ compiler was found; install g++ 12 or later, or set CXX"
+                                             : "no C++ compiler for " + options.target + " was found; install MinGW-w64's g++, or set CXX");
   }
   invocation.flags.insert(invocation.flags.end(), toolchain.begin(), toolchain.end());
   for (const std::string& header : options.forced_includes) invocation.prelude.push_back("#include \"" + header + "\"");

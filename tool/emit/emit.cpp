@@ -1,7 +1,9 @@
 #include "emit/emit.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "abi/names.h"
 #include "emit/c_data.h"
 #include "emit/csharp_data.h"
 #include "emit/source_data.h"
@@ -9,13 +11,35 @@
 namespace kbt {
 namespace {
 
-// Stands for the #line that follows the user's text, whose number is known only after rendering.
+// Stands for what follows the user's text and depends on the rest of the file.
 constexpr std::string_view kOwnLine = "\x01own line\x01";
 
-void number_own_line(OutputFile& file) {
+std::set<std::string> users_macros(const Library& library, const Source& source) {
+  std::set<std::string> names;
+  for (const SourceFile& file : source.files) names.insert(file.macros.begin(), file.macros.end());
+  for (const std::string& directive : library.macros) {
+    const std::size_t start = directive.find(' ') + 1;
+    names.insert(directive.substr(start, directive.find_first_of(" (", start) - start));
+  }
+  return names;
+}
+
+// Takes back the line numbers, and the words that the user made macros of.
+void end_users_text(OutputFile& file, const std::set<std::string>& macros) {
   const std::size_t at = file.text.rfind(kOwnLine);
+  std::set<std::string> undefined;
+  std::string word;
+  for (const char c : std::string_view(file.text).substr(at + kOwnLine.size())) {
+    if (is_ascii_identifier(std::string{'_', c})) {
+      word += c;
+    } else if (const auto macro = macros.find(std::exchange(word, {})); macro != macros.end()) {
+      undefined.insert(*macro);
+    }
+  }
   const auto next = std::ranges::count(std::string_view(file.text).substr(0, at), '\n') + 2;
-  file.text.replace(at, kOwnLine.size(), "#line " + std::to_string(next) + " " + quote(file.name));
+  std::string lines = "#line " + std::to_string(next) + " " + quote(file.name);
+  for (const std::string& macro : undefined) lines += "\n#undef " + macro;
+  file.text.replace(at, kOwnLine.size(), lines);
 }
 
 }  // namespace
@@ -28,8 +52,9 @@ std::vector<OutputFile> emit(const Library& library, const Interface& interface)
     return files.emplace_back(OutputFile{stem + extension, render(kind + extension, data)});
   };
   for (const Source& source : library.sources) {
-    number_own_line(add(source.stem, "source", ".g.cu", source_data(library, interface, source, Backend::cuda)));
-    number_own_line(add(source.stem, "source", ".g.cpp", source_data(library, interface, source, Backend::cpu)));
+    const std::set<std::string> macros = users_macros(library, source);
+    end_users_text(add(source.stem, "source", ".g.cu", source_data(library, interface, source, Backend::cuda)), macros);
+    end_users_text(add(source.stem, "source", ".g.cpp", source_data(library, interface, source, Backend::cpu)), macros);
   }
   const Json c_layer = c_data(library, interface);
   for (const char* extension : {".g.h", ".exports.g.cpp", ".def"}) add(library.name, "library", extension, c_layer);

@@ -19,8 +19,7 @@ Json kernel_data(const Export& entry) {
   std::vector<std::string> parameters{fmt::format("kb::index<{}> kb_i", kernel.rank)};
   std::vector<std::string> arguments{"kb_i"};
   for (const Parameter& parameter : kernel.parameters) {
-    // A macro that the user defines further down may have the parameter's name.
-    const std::string& name = arguments.emplace_back("kb_the_" + entry.on_stream.slots[arguments.size()].name);
+    const std::string& name = arguments.emplace_back(entry.on_stream.slots[arguments.size()].name);
     parameters.push_back(cpp_type(parameter) + " " + name);
   }
   const std::string prologue = kernel.scope + prologue_name(kernel.name) + (kernel.prologue_is_template ? kernel.template_arguments : "");

@@ -41,6 +41,7 @@ struct SourceFile {
   std::string name;  // For #line: the same in every checkout.
   std::string text;
   std::vector<Landmark> landmarks;
+  std::set<std::string> macros;  // That it defines, in any branch.
 
   // By the offset of the #include's line: the user's file that it entered, or -1 if a guard kept that out.
   std::map<unsigned, int> includes;

@@ -51,7 +51,10 @@ std::vector<std::string> toolchain_flags(const std::string& target, const std::s
   const llvm::Triple wanted(llvm::Triple::normalize(target));
   if (native.empty() || (!target.empty() && (has.getArch() != wanted.getArch() || has.getOS() != wanted.getOS() ||
                                              has.isOSCygMing() != wanted.isOSCygMing()))) {
-    return target.empty() ? std::vector<std::string>{} : std::vector<std::string>{"--target=" + target};
+    // Clang finds MinGW's headers through its compiler.
+    const bool lacks_mingw = wanted.isOSCygMing() && !llvm::sys::findProgramByName(wanted.getArchName().str() + "-w64-mingw32-g++");
+    if (target.empty() || lacks_mingw) return {};
+    return {"--target=" + target};
   }
 
   std::vector<std::string> flags{"--target=" + native.str(), "-nostdinc"};

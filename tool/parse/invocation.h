@@ -16,7 +16,7 @@ struct Invocation {
 
 // Flags that give Clang the target and the standard library of the compiler that will build the output: $CXX, or
 // c++. Where that compiler is missing or has another target than `target` (which may be empty), Clang finds its own;
-// with no `target` either, the result is empty.
+// the result is empty where it cannot.
 std::vector<std::string> toolchain_flags(const std::string& target, const std::string& resource_directory);
 
 }  // namespace kbt

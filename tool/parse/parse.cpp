@@ -6,6 +6,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/Path.h>
 
@@ -54,7 +55,7 @@ class Action : public clang::ASTFrontendAction {
   void EndSourceFileAction() override {
     clang::CompilerInstance& compiler = getCompilerInstance();
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
-    use_({compiler.getASTContext(), compiler.getPreprocessor(), std::move(inclusions_)});
+    use_({compiler.getASTContext(), compiler.getPreprocessor(), compiler.getSema(), std::move(inclusions_)});
   }
 
  private:
@@ -65,11 +66,13 @@ class Action : public clang::ASTFrontendAction {
 
 }  // namespace
 
+bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where) { return sema.isCompleteType(where, type); }
+
 void parse(const Invocation& invocation, const std::string& source, const std::vector<std::string>& defines,
            clang::DiagnosticConsumer& diagnostics, llvm::function_ref<void(const Parsed&)> use) {
   // Without carets Clang does not print its own count of errors.
   std::vector<std::string> command{"clang++", "--no-default-config", "-fsyntax-only", "-std=c++20",
-                                   "-fno-caret-diagnostics", "-Wno-pragma-once-outside-header", "-DKB_PARSE",
+                                   "-fno-caret-diagnostics", "-Wno-pragma-once-outside-header", "-Winvalid-utf8", "-DKB_PARSE",
                                    "-resource-dir=" + invocation.resource_directory,
                                    "-isystem", invocation.include_directory,
                                    "-isystem", invocation.include_directory + "/kernelbind/compat"};

@@ -14,6 +14,8 @@ namespace clang {
 class ASTContext;
 class DiagnosticConsumer;
 class Preprocessor;
+class QualType;
+class Sema;
 }  // namespace clang
 
 namespace kbt {
@@ -30,8 +32,12 @@ struct Inclusion {
 struct Parsed {
   clang::ASTContext& ast;
   clang::Preprocessor& preprocessor;
+  clang::Sema& sema;
   std::vector<Inclusion> inclusions;
 };
+
+// Instantiates a class template that the source only names. False if the type has no definition.
+bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where);
 
 // Calls `use` unless there were errors. `defines` are "-D" flags that choose a back end's branches.
 void parse(const Invocation& invocation, const std::string& source, const std::vector<std::string>& defines,

@@ -98,7 +98,7 @@ class Writer {
 
   void write_prologue(const SourceFile& file, const Prologue& prologue, const std::vector<Edit>& edits) {
     for (const std::string& name : prologue.namespaces) write_lines("namespace " + name + " {\n");
-    write_lines("// The opening calls of " + prologue.kernel + ". They run once, before the launch.\n");
+    write_lines("\n// The opening calls of " + prologue.kernel + ". They run once, before the launch.\n");
     copy(file, prologue.template_header);
     get_in_step(file, prologue.parameters.begin);
     out_ += (out_.ends_with('\n') ? "inline void " : " inline void ") + prologue_name(prologue.kernel);

@@ -42,7 +42,7 @@ std::vector<Group> find_groups(const std::vector<Landmark>& landmarks) {
 
 std::vector<Edit> scope_edits(const SourceFile& file, const std::string& name) {
   std::vector<Edit> edits;
-  const auto enter = [&](unsigned at) { edits.push_back({{at, at}, Edit::Order::enter_scope, "inline namespace " + name + " {\n"}); };
+  const auto enter = [&](unsigned at) { edits.push_back({{at, at}, Edit::Order::enter_scope, "\ninline namespace " + name + " {\n"}); };
   const auto leave = [&](unsigned at) { edits.push_back({{at, at}, Edit::Order::leave_scope, "}  // namespace " + name + "\n"}); };
   bool inside = false;
   const auto be = [&](bool wanted, unsigned at) {

@@ -7,9 +7,9 @@
 
 // A missed annotation is a mere warning that compiles the kernel to nothing.
 #pragma nv_diag_error 20011, 20013, 20014, 20015
-// Unused variables; host code that reads a device table; annotations on defaulted functions.
-// The host code of a kernel source never runs from this file.
-#pragma nv_diag_suppress 177, 550, 20012, 20091
+// Unused variables; annotations on defaulted functions, or none on explicit instantiations; host code that reads a
+// device table. The host code of a kernel source never runs from this file.
+#pragma nv_diag_suppress 177, 550, 20012, 20037, 20091
 
 // The tool writes this around the uses of constants that cannot be declared __device__, such as static members.
 #ifdef __CUDA_ARCH__
@@ -44,7 +44,7 @@ __device__ auto* device_twin() {
 }
 
 template <auto& Constant>
-KB_INLINE constexpr std::remove_reference_t<decltype(Constant)>* constant_address() {
+constexpr std::remove_reference_t<decltype(Constant)>* constant_address() {
 #ifdef __CUDA_ARCH__
   if (!__builtin_is_constant_evaluated()) return device_twin<Constant>();
 #endif

@@ -1,0 +1,118 @@
+// What `explain` says of each view. The run-time suite checks that these verdicts give the right results.
+// RUN: %kernelbind explain %s | FileCheck %s
+#include <kernelbind/kernel.h>
+
+using in = kb::view<const float>;
+using out = kb::view<float>;
+using at = kb::index<1>;
+
+// CHECK-LABEL: plain (
+// CHECK-NEXT: a: its shape is the range; element-wise; only uploaded
+// CHECK-NEXT: o: its shape is the range; element-wise; only downloaded
+// CHECK-NEXT: unused: any shape; no element is used, so it is not copied
+// CHECK-NEXT: GPU: 16-byte accesses, indices a thread: 4
+// CHECK-NEXT: CPU: adjacent indices may run as one vector
+KB_KERNEL void plain(at i, in a, out o, in unused) { o[i] = a[i] * unused.size(); }
+
+// CHECK-LABEL: early_return (
+// CHECK: o: its shape is the range; element-wise; uploaded and downloaded
+KB_KERNEL void early_return(at i, in a, out o) {
+  if (a[i] < 0) return;
+  o[i] = 1;
+  // CHECK-NEXT: views.cpp:[[@LINE+1]]:1: uploaded: some path ends without assigning the element
+}
+
+// CHECK-LABEL: both_branches (
+// CHECK: o: its shape is the range; element-wise; only downloaded
+KB_KERNEL void both_branches(at i, in a, out o) {
+  if (a[i] < 0) {
+    o[i] = 0;
+    return;
+  }
+  o[i] = 1;
+  o[i] += a[i];
+}
+
+// CHECK-LABEL: part (
+// CHECK-NEXT: o: {{.*}} uploaded and downloaded
+// CHECK-NEXT: views.cpp:[[@LINE+1]]:{{.*}} uploaded: only part of the element is assigned
+KB_KERNEL void part(at i, kb::view<float4> o) { o[i].x = 1; }
+
+// CHECK-LABEL: reference (
+// CHECK-NEXT: o: its shape is the range; element-wise; uploaded and downloaded
+KB_KERNEL void reference(at i, out o) {
+  auto& r = o[i];
+  // CHECK-NEXT: views.cpp:[[@LINE+1]]:3: uploaded: the element is used before it is assigned
+  r += 1;
+}
+
+// CHECK-LABEL: ranged (
+// CHECK-NEXT: range: kb::over(n)
+// CHECK-NEXT: requires: n >= 0
+// CHECK-NEXT: o: must cover the range; element-wise; only downloaded if its shape is the range
+KB_KERNEL void ranged(at i, out o, int n) {
+  kb::over(n);
+  kb::require(n >= 0);
+  o[i] = 0;
+}
+
+// CHECK-LABEL: neighbours (
+// CHECK-NEXT: a: any shape; not element-wise; only uploaded
+// CHECK-NEXT: views.cpp:[[@LINE+6]]:{{.*}} not element-wise: it is subscripted by something other than the index
+// CHECK-NEXT: b: its shape is the range; not element-wise
+// CHECK-NEXT: views.cpp:[[@LINE+5]]:{{.*}} not element-wise: the address of an element is taken
+// CHECK: GPU: one index a thread
+// CHECK-NEXT: views.cpp:[[@LINE+2]]:{{.*}} 'a' is not element-wise
+KB_KERNEL void neighbours(at i, in a, in b, out o) {
+  o[i] = i > 0 ? a[i - 1] : 0;
+  o[i] += *&b[i];
+}
+
+float fetch(in v, at where) { return v[where]; }
+#define HERE(v) v[i]
+
+// CHECK-LABEL: indirect (
+// CHECK-NEXT: a: its shape is the range; element-wise
+// CHECK-NEXT: b: its shape is the range; element-wise
+// CHECK-NEXT: c: its shape is the range; element-wise
+KB_KERNEL void indirect(at i, in a, in b, in c, out o) {
+  const auto third = [&] { return c[i]; };
+  o[i] = fetch(a, i) + HERE(b) + third();
+}
+
+// CHECK-LABEL: histogram (
+// CHECK-NEXT: data: its shape is the range
+// CHECK-NEXT: bins: any shape; not element-wise; uploaded and downloaded
+// CHECK: CPU: vectorised only where the compiler proves it safe
+KB_KERNEL void histogram(at i, kb::view<const int> data, kb::view<int> bins) { atomicAdd(&bins[data[i]], 1); }
+
+// CHECK-LABEL: scatter (
+// CHECK: o: any shape; not element-wise; discarded, so only downloaded; padded rows are repacked
+KB_KERNEL void scatter(at i, in a, kb::view<float, 2> o) {
+  kb::discard(o);
+  o.data()[i] = a[i];
+}
+
+// CHECK-LABEL: gpu_reads (
+// CHECK-NEXT: o: {{.*}} uploaded and downloaded
+KB_KERNEL void gpu_reads(at i, out o) {
+#ifdef __CUDA_ARCH__
+  o[i] += 1;
+#else
+  o[i] = 1;
+#endif
+}
+
+// CHECK-LABEL: in_doubt (
+// CHECK-NEXT: o: {{.*}} not element-wise; uploaded and downloaded
+// CHECK-NEXT: an #if in or around 'in_doubt' depends on the compiler or the platform
+KB_KERNEL void in_doubt(at i, out o) {
+#ifdef _MSC_VER
+  o[i] += o[0];
+#else
+  o[i] = 1;
+#endif
+}
+
+// RUN: %kernelbind explain --json %s | %python -c "import json, sys; k = json.load(sys.stdin)['kernels'][0]; \
+// RUN:   assert (k['symbol'], k['gpu_lanes'], k['parameters'][1]['uploaded']) == ('views_plain', 4, False), k"

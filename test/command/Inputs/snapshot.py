@@ -1,0 +1,9 @@
+"""Prints what would tell that a folder's files were touched."""
+
+import hashlib
+import pathlib
+import sys
+
+for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+    status = path.stat()
+    print(path.name, status.st_ino, status.st_mtime_ns, path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest())
