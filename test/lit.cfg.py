@@ -56,6 +56,7 @@ if "nvcc" in config.available_features and succeeds("nvidia-smi", "--id=0"):
 
 cxx = shlex.quote(os.environ.get("CXX", "c++"))
 include = os.path.join(root, "runtime", "include")
+once = [os.path.join(here, "Inputs", "once.sh"), os.path.join(config.test_exec_root, "once")]
 config.substitutions += [
     ("%{root}", shlex.quote(root)),
     ("%{build}", shlex.quote(build)),
@@ -68,5 +69,7 @@ config.substitutions += [
     ("%python", shlex.quote(sys.executable)),
     # Projects that refer to KernelBind.Runtime share its intermediate files, so they take turns.
     ("%dotnet_build", shlex.join(["flock", os.path.join(build, "dotnet.lock"), "dotnet", "build", "--verbosity", "quiet"])),
-    ("%once", shlex.join([os.path.join(here, "Inputs", "once.sh"), os.path.join(config.test_exec_root, "once")])),
+    ("%once", shlex.join(once)),
+    ("%{build-suite}", shlex.join([*once, os.path.join(here, "runtime", "build.sh")])),
+    ("%{suite}", shlex.quote(os.path.join(config.test_exec_root, "suite"))),
 ]

@@ -5,7 +5,7 @@ import re
 import sys
 
 TOTALS = re.compile(r"^# \| (\d+) passed, (\d+) failed, (\d+) skipped$", re.MULTILINE)
-SKIPPED_CASE = re.compile(r"^# \| (SKIP .*)$", re.MULTILINE)
+SKIPPED_CASE = re.compile(r"^# \| (.+) \.\.\. skipped: (.*)$", re.MULTILINE)
 
 
 def count(test):
@@ -16,8 +16,8 @@ def count(test):
     if test["code"] in ("UNSUPPORTED", "SKIPPED"):
         print(f"SKIP {name}: {test['output'].strip() or 'not run'}")
         return 0, 0, 1
-    for line in SKIPPED_CASE.findall(test["output"]):
-        print(line)
+    for case, reason in SKIPPED_CASE.findall(test["output"]):
+        print(f"SKIP {case}: {reason}")
     cases = [[int(number) for number in found] for found in TOTALS.findall(test["output"])]
     passed, failed, skipped = (sum(case[k] for case in cases) for k in range(3))
     if test["code"] in ("PASS", "XFAIL"):

@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# The GPU bundle's run.sh: run.sh [tests] [examples] [sanitize] [bench ARGS...]
+# With no arguments, runs the first three. Every step has a time limit, and a failure does not stop the next.
+# Whole outputs go to $LOGS (logs/ here). KERNELBIND_DEVICE defaults to cuda, so nothing passes on the CPU by mistake.
+set -uo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+logs=${LOGS:-$here/logs}
+export DOTNET_ROOT=$here/dotnet PATH=$here/dotnet:$PATH DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+device=${KERNELBIND_DEVICE:-cuda}
+release=(dotnet "$here/suite/release/KernelBind.Tests.dll")
+debug=(dotnet "$here/suite/debug/KernelBind.Tests.dll")
+memcheck=(compute-sanitizer --tool memcheck --error-exitcode 99)
+summary=()
+failed=0
+
+# run NAME SECONDS COMMAND...: sets $log, and prints the start of what is not a passing test.
+run() {
+  name=$1 log=$logs/$1.log started=$SECONDS
+  echo "---- $name"
+  KERNELBIND_DEVICE=$device timeout --kill-after 5 "$2" "${@:3}" >"$log" 2>&1
+  local status=$?
+  grep -vE ' \.\.\. ok$|^ +at (System|KernelBind\.Tests\.(Check|Runner))|Host Frame' "$log" | cut -c 1-240 | head -n 40
+  ((status != 124)) || echo "stopped after $2 s"
+  return "$status"
+}
+
+# Records the last step by the status of the command before this one.
+record() {
+  local status=$? verdict=ok totals
+  ((status == 0)) || verdict="FAILED (status $status)" failed=1
+  totals=$(grep -E '^[0-9]+ passed, ' "$log" | tail -n 1)
+  summary+=("$name: $verdict in $((SECONDS - started)) s${totals:+; $totals}")
+}
+
+tests() {
+  run suite 150 "${release[@]}"
+  record
+  run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests
+  record
+}
+
+examples() {
+  run examples 60 "$here/examples/run.sh" "$here/examples" &&
+    grep -v '^Device: ' "$log" | diff "$here/examples/expected.txt" -
+  record
+}
+
+sanitize() {
+  if [[ $device == cpu ]]; then
+    summary+=("sanitize: skipped on the CPU")
+    return
+  fi
+  run memcheck-examples 90 "$here/examples/run.sh" "$here/examples" "${memcheck[@]}"
+  record
+  run memcheck-suite 120 "${memcheck[@]}" "${release[@]}" BadCallTests DebugTests FastPathTests LanguageTests \
+    RangeTests VocabularyTests BufferTests.HostAndDevice -Printf
+  record
+
+  local line
+  line=$(grep -n '// OVERRUN' "$here/suite/basics.cpp" | cut -d: -f1)
+  ! run memcheck-names-the-overrun 30 "${memcheck[@]}" --show-backtrace device --print-limit 1 "${release[@]}" --overrun &&
+    grep -q 'Invalid __global__ write' "$log" && grep -qE "basics\.cpp:$line\b" "$log"
+  record
+}
+
+# The benchmarks choose their own devices, and their table is the result.
+bench() {
+  name=bench log=$logs/bench.log started=$SECONDS
+  echo "---- $name"
+  timeout --kill-after 5 "${BENCH_SECONDS:-480}" dotnet "$here/bench/KernelBind.Bench.dll" "$@" 2>&1 | tee "$log"
+  record
+}
+
+(($# > 0)) || set -- tests examples sanitize
+for part; do
+  [[ $part == bench ]] && break
+  [[ $part =~ ^(tests|examples|sanitize)$ ]] || {
+    echo "usage: run.sh [tests] [examples] [sanitize] [bench ARGS...]" >&2
+    exit 2
+  }
+done
+
+mkdir -p "$logs"
+while (($# > 0)); do
+  case $1 in
+    tests) tests ;;
+    examples) examples ;;
+    sanitize) sanitize ;;
+    bench)
+      bench "${@:2}"
+      break
+      ;;
+  esac
+  shift
+done
+echo "---- summary"
+printf '%s\n' "${summary[@]}"
+exit "$failed"

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Packs the C# suite, the examples, the benchmarks and a .NET runtime into build/gpu-bundle.tar.xz.
+# On a Linux host with an NVIDIA driver: tar xf gpu-bundle.tar.xz && gpu-bundle/run.sh
+# With --no-build, packs what the last builds left.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+bundle=$build/gpu-bundle
+largest=55000000
+
+# The runtime is most of the bytes, so it is compressed once. Its archive lacks the end marker, and the rest follows it.
+pack_dotnet() {
+  local frameworks=("${DOTNET_ROOT:?}"/shared/Microsoft.NETCore.App/*)
+  dotnet_part=$build/gpu-bundle-dotnet-$(basename "${frameworks[-1]}").xz
+  [[ -f $dotnet_part ]] && return
+  tar -C "$DOTNET_ROOT" --create --blocking-factor 1 --dereference --transform 's,^,gpu-bundle/dotnet/,' \
+    dotnet host shared/Microsoft.NETCore.App | head -c -1024 | xz -T0 >"$dotnet_part.part"
+  mv "$dotnet_part.part" "$dotnet_part"
+}
+
+# Copies a folder's programs and libraries, without the generated sources and build trees beside them.
+take() {
+  mkdir -p "$bundle/$2"
+  find "$1" -maxdepth 1 -type f \( -perm -u+x -o -name '*.dll' -o -name '*.json' \) -exec cp -t "$bundle/$2" {} +
+}
+
+case ${1:-} in
+  '')
+    "$root/test/runtime/build.sh"
+    "$root/examples/build.sh"
+    "$root/bench/build.sh"
+    ;;
+  --no-build) ;;
+  *)
+    echo "usage: ./dev gpu-bundle [--no-build]" >&2
+    exit 2
+    ;;
+esac
+
+rm -rf "$bundle"
+for folder in release debug; do take "$build/test/suite/$folder" "suite/$folder"; done
+for folder in "$build"/examples/*/*; do take "$folder" "${folder#"$build/"}"; done
+cp -R "$build/bench/app" "$bundle/bench"
+cp "$root/examples/run.sh" "$root/test/examples/Inputs/expected.txt" "$bundle/examples"
+cp "$root/test/runtime/kernels/basics.cpp" "$bundle/suite"
+cp "$root/scripts/gpu-bundle-run.sh" "$bundle/run.sh"
+
+pack_dotnet
+# The window spans the many copies of the runtime and of cudart.
+tar -C "$build" --create gpu-bundle | xz -T1 --lzma2=preset=1,dict=64MiB | cat "$dotnet_part" - >"$bundle.tar.xz"
+size=$(stat -c %s "$bundle.tar.xz")
+echo "build/gpu-bundle.tar.xz: $((size / 1000000)) MB"
+((size < largest)) || {
+  echo "error: the bundle must stay under $((largest / 1000000)) MB" >&2
+  exit 1
+}

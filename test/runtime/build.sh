@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Builds the C# suite and its kernels into build/test/suite. release/ and debug/ there hold the same program, with
+# the main kernel library built each way, and run wherever there is a .NET runtime.
+set -euo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$(cd "$here/../../build" && pwd)
+out=$build/test/suite
+architectures=${TEST_CUDA_ARCHITECTURES:-90}
+# Generated code must compile without a warning, at the optimisation levels that users get.
+export CXXFLAGS="-Wall -Wextra -Werror"
+
+# library FOLDER NAME CLASS ARGUMENTS...
+library() {
+  kernelbind build "${@:4}" -o "$out/kernels/$1" --name "$2" --class "$3" --namespace KernelBind.Tests \
+    --visibility internal --cuda-architectures "$architectures"
+}
+
+cd "$here/kernels"
+main=(basics.cpp constants.cpp fast_paths.cpp inference.cpp language.cpp vocabulary.cpp -D FROM_COMMAND_LINE=3)
+library release suite Kernels "${main[@]}"
+library debug suite Kernels "${main[@]}" --debug
+library checked checked Checked checked.cpp --debug
+library cpu_only cpu_only CpuOnly increment.cpp -D ELEMENT=int --cuda off
+
+# Bindings whose library was built from something else, and bindings with no library.
+library rebuilt stale Stale increment.cpp -D ELEMENT=float --cuda off
+for class in Stale Absent; do
+  kernelbind generate increment.cpp -D ELEMENT=int -o "$out/kernels/${class,}" --name "${class,}" --class "$class" \
+    --namespace KernelBind.Tests --visibility internal
+done
+
+flock "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet
+cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale}.so "$out/release"
+cp "$out"/kernels/release/{libsuite,libkernelbind_runtime}.so "$out/release"
+rm -rf "$out/debug"
+cp -R "$out/release" "$out/debug"
+cp "$out/kernels/debug/libsuite.so" "$out/debug"

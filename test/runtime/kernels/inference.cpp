@@ -1,0 +1,135 @@
+// Bodies that tempt the tool to skip an upload, or to take a view as element-wise, where it must not.
+// InferenceTests.cs has the same bodies in C#.
+#include <kernelbind/kernel.h>
+
+using In = kb::view<const int>;
+using Out = kb::view<int>;
+
+// What the kernel leaves alone must survive.
+
+KB_KERNEL void early_return(kb::index<1> i, In a, Out o) {
+  if (a[i] < 0) return;
+  o[i] = 1;
+}
+
+KB_KERNEL void through_reference(kb::index<1> i, In a, Out o) {
+  auto& element = o[i];
+  element += a[i];
+}
+
+KB_KERNEL void over_half(kb::index<1> i, In a, Out o) {
+  kb::over(a.size() / 2);
+  o[i] = 0;
+}
+
+KB_KERNEL void in_loop(kb::index<1> i, In a, Out o) {
+  for (int k = 0; k < a[i] % 3; ++k) o[i] = k;
+}
+
+KB_KERNEL void before_break(kb::index<1> i, In a, Out o) {
+  do {
+    if (a[i] < 0) break;
+    o[i] = 1;
+  } while (false);
+}
+
+KB_KERNEL void in_switch(kb::index<1> i, In a, Out o) {
+  switch (a[i] & 3) {
+    case 0:
+      o[i] = 10;
+      break;
+    case 1:
+      break;
+    default:
+      o[i] = 20;
+  }
+}
+
+KB_KERNEL void past_goto(kb::index<1> i, In a, Out o) {
+  if (a[i] < 0) goto done;
+  o[i] = 1;
+done:;
+}
+
+KB_KERNEL void short_circuit(kb::index<1> i, In a, Out o) { static_cast<void>(a[i] < 0 || (o[i] = 1) != 0); }
+
+KB_KERNEL void either_target(kb::index<1> i, In a, Out o) {
+  int spare = 0;
+  (a[i] < 0 ? spare : o[i]) = 1;
+}
+
+void set_if(bool condition, int& target) {
+  if (condition) target = 1;
+}
+KB_KERNEL void in_helper(kb::index<1> i, In a, Out o) { set_if(a[i] >= 0, o[i]); }
+
+KB_KERNEL void in_lambda(kb::index<1> i, In a, Out o) {
+  const auto set = [&] { o[i] = 1; };
+  if (a[i] >= 0) set();
+}
+
+// Only the GPU's branch reads the old element.
+KB_KERNEL void in_device_branch(kb::index<1> i, In a, Out o) {
+#ifdef __CUDA_ARCH__
+  o[i] = a[i] + o[i];
+#else
+  o[i] += a[i];
+#endif
+}
+
+KB_KERNEL void one_field(kb::index<1> i, kb::view<int2> o) { o[i].x = 1; }
+
+// Aliases.
+
+KB_KERNEL void zero_then_add(kb::index<1> i, In a, Out o) {
+  o[i] = 0;
+  o[i] += a[i];
+}
+
+KB_KERNEL void two_outputs(kb::index<1> i, Out first, Out second) {
+  first[i] = 5;
+  second[i] += 2;
+  first[i] *= 3;
+}
+
+// A chunk or a pack must not show.
+
+KB_KERNEL void fraction(kb::index<1> i, kb::view<float> o) {
+  o[i] = static_cast<float>(i) / static_cast<float>(o.size());
+}
+
+KB_KERNEL void previous(kb::index<1> i, In a, Out o) { o[i] = i > 0 ? a[i] - a[i - 1] : a[i]; }
+
+KB_KERNEL void minus_first(kb::index<1> i, In a, Out o) { o[i] = a[i] - a[0]; }
+
+KB_KERNEL void through_address(kb::index<1> i, In a, Out o) {
+  const int* element = &a[i];
+  o[i] = i > 0 ? *element - element[-1] : *element;
+}
+
+int before(const int& element) { return (&element)[-1]; }
+KB_KERNEL void address_in_helper(kb::index<1> i, In a, Out o) { o[i] = i > 0 ? a[i] - before(a[i]) : a[i]; }
+
+KB_KERNEL void address_distance(kb::index<1> i, In a, Out o) { o[i] = static_cast<int>(&a[i] - a.data()); }
+
+KB_KERNEL void changed_index(kb::index<1> i, In a, Out o) {
+  int64_t k = i;
+  if (a[i] < 0) k /= 2;
+  o[i] = a[k];
+}
+
+struct Reader {
+  In view;
+  int first() const { return view[0]; }
+};
+KB_KERNEL void stored_view(kb::index<1> i, In a, Out o) { o[i] = a[i] - Reader{a}.first(); }
+
+// Shapes.
+
+int element_of(In view, kb::index<1> i) { return view[i]; }
+KB_KERNEL void shape_in_helper(kb::index<1> i, In b, Out o) { o[i] = element_of(b, i); }
+
+#define HERE(view) (view)[i]
+KB_KERNEL void shape_in_macro(kb::index<1> i, In b, Out o) { o[i] = HERE(b); }
+
+KB_KERNEL void histogram(kb::index<1> i, kb::view<const uint8_t> data, Out bins) { atomicAdd(&bins[data[i]], 1); }

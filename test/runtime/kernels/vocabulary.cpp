@@ -1,0 +1,72 @@
+// CUDA's vocabulary, as kernels reach it on both back ends.
+#include <kernelbind/kernel.h>
+#include <kernelbind/vector_math.h>
+
+#include <cmath>
+#include <cstdio>
+
+KB_KERNEL void float_maths(kb::index<1> i, kb::view<const float> x, kb::view<float, 2> out) {
+  kb::require(out.extent(0) == 12 && out.extent(1) == x.size());
+  const float v = x[i];
+  out(0, i) = std::sqrt(v);
+  out(1, i) = rsqrtf(v);
+  out(2, i) = expf(v);
+  out(3, i) = std::log(v);
+  sincosf(v, &out(4, i), &out(5, i));
+  out(6, i) = powf(v, 1.5f);
+  out(7, i) = std::atan2(v, 2.0f);
+  out(8, i) = tanhf(v);
+  out(9, i) = sinpif(v);
+  out(10, i) = __expf(-v);
+  out(11, i) = __saturatef(v - 1) + std::floor(v);
+}
+
+// Element-wise, so that the CPU takes the vector forms of these functions.
+KB_KERNEL void damped_wave(kb::index<1> i, kb::view<const float> x, kb::view<float> narrow, kb::view<double> wide) {
+  narrow[i] = std::exp(-x[i]) * std::cos(x[i]) + std::log(x[i]);
+  const double v = x[i];
+  wide[i] = std::exp(-v) * std::cos(v) + std::log(v);
+}
+
+KB_KERNEL void bit_tricks(kb::index<1> i, kb::view<const uint32_t> x, kb::view<uint4> out) {
+  const uint32_t v = x[i];
+  out[i] = make_uint4(__popc(v), __clz(static_cast<int>(v)), __byte_perm(v, 0, 0x0123), __umulhi(v, v));
+}
+
+KB_KERNEL void tally(kb::index<1> i, kb::view<const int> values, kb::view<int> totals,
+                     kb::view<unsigned long long> wide, kb::view<float> count, kb::view<double> sum) {
+  const int value = values[i];
+  atomicAdd(&totals[0], value);
+  atomicMin(&totals[1], value);
+  atomicMax(&totals[2], value);
+  atomicXor(&totals[3], value);
+  atomicAdd(&wide[0], 1ULL << 32);
+  atomicAdd(count.data(), 1.0f);
+  atomicAdd(sum.data(), static_cast<double>(value));
+}
+
+// Each index takes a ticket, and one of them wins the compare-and-swap.
+KB_KERNEL void take_tickets(kb::index<1> i, kb::view<int> state, kb::view<int> tickets, kb::view<bool> won) {
+  tickets[i] = atomicAdd(&state[0], 1);
+  won[i] = atomicCAS(&state[1], -1, static_cast<int>(i)) == -1;
+}
+
+KB_KERNEL void announce(kb::index<1> i, kb::view<const float> data) {
+  if (data[i] < 0) printf("element %lld is %.2f, %s\n", static_cast<long long>(i), data[i], "negative");
+}
+
+KB_KERNEL void scale_halves(kb::index<1> i, kb::view<__half> data, __half factor, kb::view<__nv_bfloat16> coarse) {
+  coarse[i] = __float2bfloat16(__half2float(data[i]));
+  data[i] = data[i] * factor;
+}
+
+KB_KERNEL void shade(kb::index<1> i, kb::view<const float3> normals, float3 light, kb::view<float4> out) {
+  const float3 normal = normalize(normals[i]);
+  const float3 side = cross(normal, light) * 2.0f + light;
+  out[i] = make_float4(side.x, side.y, side.z, dot(normal, light));
+}
+
+KB_KERNEL void unpack(kb::index<1> i, kb::view<const uchar4> pixels, int2 offset, kb::view<int2> out) {
+  const uchar4 pixel = pixels[i];
+  out[i] = make_int2(pixel.x + pixel.y, pixel.z - pixel.w) * 2 + offset;
+}

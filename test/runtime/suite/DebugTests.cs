@@ -1,0 +1,127 @@
+namespace KernelBind.Tests;
+
+/// <summary>The checks of a debug build, in the kernels of checked.cpp.</summary>
+internal static class DebugTests
+{
+    private static readonly int[] s_table = [10, 11, 12];
+
+    [Test]
+    public static void AReadOutOfRange()
+    {
+        Faults(() => Checked.ReadAt(s_table, At(0, 3), new int[2]), "checked.cpp:9:", "index [3]", "shape [3]", "read_at");
+        Faults(() => Checked.ReadAt(s_table, At(-1), new int[1]), "checked.cpp:9:", "index [-1]");
+        Faults(() => Checked.ReadAt(s_table, At(int.MaxValue), new int[1]), "index [2147483647]");
+        Faults(() => Checked.ReadAt(Array.Empty<int>(), At(0), new int[1]), "index [0]", "shape [0]");
+    }
+
+    [Test]
+    public static void AFaultInAHeaderNamesTheHeader() =>
+        Faults(() => Checked.ReadInHeader(s_table, At(5), new int[1]), "checked_helpers.h:6:", "index [5]");
+
+    [Test]
+    public static void AWriteOutOfRangeTouchesNothing()
+    {
+        foreach (Place place in Place.Kinds)
+        {
+            // This column would be the next row's first, or padding.
+            using var grid = new Block<int>(Shape.Of(2, 3), place, new Random(6));
+            Faults(() => Checked.WriteAt(new Int2[] { new(0, 3) }, grid.View2D), "checked.cpp:17:", "[0, 3]", "[2, 3]");
+            grid.Verify();
+        }
+    }
+
+    [Test]
+    public static void EachAxisIsChecked() => Faults(
+        () => Checked.ReadAbove(new int[2, 1, 1], new int[2, 1, 1]), "checked.cpp:21:", "index [2, 0, 0]", "[2, 1, 1]");
+
+    [Test]
+    public static void OneFaultInALargeCallIsFound()
+    {
+        int[] at = new int[300_000];
+        at[^7] = 77;
+        Faults(() => Checked.ReadAt(s_table, at, new int[at.Length]), "index [77]");
+    }
+
+    [Test]
+    public static void ManyFaultsGiveOneConsistentReport()
+    {
+        Int2[] at = Data.Make(100_000, k => new Int2(k + 5, k + 5));
+        string message = Check.Throws<KernelException>(() => Checked.WriteAt(at, new int[2, 2])).Message;
+        string[] index = message.Split('[', ']')[1].Split(", ");
+        Check.Equal(index[0], index[1]);
+    }
+
+    [Test]
+    public static void AFaultInAQueuedCallIsReportedByTheNextWait()
+    {
+        using DeviceBuffer<int> table = Checked.Device.Upload(s_table);
+        using DeviceBuffer<int> result = Checked.Device.Allocate<int>(3);
+        Faults(
+            () =>
+            {
+                Checked.ReadAt(table, table, result);
+                Checked.Device.Synchronize();
+            },
+            "checked.cpp:9:");
+        Check.Elements(s_table, table.ToArray());
+    }
+
+    [Test]
+    public static void IntegerDivisionByZero()
+    {
+        Faults(() => Checked.Quotient(At(6, 6), At(2, 0)), "checked.cpp:25:", "division by zero");
+        Faults(() => Checked.Modulo(new long[1], 0), "checked.cpp:29:", "division by zero");
+        Faults(() => Checked.FillGroups(new int[4], 0), "checked.cpp:35:", "division by zero");
+
+        int[] data = [7, -7];
+        Checked.Quotient(data, At(2, 2));
+        Check.Elements([3, -3], data);
+    }
+
+    [Test]
+    public static void FloatDivisionByZeroIsNoFault()
+    {
+        float[] data = [1];
+        Checked.FloatQuotient(data, 0);
+        Check.Equal(float.PositiveInfinity, data[0]);
+    }
+
+    [Test]
+    public static void Assert()
+    {
+        Faults(() => Checked.HalveEven(At(2, 3)), "checked.cpp:40:", "assertion");
+        int[] data = [2, 4];
+        Checked.HalveEven(data);
+        Check.Elements([1, 2], data);
+    }
+
+    [Test]
+    public static void WhatAKernelLeavesOfADiscardedViewIsPoison()
+    {
+        float[] expected = [1, float.NaN, 1, float.NaN], values = [5, 5, 5, 5];
+        using DeviceBuffer<float> buffer = Checked.Device.Upload(values);
+        Checked.FillEven(values);
+        Checked.FillEven(buffer);
+        Check.Elements(expected, values);
+        Check.Elements(expected, buffer.ToArray());
+    }
+
+    [Test]
+    public static void AnAliasCancelsThePoison()
+    {
+        float[] values = [1, 2];
+        Checked.Accumulate(values, values);
+        Check.Elements([2f, 3], values);
+    }
+
+    private static int[] At(params int[] values) => values;
+
+    /// <summary>Also checks that the next call works.</summary>
+    private static void Faults(Action call, params string[] messageParts)
+    {
+        Check.That(!Check.Throws<KernelException>(call, messageParts).IsDeviceLost);
+        int[] result = new int[2];
+        Checked.ReadAt(s_table, At(2, 0), result);
+        Check.Elements([12, 10], result);
+    }
+}

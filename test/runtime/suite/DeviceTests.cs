@@ -1,0 +1,78 @@
+namespace KernelBind.Tests;
+
+/// <summary>Where a call runs, and living beside other CUDA code.</summary>
+internal static class DeviceTests
+{
+    [Test]
+    public static void ACallRunsWhereItsStreamOrBufferIs()
+    {
+        Check.Equal(DeviceKind.Cpu, ComputeDevice.All[0].Kind);
+        Check.That(ComputeDevice.All.Contains(Kernels.Device));
+        int[] answer = [0];
+        Kernels.BackEnd(answer);
+        Check.Equal(AnswerOf(Kernels.Device), answer[0]);
+
+        foreach (ComputeDevice device in new[] { ComputeDevice.Cpu, Kernels.Device })
+        {
+            Kernels.BackEnd(answer, device.DefaultStream);
+            Check.Equal(AnswerOf(device), answer[0]);
+            using DeviceBuffer<int> buffer = device.Allocate<int>(1);
+            Kernels.BackEnd(buffer);
+            Check.Elements([AnswerOf(device)], buffer.ToArray());
+        }
+    }
+
+    [Test]
+    public static void WithNoGpuTheCpuRunsAndSaysWhy() => Child.Run("KERNELBIND_DEVICE= CUDA_VISIBLE_DEVICES=-1", static () =>
+    {
+        Check.Equal(ComputeDevice.Cpu, Kernels.Device);
+        string description = Kernels.Device.ToString();
+        Check.That(description.Contains("NVIDIA driver") || description.Contains("without CUDA"), description);
+        RangeTests.SquaresInPlace();
+    });
+
+    [Test]
+    public static void AGpuIsChosenUnasked()
+    {
+        Check.SkipUnlessOnGpu();
+        Child.Run("KERNELBIND_DEVICE=", static () => Check.Equal(DeviceKind.Cuda, Kernels.Device.Kind));
+    }
+
+    [Test]
+    public static void TheApplicationsContextIsLeftCurrent()
+    {
+        Check.SkipUnlessOnGpu();
+        Child.Run("", static () =>
+        {
+            IntPtr own = CudaDriver.CreateContext();
+            BufferTests.HostAndDeviceArgumentsMix();
+            Check.Equal(own, CudaDriver.CurrentContext);
+            Data.OnThreads(1, _ =>
+            {
+                LibraryTests.TwoLibrariesShareABuffer();
+                Check.Equal(IntPtr.Zero, CudaDriver.CurrentContext);
+            });
+        });
+    }
+
+    [Test]
+    public static void AfterAFaultEveryCallReportsTheFirstError()
+    {
+        Check.SkipUnlessOnGpu();
+        Child.Run("", static () =>
+        {
+            using DeviceStream stream = Kernels.Device.CreateStream();
+            using DeviceBuffer<int> buffer = Kernels.Device.Allocate<int>(1);
+            Kernels.Overrun(buffer, 1L << 40, stream);
+            KernelException first = Check.Throws<KernelException>(stream.Synchronize, "ILLEGAL_ADDRESS");
+            KernelException later = Check.Throws<KernelException>(() => Kernels.Square(new float[1]), first.Message);
+            Check.That(first.IsDeviceLost && later.IsDeviceLost);
+
+            float[] values = [3];
+            Kernels.Square(values, ComputeDevice.Cpu.DefaultStream);
+            Check.Equal(9, values[0]);
+        });
+    }
+
+    private static int AnswerOf(ComputeDevice device) => device.Kind == DeviceKind.Cuda ? 1 : 2;
+}

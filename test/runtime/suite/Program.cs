@@ -1,0 +1,22 @@
+using KernelBind;
+using KernelBind.Tests;
+
+// The tests run on Kernels.Device, so KERNELBIND_DEVICE picks the back end.
+// An argument selects the tests whose names contain it; with a leading '-' it leaves them out.
+switch (args)
+{
+    case ["--child", string token]:
+        return Child.Enter(token);
+    case ["--overrun"]:
+        // For compute-sanitizer. Small host arrays would be inside a staging block, where it sees nothing wrong.
+        using (DeviceBuffer<int> buffer = Kernels.Device.Allocate<int>(1000))
+        {
+            Kernels.Overrun(buffer, 1);
+            Kernels.Device.Synchronize();
+        }
+
+        return 0;
+    default:
+        Console.WriteLine($"Device: {Kernels.Device}");
+        return Runner.Run(args);
+}

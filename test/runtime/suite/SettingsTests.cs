@@ -1,0 +1,61 @@
+using System.Runtime.Intrinsics.X86;
+
+namespace KernelBind.Tests;
+
+/// <summary>The runtime's environment variables. Most of these run other tests again under one.</summary>
+internal static class SettingsTests
+{
+    [Test]
+    public static void ThePlainPathGivesTheSameResults() =>
+        Child.RunTests("KERNELBIND_FAST_PATHS=off", nameof(FastPathTests), nameof(InferenceTests));
+
+    [Test]
+    public static void ManyThreadsGiveTheSameResultsInLittleStagingMemory() =>
+        Child.RunTests("KERNELBIND_THREADS=7 KERNELBIND_STAGING_MB=4", nameof(FastPathTests), nameof(StreamTests));
+
+    [Test]
+    public static IEnumerable<Case> EachInstructionSetGivesTheSameResults() =>
+    [
+        WithInstructionSet("baseline", "threads)", isSupported: true),
+        WithInstructionSet("avx2", "AVX2)", Avx2.IsSupported),
+        WithInstructionSet("avx512", "AVX-512)", Avx512BW.IsSupported),
+    ];
+
+    // Vector and scalar maths round differently, so this holds only while the tiles ignore the thread count.
+    [Test]
+    public static void RoundingDoesNotDependOnTheThreadCount()
+    {
+        static void PrintDigest()
+        {
+            float[] x = Data.Make(300_007, k => 0.01f + (k / 9e4f)), narrow = new float[x.Length];
+            Kernels.DampedWave(x, narrow, new double[x.Length]);
+            Console.WriteLine(narrow.Aggregate(0L, (digest, value) => (digest * 31) + BitConverter.SingleToInt32Bits(value)));
+        }
+
+        Check.Equal(Child.Run("KERNELBIND_THREADS=1", PrintDigest), Child.Run("KERNELBIND_THREADS=5", PrintDigest));
+    }
+
+    [Test]
+    public static IEnumerable<Case> ABadValueIsNamedAndNothingRuns() =>
+        from setting in (string[])["DEVICE=gpu", "DEVICE=cuda:99", "THREADS=0", "STAGING_MB=1x", "CPU_ISA=neon"]
+        select new Case(setting, () =>
+        {
+            string message = Child.Run($"KERNELBIND_{setting}", static () =>
+            {
+                float[] values = [3];
+                Console.WriteLine(Check.Throws<KernelException>(() => Kernels.Square(values)).Message);
+                Check.Equal(3, values[0]);
+            });
+            Check.Contains($"KERNELBIND_{setting.Replace("=", " is '")}'", message);
+        });
+
+    private static Case WithInstructionSet(string name, string shownAs, bool isSupported) => new(name, () =>
+    {
+        Check.SkipUnless(isSupported, $"a processor with {name}");
+        Check.Contains(shownAs, Child.RunTests(
+            $"KERNELBIND_DEVICE=cpu KERNELBIND_THREADS=2 KERNELBIND_CPU_ISA={name}",
+            nameof(FastPathTests),
+            nameof(LanguageTests),
+            nameof(VocabularyTests)));
+    });
+}
