@@ -96,7 +96,7 @@ function(_kernelbind_compile_for_cpu name files root debug include_folder system
   endif()
   target_compile_options(${name} PRIVATE
     "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -UNDEBUG -D_GLIBCXX_NO_ASSERTIONS -fopenmp-simd -DKB_OPENMP_SIMD
-    -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast ${system_folders})
+    -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast -Wno-psabi ${system_folders})
   # The last match wins: only the bare folder, which #line names are relative to, becomes the root.
   target_compile_options(${name} PRIVATE
     "-fdebug-prefix-map=${compile_folder}=${root}" "-fdebug-prefix-map=${compile_folder}/=${compile_folder}/")

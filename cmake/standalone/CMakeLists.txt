@@ -1,6 +1,8 @@
 # Compiles one generated library for build.cmake, as the file that REQUEST names asks.
 cmake_minimum_required(VERSION 3.24)
 set(CMAKE_BUILD_TYPE Release)
+# The linker's depfile does not escape paths, so with a blank in one every build would link again.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 project(kernels LANGUAGES CXX)
 
 include(request.cmake)

@@ -44,6 +44,10 @@ std::string run_cmake(const Options& options, const Installation& installation) 
   if (!cmake) return "cmake was not found: install CMake 3.24 or later, and put it on the PATH";
 
   const fs::path output = fs::weakly_canonical(fs::absolute(options.output));
+  // The script rejects the other characters that CMake cannot take, but with these it would not find its request.
+  if (output.generic_string().find_first_of("\\\n") != std::string::npos) {
+    return "CMake cannot take the backslash or line break in " + output.string();
+  }
   const fs::path work = output / ".kernelbind" / options.name;
   std::error_code error;
   fs::create_directories(work, error);
