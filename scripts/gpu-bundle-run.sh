@@ -56,9 +56,10 @@ sanitize() {
     RangeTests VocabularyTests BufferTests.HostAndDevice -Printf
   record
 
+  # A release build's overrun must be traced to the user's line.
   local line
   line=$(grep -n '// OVERRUN' "$here/suite/basics.cpp" | cut -d: -f1)
-  ! run memcheck-names-the-overrun 30 "${memcheck[@]}" --show-backtrace device --print-limit 1 "${release[@]}" --overrun &&
+  ! run memcheck-overrun 30 "${memcheck[@]}" --show-backtrace device --print-limit 1 "${release[@]}" --overrun &&
     grep -q 'Invalid __global__ write' "$log" && grep -qE "basics\.cpp:$line\b" "$log"
   record
 }

@@ -1,6 +1,7 @@
 """What a test may use. docs/testing.md describes it."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ import lit.formats
 
 here = os.path.dirname(os.path.abspath(__file__))
 root = os.path.dirname(here)
-build = os.path.abspath(lit_config.params.get("build", os.path.join(root, "build")))
+build = os.path.join(root, "build")
 
 config.name = "kernelbind"
 config.test_format = lit.formats.ShTest(execute_external=False)
@@ -22,9 +23,7 @@ config.test_source_root = here
 config.test_exec_root = os.path.join(build, "test")
 
 # Compilers and NuGet need the developer's environment, but of the runtime's settings only the device may get through.
-config.environment = {
-    name: value for name, value in os.environ.items() if name == "KERNELBIND_DEVICE" or not name.startswith("KERNELBIND_")
-}
+config.environment = {name: value for name, value in os.environ.items() if not re.match("KERNELBIND_(?!DEVICE$)", name)}
 config.environment["TEST_RUN"] = uuid.uuid4().hex
 
 
@@ -38,7 +37,7 @@ def succeeds(*command):
 def nuget_answers():
     with tempfile.TemporaryDirectory() as folder:
         project = shutil.copy(os.path.join(here, "Inputs", "NuGetProbe.csproj"), folder)
-        return succeeds("dotnet", "restore", project, "--no-http-cache", "--packages", folder, "--disable-build-servers")
+        return succeeds("dotnet", "restore", project, "--no-http-cache", "--packages", folder)
 
 
 optional = {
@@ -68,7 +67,7 @@ config.substitutions += [
     ("%nvcc", f"nvcc -ccbin {cxx}"),
     ("%python", shlex.quote(sys.executable)),
     # Projects that refer to KernelBind.Runtime share its intermediate files, so they take turns.
-    ("%dotnet_build", shlex.join(["flock", os.path.join(build, "dotnet.lock"), "dotnet", "build", "--verbosity", "quiet"])),
+    ("%dotnet_build", f"flock {shlex.quote(os.path.join(build, 'dotnet.lock'))} dotnet build --verbosity quiet"),
     ("%once", shlex.join(once)),
     ("%{build-suite}", shlex.join([*once, os.path.join(here, "runtime", "build.sh")])),
     ("%{suite}", shlex.quote(os.path.join(config.test_exec_root, "suite"))),

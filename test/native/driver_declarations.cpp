@@ -26,6 +26,7 @@ static_assert(ours::kAllocationPinned == CU_MEM_ALLOCATION_TYPE_PINNED);
 static_assert(ours::kLocationDevice == CU_MEM_LOCATION_TYPE_DEVICE);
 static_assert(ours::kPoolReleaseThreshold == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
 
+// NOLINTBEGIN(bugprone-*): these macros take names, and measure pointers on purpose.
 #define SAME_FIELD(Ours, field, Theirs, their_field)                     \
   static_assert(offsetof(Ours, field) == offsetof(Theirs, their_field)); \
   static_assert(sizeof(Ours{}.field) == sizeof(Theirs{}.their_field))
@@ -39,7 +40,6 @@ static_assert(ours::kPoolReleaseThreshold == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
   SAME_FIELD(ours::Copy2D, side.array, CUDA_MEMCPY2D, prefix##Array);            \
   SAME_FIELD(ours::Copy2D, side.pitch, CUDA_MEMCPY2D, prefix##Pitch)
 
-// NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointers are meant.
 static_assert(sizeof(ours::Copy2D) == sizeof(CUDA_MEMCPY2D));
 SAME_SIDE(from, src);
 SAME_SIDE(to, dst);
@@ -52,7 +52,7 @@ SAME_FIELD(ours::PoolProperties, handle_types, CUmemPoolProps, handleTypes);
 SAME_FIELD(ours::PoolProperties, location_type, CUmemPoolProps, location.type);
 SAME_FIELD(ours::PoolProperties, location, CUmemPoolProps, location.id);
 SAME_FIELD(ours::PoolProperties, security, CUmemPoolProps, win32SecurityAttributes);
-// NOLINTEND(bugprone-sizeof-expression)
+// NOLINTEND(bugprone-*)
 
 // A type of the toolkit's, as the runtime spells it.
 template <class T>
@@ -60,7 +60,7 @@ struct Spelled {
   using type = std::conditional_t<std::is_enum_v<T>, int, T>;
 };
 template <class T>
-using spelled = typename Spelled<T>::type;
+using spelled = Spelled<T>::type;
 
 template <class T>
 struct Spelled<T*> : std::type_identity<spelled<T>*> {};

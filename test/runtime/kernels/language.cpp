@@ -118,7 +118,7 @@ KB_KERNEL void with_lambdas(kb::index<1> i, kb::view<int> data, int factor) {
   data[i] = sum + calls;
 }
 
-int gcd(int a, int b) { return b == 0 ? a : gcd(b, a % b); }  // NOLINT(misc-no-recursion)
+int gcd(int a, int b) { return b == 0 ? a : gcd(b, a % b); }
 
 KB_KERNEL void with_recursion(kb::index<1> i, kb::view<int> data, int other) { data[i] = gcd(data[i], other); }
 

@@ -86,7 +86,8 @@ internal static class BadCallTests
     public static void TheSameAddressWithAnotherStrideOrElement()
     {
         byte[] bytes = Data.Make(64, k => (byte)k);
-        Check.Rejects("to", () => Kernels.Copy2(View2D.FromBytes<int>(bytes, 3, 2, 8), View2D.FromBytes<int>(bytes, 3, 2, 12)));
+        Check.Rejects("to", () => Kernels.Copy2(
+            View2D.FromBytes<int>(bytes, 3, 2, 8), View2D.FromBytes<int>(bytes, 3, 2, 12)));
         Check.Rejects("o", () => Kernels.Stamp(
             ReadOnlyView2D.FromBytes<byte>(bytes, 2, 2, 8), new uint[2, 2], View2D.FromBytes<uint>(bytes, 2, 2, 8)));
         Check.Elements(Data.Make(64, k => (byte)k), bytes);
@@ -106,7 +107,8 @@ internal static class BadCallTests
         foreach (Place place in Place.Kinds)
         {
             using var image = new Block<int>(Shape.Of(300, 600), place, new Random(3));
-            Check.Rejects("to", () => Kernels.Copy2(image.View2D.Slice(0, 0, 150, 300), image.View2D.Slice(149, 299, 150, 300)));
+            Check.Rejects("to", () => Kernels.Copy2(
+                image.View2D.Slice(0, 0, 150, 300), image.View2D.Slice(149, 299, 150, 300)));
             Kernels.Copy2(image.View2D.Slice(0, 0, 300, 300), image.View2D.Slice(0, 300, 300, 300));
             Shape.Of(300, 300).ForEach((z, y, x) => image[z, y, 300 + x] = image[z, y, x]);
             image.Verify();

@@ -68,13 +68,14 @@ internal static class BufferTests
     public static IEnumerable<Case> CopiesLeavePaddingAlone() =>
         from shape in new[]
         {
-            Shape.Of(5), Shape.Of(1_500_001), Shape.Of(3, 5), Shape.Of(700, 901), Shape.Of(2, 700_001), Shape.Of(9001, 1),
-            Shape.Of(2, 3, 5), Shape.Of(50, 1, 7), Shape.Of(5, 300, 401),
+            Shape.Of(5), Shape.Of(1_500_001), Shape.Of(3, 5), Shape.Of(700, 901), Shape.Of(2, 700_001),
+            Shape.Of(9001, 1), Shape.Of(2, 3, 5), Shape.Of(50, 1, 7), Shape.Of(5, 300, 401),
         }
         select new Case($"{shape.Planes} x {shape.Rows} x {shape.Columns}, rank {shape.Rank}", () =>
         {
             var random = new Random(5);
-            foreach ((Place sourcePlace, Place targetPlace) in Place.Kinds.SelectMany(_ => Place.Kinds, (s, t) => (s, t)))
+            var pairs = Place.Kinds.SelectMany(_ => Place.Kinds, (first, second) => (first, second));
+            foreach ((Place sourcePlace, Place targetPlace) in pairs)
             {
                 using Block<short> source = new(shape, sourcePlace, random), target = new(shape, targetPlace, random);
                 Action[] byRank =

@@ -8,8 +8,8 @@ internal static class DebugTests
     [Test]
     public static void AReadOutOfRange()
     {
-        Faults(() => Checked.ReadAt(s_table, At(0, 3), new int[2]), "checked.cpp:9:", "index [3]", "shape [3]", "read_at");
-        Faults(() => Checked.ReadAt(s_table, At(-1), new int[1]), "checked.cpp:9:", "index [-1]");
+        Faults(() => Checked.ReadAt(s_table, At(0, 3), new int[2]), "checked.cpp:9:", "index [3]", "shape [3]");
+        Faults(() => Checked.ReadAt(s_table, At(-1), new int[1]), "checked.cpp:9:", "index [-1]", "read_at");
         Faults(() => Checked.ReadAt(s_table, At(int.MaxValue), new int[1]), "index [2147483647]");
         Faults(() => Checked.ReadAt(Array.Empty<int>(), At(0), new int[1]), "index [0]", "shape [0]");
     }

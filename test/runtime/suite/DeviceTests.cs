@@ -3,6 +3,8 @@ namespace KernelBind.Tests;
 /// <summary>Where a call runs, and living beside other CUDA code.</summary>
 internal static class DeviceTests
 {
+    private const string HideGpus = "KERNELBIND_DEVICE= CUDA_VISIBLE_DEVICES=-1";
+
     [Test]
     public static void ACallRunsWhereItsStreamOrBufferIs()
     {
@@ -23,7 +25,7 @@ internal static class DeviceTests
     }
 
     [Test]
-    public static void WithNoGpuTheCpuRunsAndSaysWhy() => Child.Run("KERNELBIND_DEVICE= CUDA_VISIBLE_DEVICES=-1", static () =>
+    public static void WithNoGpuTheCpuRunsAndSaysWhy() => Child.Run(HideGpus, static () =>
     {
         Check.Equal(ComputeDevice.Cpu, Kernels.Device);
         string description = Kernels.Device.ToString();

@@ -169,7 +169,11 @@ internal static class RangeTests
     {
         using var block = new Block<long>(shape, place, random);
         Action[] byRank =
-            [() => Kernels.Locate1(block.View), () => Kernels.Locate2(block.View2D), () => Kernels.Locate3(block.View3D)];
+        [
+            () => Kernels.Locate1(block.View),
+            () => Kernels.Locate2(block.View2D),
+            () => Kernels.Locate3(block.View3D),
+        ];
         byRank[shape.Rank - 1]();
         shape.ForEach((z, y, x) => block[z, y, x] = ((long)z << 40) ^ ((long)y << 20) ^ x);
         block.Verify();

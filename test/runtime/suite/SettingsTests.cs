@@ -29,7 +29,7 @@ internal static class SettingsTests
         {
             float[] x = Data.Make(300_007, k => 0.01f + (k / 9e4f)), narrow = new float[x.Length];
             Kernels.DampedWave(x, narrow, new double[x.Length]);
-            Console.WriteLine(narrow.Aggregate(0L, (digest, value) => (digest * 31) + BitConverter.SingleToInt32Bits(value)));
+            Console.WriteLine(narrow.Aggregate(0L, (sum, value) => (sum * 31) + BitConverter.SingleToInt32Bits(value)));
         }
 
         Check.Equal(Child.Run("KERNELBIND_THREADS=1", PrintDigest), Child.Run("KERNELBIND_THREADS=5", PrintDigest));

@@ -46,7 +46,10 @@ internal static class VocabularyTests
         Kernels.BitTricks(values, results);
         Check.Elements(
             values.Select(v => new UInt4(
-                uint.PopCount(v), uint.LeadingZeroCount(v), BinaryPrimitives.ReverseEndianness(v), (uint)(((ulong)v * v) >> 32))),
+                uint.PopCount(v),
+                uint.LeadingZeroCount(v),
+                BinaryPrimitives.ReverseEndianness(v),
+                (uint)(((ulong)v * v) >> 32))),
             results);
     }
 

@@ -34,7 +34,8 @@ internal readonly record struct Shape(int Rank, int Planes, int Rows, int Column
 /// <param name="After">Unused elements after each row.</param>
 /// <param name="SpareRows">Unused rows before each plane.</param>
 /// <param name="Skew">For host memory: bytes added to a 64-byte boundary and to each stride.</param>
-internal readonly record struct Place(bool OnDevice = false, int Before = 0, int After = 0, int SpareRows = 0, int Skew = 0)
+internal readonly record struct Place(
+    bool OnDevice = false, int Before = 0, int After = 0, int SpareRows = 0, int Skew = 0)
 {
     public static Place Host => default;
 

@@ -32,13 +32,13 @@ internal static class Check
         int same = wanted.AsSpan().CommonPrefixLength(found);
         if (same < wanted.Length)
         {
-            throw new CheckException($"element {same} of {wanted.Length}: expected {wanted[same]}, but got {found[same]}");
+            throw new CheckException($"element {same}: expected {wanted[same]}, but got {found[same]}");
         }
     }
 
     /// <summary>The tolerance is absolute up to 1, and relative beyond.</summary>
     public static void Close(double expected, double actual, double tolerance) =>
-        That(Math.Abs(expected - actual) <= tolerance * Math.Max(1, Math.Abs(expected)), $"{actual} is near {expected}");
+        That(Math.Abs(expected - actual) <= tolerance * Math.Max(1, Math.Abs(expected)), $"{actual} ~ {expected}");
 
     public static void Contains(string part, string text) =>
         That(text.Contains(part, StringComparison.Ordinal), $"\"{text}\" contains \"{part}\"");

@@ -57,5 +57,6 @@ internal static class Runner
 
     private static IEnumerable<Case> CasesOf(string name, MethodInfo method) => method.ReturnType == typeof(void)
         ? [new(name, method.CreateDelegate<Action>())]
-        : method.CreateDelegate<Func<IEnumerable<Case>>>()().Select(test => test with { Name = $"{name}({test.Name})" });
+        : method.CreateDelegate<Func<IEnumerable<Case>>>()()
+            .Select(test => test with { Name = $"{name}({test.Name})" });
 }

@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# lint.sh [--fix] [PATH...]: runs the formatters and linters over the project, or over some of its paths.
+# --fix applies the formatters. The .NET analyzers also run in every build, with warnings as errors.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+fix=false
+if [[ ${1:-} == --fix ]]; then
+  fix=true
+  shift
+fi
+paths=("$@")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# files WANTED [UNWANTED]: prints the files, other than generated ones, whose names fit the regular expressions.
+files() {
+  local file
+  git ls-files --cached --others --exclude-standard -- "${paths[@]}" | while read -r file; do
+    if [[ -f $file && $file =~ $1 && $file != *.g.* && ! $file =~ ${2:-^$} ]]; then echo "$file"; fi
+  done
+}
+
+# Runs a command on the files of standard input, if there are any.
+each() { xargs --no-run-if-empty --delimiter '\n' "$@"; }
+
+format_cpp() {
+  local mode=(--dry-run --Werror)
+  $fix && mode=(-i)
+  files '\.(c|cpp|cu|h)$' | each clang-format "${mode[@]}"
+}
+
+format_csharp() {
+  local mode=(--verify-no-changes)
+  $fix && mode=()
+  files '\.cs$' | each dotnet format whitespace --folder . "${mode[@]}" --include
+}
+
+# No formatter wraps these.
+check_line_lengths() {
+  local long
+  long=$(files '\.(cs|py|sh)$' | LC_ALL=C.UTF-8 each grep -HnE '^.{121}' | cut -d: -f1,2)
+  [[ -z $long ]] || ! echo "${long//$'\n'/$': over 120 columns\n'}: over 120 columns"
+}
+
+analyze_csharp() {
+  [[ -z $(files '^runtime/dotnet/') ]] ||
+    flock build/dotnet.lock dotnet format runtime/dotnet/KernelBind.Runtime.csproj --verify-no-changes
+}
+
+check_scripts() { files '\.sh$|^dev$|^\.ci/run$' | each shellcheck --external-sources; }
+
+# tidy FLAGS...: the sources are on standard input.
+tidy() {
+  local toolchain
+  toolchain=$(dirname "$(dirname "$(command -v clang-tidy)")")
+  each -P "$(nproc)" -I {} clang-tidy --quiet {} -- -isystem "$toolchain/include" -Iruntime/include "$@" \
+    2> >(grep -v ' generated\.$' >&2)
+}
+
+tidy_tool() {
+  local flags=(-std=c++20 -Itool -Ibuild/tool/embedded -DFMT_HEADER_ONLY '-DKERNELBIND_VERSION="0"') status=0
+  files '^tool/.*\.cpp$' '^tool/analysis/' | tidy "${flags[@]}" || status=1
+  if [[ -n $(files '^tool/analysis/.*\.cpp$') ]]; then
+    clang++ "${flags[@]}" -fpch-instantiate-templates -c -x c++-header tool/analysis/clang.h -o "$scratch/clang.pch"
+    files '^tool/analysis/.*\.cpp$' | tidy "${flags[@]}" -include-pch "$scratch/clang.pch" || status=1
+  fi
+  return "$status"
+}
+
+# The runtime, and all kernels and programs but the tool's deliberately odd inputs.
+tidy_the_rest() {
+  local source flags=(-Iruntime/src -Iruntime/include/kernelbind/compat -I"$scratch")
+  # What the sources' own builds define.
+  flags+=(-DELEMENT=int -DFROM_COMMAND_LINE=3 -DWHITE=255)
+  flags+=(-idirafter "$(dirname "$(command -v nvcc)")/../targets/$(uname -m)-linux/include")
+  # The headers that C and C++ programs include.
+  for source in examples/{cmake/square,power/power,vector-add/vector_add}.cpp; do
+    kernelbind generate "$source" -o "$scratch" || return
+  done
+  kernelbind generate test/runtime/kernels/{basics,language}.cpp -D FROM_COMMAND_LINE=3 --name suite -o "$scratch" ||
+    return
+
+  local status=0
+  files '\.cpp$' '^tool/|^test/(analysis/|command/|diagnostics/|vocabulary/annotations)' |
+    tidy -std=c++20 "${flags[@]}" || status=1
+  files '\.c$' | tidy -std=c99 "${flags[@]}" || status=1
+  return "$status"
+}
+
+failed=()
+for step in format_cpp format_csharp check_line_lengths check_scripts analyze_csharp tidy_the_rest tidy_tool; do
+  echo "-- ${step//_/ }"
+  "$step" || failed+=("${step//_/ }")
+done
+((${#failed[@]} == 0)) || {
+  printf 'lint failed: %s\n' "${failed[@]}" >&2
+  exit 1
+}
