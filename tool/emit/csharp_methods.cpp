@@ -9,6 +9,8 @@
 namespace kbt {
 namespace {
 
+constexpr std::size_t kLongestCall = 80;  // What the rest of its statement leaves of 120 columns.
+
 std::string cpp_name(const Kernel& kernel) {
   return xml_code(kernel.scope.substr(2) + kernel.name + kernel.template_arguments);
 }
@@ -122,7 +124,8 @@ Json csharp_method(const Export& exported, const CSharpTypes& types) {
       {"status", locals.claim("status")},
       {"views", views},
       {"symbol", csharp_escape(exported.on_stream.symbol)},
-      {"arguments", fmt::format("{}", fmt::join(arguments, ", "))},
+      {"arguments", arguments},
+      {"is_long", fmt::formatted_size("{}{}", exported.on_stream.symbol, fmt::join(arguments, ", ")) > kLongestCall},
   };
 }
 
