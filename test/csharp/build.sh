@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Builds the tests of the C# side into build/test/csharp-suite. app/ there runs wherever there is a .NET runtime.
+set -euo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$(cd "$here/../../build" && pwd)
+out=$build/test/csharp-suite
+export CXXFLAGS="-Wall -Wextra -Werror"
+
+# library NAME NAMESPACE ARGUMENTS...
+library() {
+  kernelbind build "${@:3}" -o "$out/$1" --name "$1" --namespace "$2" \
+    --cuda-architectures "${TEST_CUDA_ARCHITECTURES:-90}"
+}
+
+python "$here/random_structs.py" "$out/sources"
+# A comment with what ends a line in C#, or has no place in XML, and would be invisible in a checked-in file.
+printf '%b\n' '#include <kernelbind/kernel.h>' \
+  '/// \xc3\xa9\xf0\x9f\x99\x82 a\xe2\x80\xa8b\xe2\x80\xa9c\xc2\x85d\x01e\xef\xbf\xbff' \
+  'KB_KERNEL void unicode(kb::index<1> i, kb::view<int> data) { data[i] = 1; }' >"$out/sources/unicode.cpp"
+
+library surface KernelBind.Tests "$here"/kernels/{types,docs}.cpp "$out/sources/unicode.cpp"
+library names Awkward.event "$here/kernels/names.cpp" --cuda off
+library structs KernelBind.Tests.Structs "$out/sources/structs.cpp"
+
+# Bindings for the same library in which a field is out of place, as on a runtime that lays structs out in another way.
+sed -e 's/KernelBind\.Tests/Askew/' -e 's/FieldOffset(9)/FieldOffset(8)/' "$out/surface/surface.g.cs" \
+  >"$out/sources/askew.g.cs"
+
+flock "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/app" --verbosity quiet
+cp "$out"/{surface/libsurface,names/libnames,structs/libstructs,surface/libkernelbind_runtime}.so "$out/app"
