@@ -61,10 +61,10 @@ function(_kernelbind_generate name folder files)
   # The tool leaves unchanged files alone, so they are by-products; the depfile is always written.
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind.d")
   add_custom_command(OUTPUT "${depfile}" BYPRODUCTS ${files}
-    COMMAND "${CMAKE_COMMAND}" -E env "CXX=${CMAKE_CXX_COMPILER}" "$<TARGET_FILE:kernelbind::tool>"
+    COMMAND "${CMAKE_COMMAND}" -E env "CXX=${CMAKE_CXX_COMPILER}" -- "$<TARGET_FILE:kernelbind::tool>"
       generate ${arg_SOURCES} -o "${folder}" --depfile "${depfile}" ${options} --
       "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>" "$<$<BOOL:${macros}>:-D$<JOIN:${macros},;-D>>"
-      ${arg_CLANG_FLAGS}
+      "$<FILTER:$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>,INCLUDE,^-D.>" ${arg_CLANG_FLAGS}
     DEPENDS kernelbind::tool ${arg_SOURCES}
     DEPFILE "${depfile}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -74,28 +74,42 @@ function(_kernelbind_generate name folder files)
   add_dependencies(${name} ${name}_generate)
 endfunction()
 
+# A macro in CMAKE_CXX_FLAGS, such as NDEBUG, would reach neither the tool nor nvcc, and the back ends would differ.
+# Those that start with an underscore are for the standard library.
+function(_kernelbind_cancel_global_macros name)
+  set(flags " ${CMAKE_CXX_FLAGS}")
+  foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER "${configuration}" configuration)
+    string(APPEND flags " ${CMAKE_CXX_FLAGS_${configuration}}")
+  endforeach()
+  string(REGEX MATCHALL " [-/]D *[A-Za-z][A-Za-z0-9_]*" macros "${flags}")
+  list(TRANSFORM macros REPLACE "^ [-/]D *" "-U")
+  target_compile_options(${name} PRIVATE ${macros})
+endfunction()
+
 function(_kernelbind_compile_for_cpu name files root debug include_folder system_folders)
   target_sources(${name} PRIVATE ${files})
   # Properties of the files, because the target's own folders and macros go to the tool.
   set_source_files_properties(${files} PROPERTIES INCLUDE_DIRECTORIES "${include_folder}/kernelbind/compat")
-  set_property(SOURCE ${files} PROPERTY COMPILE_DEFINITIONS "$<${debug}:KB_DEBUG=1>")
+  set_property(SOURCE ${files} PROPERTY COMPILE_DEFINITIONS "$<${debug}:KB_DEBUG=1>" _GLIBCXX_NO_ASSERTIONS)
   set_target_properties(${name} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF DEFINE_SYMBOL ""
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF)
+  _kernelbind_cancel_global_macros(${name})
 
-  # NDEBUG is the user's to define, through the tool: the configuration's would reach one back end only.
   if(MSVC)
     list(TRANSFORM system_folders PREPEND /external:I)
-    target_compile_options(${name} PRIVATE /UNDEBUG /utf-8 /bigobj /Zc:__cplusplus ${system_folders})
+    target_compile_options(${name} PRIVATE /utf-8 /bigobj /Zc:__cplusplus ${system_folders})
     return()
   endif()
   list(TRANSFORM system_folders PREPEND -isystem)
+  set_property(SOURCE ${files} APPEND PROPERTY COMPILE_DEFINITIONS KB_OPENMP_SIMD)
   # Make compiles in the current folder, and Ninja in the top one.
   set(compile_folder "${CMAKE_CURRENT_BINARY_DIR}")
   if(CMAKE_GENERATOR MATCHES "Ninja")
     set(compile_folder "${CMAKE_BINARY_DIR}")
   endif()
   target_compile_options(${name} PRIVATE
-    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -UNDEBUG -D_GLIBCXX_NO_ASSERTIONS -fopenmp-simd -DKB_OPENMP_SIMD
+    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -fopenmp-simd
     -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast -Wno-psabi ${system_folders})
   # The last match wins: only the bare folder, which #line names are relative to, becomes the root.
   target_compile_options(${name} PRIVATE
@@ -143,6 +157,9 @@ function(kernelbind_add_library name)
     message(FATAL_ERROR "kernelbind_add_library(${name}): add CXX to the project's LANGUAGES")
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^([0-9]|1[01])(\\.|$)")
     message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is too old: install g++ 12 or later, and name it in CXX")
+  elseif(CMAKE_CXX_COMPILER_ARG1)
+    message(FATAL_ERROR "CXX must name the compiler alone, for nvcc's sake: "
+      "put flags in CXXFLAGS, and a launcher such as ccache in CMAKE_CXX_COMPILER_LAUNCHER")
   endif()
 
   if(NOT DEFINED arg_NAME)

@@ -4,7 +4,7 @@ include_guard(GLOBAL)
 function(_kernelbind_drop_toolchain_rpath target)
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=specs
     OUTPUT_VARIABLE specs OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(NOT IS_ABSOLUTE "${specs}")
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT IS_ABSOLUTE "${specs}")
     return()
   endif()
   file(STRINGS "${specs}" rpaths REGEX "-rpath /")

@@ -41,6 +41,10 @@ endforeach()
 kernelbind_add_library(kernels NAME "${request_name}"
   SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags}
   CUDA ${request_cuda} CUDA_ARCHITECTURES ${request_architectures} DEBUG "${request_debug}")
+# The library brings the runtime only when it is linked, and the copy may have been deleted since.
+add_custom_target(runtime ALL VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<TARGET_FILE:kernelbind::runtime>" "${request_output}")
+add_dependencies(runtime kernels)
 file(GENERATE OUTPUT summary.txt CONTENT
   "built $<TARGET_FILE_NAME:kernels> for $<TARGET_PROPERTY:kernels,_KERNELBIND_BACK_ENDS>")
 file(GENERATE OUTPUT root.txt CONTENT "$<TARGET_PROPERTY:kernels,_KERNELBIND_SOURCE_ROOT>")
