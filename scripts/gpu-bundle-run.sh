@@ -37,6 +37,8 @@ tests() {
   record
   run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests
   record
+  run csharp-suite 60 dotnet "$here/suite/csharp/KernelBind.Tests.CSharp.dll"
+  record
 }
 
 examples() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs the C# suite, the examples, the benchmarks and a .NET runtime into build/gpu-bundle.tar.xz.
+# Packs the C# suites, the examples, the benchmarks and a .NET runtime into build/gpu-bundle.tar.xz.
 # On a Linux host with an NVIDIA driver: tar xf gpu-bundle.tar.xz && gpu-bundle/run.sh
 # With --no-build, packs what the last builds left.
 set -euo pipefail
@@ -27,6 +27,7 @@ take() {
 case ${1:-} in
   '')
     "$root/test/runtime/build.sh"
+    "$root/test/csharp/build.sh"
     "$root/examples/build.sh"
     "$root/bench/build.sh"
     ;;
@@ -40,6 +41,7 @@ esac
 rm -rf "$bundle"
 for folder in release debug; do take "$build/test/suite/$folder" "suite/$folder"; done
 for folder in "$build"/examples/*/*; do take "$folder" "${folder#"$build/"}"; done
+cp -R "$build/test/csharp-suite/app" "$bundle/suite/csharp"
 cp -R "$build/bench/app" "$bundle/bench"
 cp "$root/examples/run.sh" "$root/test/examples/Inputs/expected.txt" "$bundle/examples"
 cp "$root/test/runtime/kernels/basics.cpp" "$bundle/suite"

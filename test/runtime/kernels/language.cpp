@@ -140,6 +140,21 @@ KB_KERNEL void with_arrays(kb::index<1> i, kb::view<int> data) {
   data[i] = 100 * most + 10 * least + counts.back();
 }
 
+// Likewise for locals whose addresses are taken.
+KB_KERNEL void with_pointers(kb::index<1> i, kb::view<int> data) {
+  int first = data[i];
+  int second = 7;
+  *(first % 2 != 0 ? &first : &second) += 3;
+  data[i] = 2 * first + second;
+}
+
+int negated(int value) { return -value; }
+
+KB_KERNEL void with_function_pointers(kb::index<1> i, kb::view<int> data) {
+  int (*const function)(int) = data[i] % 2 != 0 ? negated : cube<int>;
+  data[i] = function(data[i]);
+}
+
 #define BIAS 11
 #define BIASED(value) (advance(value, BIAS))
 

@@ -78,6 +78,14 @@ internal static class LanguageTests
     });
 
     [Test]
+    public static void EachIndexHasItsOwnLocals() =>
+        Maps(data => Kernels.WithPointers(data), x => (2 * x) + (x % 2 != 0 ? 13 : 10));
+
+    [Test]
+    public static void FunctionPointers() =>
+        Maps(data => Kernels.WithFunctionPointers(data), x => x % 2 != 0 ? -x : x * x * x);
+
+    [Test]
     public static void Macros() => Maps(data => Kernels.WithMacros(data), x => (x + 11) * 3);
 
     [Test]
