@@ -142,19 +142,20 @@ def print_result(result: Json) -> None:
     words = {True: "met", False: "MISSED", None: "not measured"}
     targets = "; ".join(f"{target['text']} {words[target.get('met')]}" for target in result["targets"])
     speedup = f"{result['speedup']:.2f}x" if "speedup" in result else ""
-    memory = f"{result['peakBytes'] / 1e6:.0f} MB at peak"
+    memory = f"{result['peakBytes'] / 1e6:.0f} MB at peak" if "peakBytes" in result else ""
     print(f"  {result['contender']:16}{result['seconds'] * 1e3:7.0f} ms{memory:>22}{speedup:>9}  {targets}".rstrip())
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def run_rows(description: str | None, measures: dict[str, Callable[[int], list[Json]]]) -> int:
+    """The command line of this script and of rebuild.py. Returns the exit status."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--filter", default="", help="run only the rows whose name contains one of TEXT,...")
     parser.add_argument("--json", type=Path, help="add the rows to this file")
     parser.add_argument("--quick", action="store_true", help="take one sample")
     options = parser.parse_args()
 
     rows: list[Json] = []
-    for name, measure in ROWS.items():
+    for name, measure in measures.items():
         if any(text in name for text in options.filter.lower().split(",")):
             print(name, flush=True)
             rows.append({"name": name, "bytes": 0, "results": measure(1 if options.quick else 5)})
@@ -170,4 +171,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_rows(__doc__, ROWS))

@@ -7,4 +7,5 @@ bench=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 status=0
 dotnet "$bench/../build/bench/app/KernelBind.Bench.dll" "$@" || status=$?
 ((status == 2)) || python "$bench/generation.py" "$@" || status=$?
+((status == 2)) || python "$bench/rebuild.py" "$@" || status=$?
 exit "$status"

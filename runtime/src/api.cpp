@@ -119,8 +119,9 @@ kb_status KB_CALL kb_copy(kb_stream* stream, const kb_view* destination, const k
     const Region to = Region::of(destination, rank, element_size, "destination", 0);
     const Region from = Region::of(source, rank, element_size, "source", 1);
     if (to.extents != from.extents) {
-      throw Error(KB_ERROR_ARGUMENT, "cannot copy from shape " + to_string(from.extents, rank) + " to shape " +
-                                         to_string(to.extents, rank), 0);
+      throw Error(
+          KB_ERROR_ARGUMENT,
+          "cannot copy from shape " + to_string(from.extents, rank) + " to shape " + to_string(to.extents, rank), 0);
     }
 
     // To a GPU, the CPU's buffers are host memory.
@@ -134,6 +135,7 @@ kb_status KB_CALL kb_copy(kb_stream* stream, const kb_view* destination, const k
 
     const Copy copy{to, from, !on_gpu(*destination), !on_gpu(*source), placement.take_buffers()};
     const BufferLocks locks(copy.buffers);
-    (copy.to_host && copy.from_host ? cpu::device().default_stream() : placement.stream_on(*placement.device())).copy(copy);
+    (copy.to_host && copy.from_host ? cpu::device().default_stream() : placement.stream_on(*placement.device()))
+        .copy(copy);
   });
 }

@@ -55,8 +55,8 @@ void throw_if_faulted(const kb_fault& fault, const kb_kernel& kernel) {
     what = "index " + to_string(to_extents(fault.index, fault.rank), fault.rank) + " is outside the shape " +
            to_string(to_extents(fault.extents, fault.rank), fault.rank);
   }
-  throw Error(KB_ERROR_DEVICE,
-              std::string(fault.file) + ":" + std::to_string(fault.line) + ": " + what + " in kernel '" + kernel.name + "'");
+  throw Error(KB_ERROR_DEVICE, std::string(fault.file) + ":" + std::to_string(fault.line) + ": " + what +
+                                   " in kernel '" + kernel.name + "'");
 }
 
 }  // namespace kbrt

@@ -35,9 +35,9 @@ struct Call {
   const void* const* arguments;
   bool debug;
   Extents range;
-  std::vector<Operand> operands;
-  std::vector<const Operand*> owners;  // Those that are used and not empty.
-  bool aliased;                        // A written view is passed twice.
+  std::pmr::vector<Operand> operands;
+  std::pmr::vector<const Operand*> owners;  // Those that are used and not empty.
+  bool aliased;                             // A written view is passed twice.
   Buffers buffers;
 
   bool has_loops() const { return (kernel->flags & KB_KERNEL_HAS_LOOPS) != 0; }

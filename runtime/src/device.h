@@ -4,6 +4,7 @@
 #include <kernelbind/abi.h>
 
 #include <memory>
+#include <memory_resource>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -18,7 +19,7 @@ class Stream;
 struct Buffer;
 
 using Device = kb_device;
-using Buffers = std::vector<std::shared_ptr<Buffer>>;
+using Buffers = std::pmr::vector<std::shared_ptr<Buffer>>;
 
 // A copy between regions of one shape.
 struct Copy {

@@ -66,7 +66,8 @@ const DeviceChoice& device_choice(const kb_library& library) {
 
 void check_abi_version(const kb_library& library) {
   if (library.abi_version <= KB_ABI_VERSION) return;
-  throw Error(KB_ERROR_VERSION, "library '" + std::string(library.name) + "' needs a kernelbind runtime of ABI version " +
+  throw Error(KB_ERROR_VERSION, "library '" + std::string(library.name) +
+                                    "' needs a kernelbind runtime of ABI version " +
                                     std::to_string(library.abi_version) + ", but this one has version " +
                                     std::to_string(KB_ABI_VERSION) + "; update the runtime");
 }

@@ -21,7 +21,8 @@ class HandleTable {
 
   Handle* add(std::shared_ptr<Object> object) {
     const std::lock_guard lock(mutex_);
-    while (++last_ == 0 || objects_.contains(last_)) continue;  // 32 bits can wrap.
+    ++last_;
+    while (last_ == 0 || objects_.contains(last_)) ++last_;  // 32 bits can wrap.
     objects_.emplace(last_, std::move(object));
     return reinterpret_cast<Handle*>(last_);
   }

@@ -5,11 +5,6 @@
 #include <cstring>
 #include <limits>
 
-#if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
-#define KB_STREAMING_STORES
-#endif
-
 #include "error.h"
 #include "team.h"
 
@@ -51,25 +46,6 @@ HostBlock allocate_host(std::int64_t bytes) {
 
 void copy(const Region& to, const Region& from) {
   each_run(to, from, [](char* target, const char* source, std::size_t bytes) { std::memcpy(target, source, bytes); });
-}
-
-void copy_streaming(const Region& to, const Region& from) {
-#ifdef KB_STREAMING_STORES
-  each_run(to, from, [](char* target, const char* source, std::size_t bytes) {
-    constexpr std::size_t kLine = 64;
-    std::size_t done = std::min(bytes, (kLine - reinterpret_cast<std::uintptr_t>(target) % kLine) % kLine);
-    std::memcpy(target, source, done);
-    for (; done + kLine <= bytes; done += kLine) {
-      const auto* in = reinterpret_cast<const __m128i*>(source + done);
-      auto* out = reinterpret_cast<__m128i*>(target + done);
-      for (int k = 0; k < 4; ++k) _mm_stream_si128(out + k, _mm_loadu_si128(in + k));
-    }
-    std::memcpy(target + done, source + done, bytes - done);
-  });
-  _mm_sfence();
-#else
-  copy(to, from);
-#endif
 }
 
 void copy_in_parallel(const Region& to, const Region& from) {

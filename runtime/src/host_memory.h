@@ -20,8 +20,6 @@ HostBlock allocate_host(std::int64_t bytes);
 
 // The regions have one shape. Padding is neither read nor written.
 void copy(const Region& to, const Region& from);
-// The same, past the cache: for data that this core will not read soon.
-void copy_streaming(const Region& to, const Region& from);
 void copy_in_parallel(const Region& to, const Region& from);
 void fill_in_parallel(const Region& to, unsigned char byte);
 

@@ -14,7 +14,8 @@ std::shared_ptr<Stream> find_stream(kb_stream* handle) {
   return stream;
 }
 
-Placement::Placement(kb_stream* stream) : stream_(find_stream(stream)) {
+Placement::Placement(kb_stream* stream, std::pmr::memory_resource* memory)
+    : stream_(find_stream(stream)), buffers_(memory) {
   if (stream_) device_ = &stream_->device;
 }
 
@@ -32,9 +33,10 @@ void Placement::keep(const kb_view& view, const Region& region, const char* name
 
 void Placement::require(Device& device, const char* name, int argument) {
   if (device_ && device_ != &device) {
-    throw Error(KB_ERROR_ARGUMENT,
-                "'" + std::string(name) + "' is on " + device.name + ", but '" + chosen_by_ + "' is on " + device_->name,
-                argument);
+    throw Error(
+        KB_ERROR_ARGUMENT,
+        "'" + std::string(name) + "' is on " + device.name + ", but '" + chosen_by_ + "' is on " + device_->name,
+        argument);
   }
   if (!device_) chosen_by_ = name;
   device_ = &device;

@@ -12,7 +12,7 @@ std::shared_ptr<Stream> find_stream(kb_stream* handle);
 
 class Placement {
  public:
-  explicit Placement(kb_stream* stream);
+  explicit Placement(kb_stream* stream, std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
   // Keeps the view's buffer. Throws if it was released, or does not hold the region.
   void keep(const kb_view& view, const Region& region, const char* name, int argument);

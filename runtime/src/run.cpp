@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <span>
 
 #include "call.h"
 #include "device_choice.h"
@@ -38,7 +39,8 @@ bool covers(const Extents& shape, const Extents& range) {
 }
 
 void read_arguments(Call& call, Placement& placement) {
-  call.operands.reserve(call.kernel->parameter_count);
+  const std::span parameters(call.kernel->parameters, call.kernel->parameter_count);
+  call.operands.reserve(std::ranges::count_if(parameters, [](const kb_parameter& each) { return each.rank > 0; }));
   for (int position = 0; position < call.kernel->parameter_count; ++position) {
     const kb_parameter& parameter = call.kernel->parameters[position];
     if (!call.arguments[position]) reject(call, "'" + std::string(parameter.name) + "' is null", position);
@@ -154,7 +156,8 @@ void flatten(Call& call) {
   }
   call.range = {1, 1, volume(call.range)};
   for (Operand& operand : call.operands) {
-    if (operand.windowed) operand.region = Region::dense(operand.region.data, call.range, operand.region.element_size());
+    if (operand.windowed)
+      operand.region = Region::dense(operand.region.data, call.range, operand.region.element_size());
   }
 }
 
@@ -166,8 +169,18 @@ kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_
   using namespace kbrt;
   return guarded([&] {
     check_abi_version(*library);
-    Placement placement(stream);
-    Call call{kernel, arguments, library->debug != 0, {}, {}, {}, false, {}};
+    // A queued call takes 4 microseconds, of which malloc would be a visible part.
+    std::array<std::byte, 2048> stack;
+    std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+    Placement placement(stream, &memory);
+    Call call{kernel,
+              arguments,
+              library->debug != 0,
+              {},
+              std::pmr::vector<Operand>(&memory),
+              std::pmr::vector<const Operand*>(&memory),
+              false,
+              Buffers(&memory)};
     read_arguments(call, placement);
     run_prologue(call);
     check_shapes(call);

@@ -1,6 +1,8 @@
 // RUN: not %kernelbind generate %s -o %t 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 #include <kernelbind/kernel.h>
 
+#include <bit>
+#include <complex>
 #include <ctime>
 
 struct shape { virtual float area() const { return 1; } };
@@ -30,3 +32,14 @@ KB_KERNEL void a(kb::index<1> i, kb::view<float> v) {
 
 // CHECK: calls.cpp:[[@LINE+1]]:16: error: kernel 'b' has no definition in this source; define it here [KB2005]
 KB_KERNEL void b(kb::index<1> i, kb::view<float> v);
+
+// nvcc compiles each of these to nothing, without a word.
+KB_KERNEL void c(kb::index<1> i, kb::view<unsigned> v) {
+  const std::array<unsigned, 2> x{v[i], 1}, y{1, v[i]};
+  // CHECK: calls.cpp:[[@LINE+1]]:{{.*}} error: this needs '__builtin_memcmp', which a GPU lacks; {{.*}} [KB2004]
+  v[i] = x == y;
+  // CHECK: calls.cpp:[[@LINE+1]]:{{.*}} error: this needs '__builtin_ctz{{.*}} [KB2004]
+  v[i] = std::countr_zero(v[i]);
+  // CHECK: calls.cpp:[[@LINE+1]]:{{.*}} error: a GPU has no std::complex or _Complex; use a struct of two numbers [KB2008]
+  const std::complex<float> z(1, 2);
+}

@@ -5,7 +5,7 @@
 // CHECK: limits.cpp:[[@LINE+1]]:{{.*}} error: structs are nested more than 16 deep here; flatten them [KB1004]
 template <int N> struct nest { union { nest<N - 1> left, right; }; };
 template <> struct nest<0> { char leaf; };
-// CHECK: limits.cpp:[[@LINE+1]]:8: error: 'huge' has 4000000000 bytes, and the limit is 65536; pass its arrays as views [KB1004]
+// CHECK: limits.cpp:[[@LINE+1]]:8: error: 'huge' has 4000000000 bytes, and the limit is 65535; pass its arrays as views [KB1004]
 struct huge { float values[1000000000]; };
 // CHECK: limits.cpp:[[@LINE+1]]:{{.*}} error: an array must have 1 to 4 dimensions, none of them empty [KB1004]
 struct deep { char cells[1][1][1][1][1]; };

@@ -10,9 +10,11 @@ struct flags { int low : 4; };
 struct node { node* next; };
 // CHECK: types.cpp:[[@LINE+1]]:{{.*}} error: 'kb::view<float>' cannot be passed from C#; pass the data as a kb::view parameter, {{.*}} [KB1002]
 struct image { kb::view<float> pixels; };
+// CHECK: types.cpp:[[@LINE+1]]:{{.*}} error: a mutable field cannot be passed from C#, {{.*}} [KB1002]
+struct counter { mutable int hits; };
 struct owner { int x; ~owner() {} };
 
-KB_KERNEL void a(kb::index<1> i, kb::view<int> v, flags, node, image,
+KB_KERNEL void a(kb::index<1> i, kb::view<int> v, flags, node, image, counter,
   // CHECK: types.cpp:[[@LINE+1]]:{{.*}} error: 'float *' cannot be passed from C#; use kb::view<T> for an array, {{.*}} [KB1002]
   float* pointer,
   // CHECK: types.cpp:[[@LINE+1]]:{{.*}} error: 'std::vector<float>' cannot be passed from C#; use a kb::view for a sequence, {{.*}} [KB1002]

@@ -8,7 +8,8 @@ void Claims::reserve(const std::string& name, const std::string& what, const std
 
 bool Claims::claim(const std::string& name, const std::string& written, const Location& location) {
   if (name.find('$') != std::string::npos) {
-    diagnostics_.error(Code::unusable_name, location, "'" + written + "' is not a name in " + language_ + "; remove its '$'");
+    diagnostics_.error(Code::unusable_name, location,
+                       "'" + written + "' is not a name in " + language_ + "; remove its '$'");
     return false;
   }
   const auto [slot, fresh] = owners_.try_emplace(name, Owner{written, location});

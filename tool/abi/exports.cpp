@@ -39,8 +39,8 @@ void collect_exports(const Library& library, Interface& interface, Diagnostics& 
       } else if (!is_same(kernel, *other->second)) {
         diagnostics
             .error(Code::name_collision, kernel.location,
-                   "C# cannot tell '" + qualified(kernel) + "' from '" + qualified(*other->second) + "': both become '" + method +
-                       "', with the same parameter types; rename one of them")
+                   "C# cannot tell '" + qualified(kernel) + "' from '" + qualified(*other->second) +
+                       "': both become '" + method + "', with the same parameter types; rename one of them")
             .note(other->second->location, "the other is declared here");
       }
     }
@@ -69,6 +69,7 @@ void make_slots(Export& entry) {
   const std::vector<Parameter>& parameters = entry.kernel->parameters;
   NameScope scope;
   std::vector<std::string> names;
+  names.reserve(parameters.size());
   for (const Parameter& parameter : parameters) {
     // The prefix keeps kb_ free for the locals of generated code.
     names.push_back(scope.claim(is_reserved_in_c(parameter.name) ? "the_" + parameter.name : parameter.name));
@@ -76,13 +77,15 @@ void make_slots(Export& entry) {
   entry.on_stream.slots.push_back({Slot::Kind::stream, -1, scope.claim("stream")});
   for (int k = 0; k < static_cast<int>(parameters.size()); ++k) {
     const Parameter& parameter = parameters[k];
-    const bool is_primitive = parameter.type.kind == Type::Kind::scalar || parameter.type.kind == Type::Kind::enumeration;
+    const bool is_primitive =
+        parameter.type.kind == Type::Kind::scalar || parameter.type.kind == Type::Kind::enumeration;
     const Slot::Kind as_value = is_primitive ? Slot::Kind::value : Slot::Kind::address;
     entry.on_stream.slots.push_back({parameter.is_view() ? Slot::Kind::view : as_value, k, names[k]});
     entry.on_host.slots.push_back({parameter.is_view() ? Slot::Kind::elements : as_value, k, names[k]});
     constexpr std::array kAxes{"_planes", "_rows", "_columns"};
     for (int axis = 3 - parameter.rank; axis < 3; ++axis) {
-      entry.on_host.slots.push_back({Slot::Kind::extent, k, scope.claim(names[k] + (parameter.rank == 1 ? "_length" : kAxes.at(axis)))});
+      entry.on_host.slots.push_back(
+          {Slot::Kind::extent, k, scope.claim(names[k] + (parameter.rank == 1 ? "_length" : kAxes.at(axis)))});
     }
   }
 }
@@ -97,15 +100,18 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
     const Kernel& kernel = *entry.kernel;
     if (!is_ascii_identifier(kernel.name)) {
       diagnostics.error(Code::unusable_name, kernel.location,
-                        "'" + kernel.name + "' cannot be exported on every platform; name a kernel with ASCII letters, digits and '_'");
+                        "'" + kernel.name +
+                            "' cannot be exported on every platform; name a kernel with ASCII letters, digits and '_'");
       continue;
     }
     // A template's too, so that one more instantiation renames nothing.
     const bool is_overloaded = uses[kernel.name] > 1 || !kernel.template_arguments.empty();
-    const std::string symbol = to_ascii_identifier(library.name + "_" + kernel.name + (is_overloaded ? parameter_types(kernel, interface) : ""));
+    const std::string symbol = to_ascii_identifier(library.name + "_" + kernel.name +
+                                                   (is_overloaded ? parameter_types(kernel, interface) : ""));
     entry.on_host.symbol = symbol;
     entry.on_stream.symbol = symbol + "_on";
-    if (symbols.claim(symbol, qualified(kernel), kernel.location)) symbols.claim(symbol + "_on", qualified(kernel), kernel.location);
+    if (symbols.claim(symbol, qualified(kernel), kernel.location))
+      symbols.claim(symbol + "_on", qualified(kernel), kernel.location);
     globals.claim(symbol);
     globals.claim(symbol + "_on");
   }

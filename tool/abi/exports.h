@@ -56,7 +56,7 @@ struct Export {
 };
 
 struct Interface {
-  std::vector<Mirror> mirrors;                  // Each after those that it contains.
+  std::vector<Mirror> mirrors;                   // Each after those that it contains.
   std::map<std::string, std::size_t> mirror_of;  // By Type::cpp.
   std::map<std::string, Type> vectors;           // The CUDA vectors in use, by their names in C.
   std::vector<Export> exports;

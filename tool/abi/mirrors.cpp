@@ -16,7 +16,8 @@ Mirror make_mirror(const Definition& definition, Diagnostics& diagnostics) {
     mirror.c_members.push_back(c_members.claim(field.name + (is_reserved_in_c(field.name) ? "_" : "")));
   }
   for (const Enumerator& enumerator : definition.enumerators) {
-    members.claim(mirror.csharp_members.emplace_back(pascal_case(enumerator.name)), enumerator.name, enumerator.location);
+    members.claim(mirror.csharp_members.emplace_back(pascal_case(enumerator.name)), enumerator.name,
+                  enumerator.location);
   }
   return mirror;
 }

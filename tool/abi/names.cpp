@@ -56,7 +56,8 @@ std::string camel_case(std::string_view name) {
 
 std::string csharp_escape(std::string_view name) {
   const std::size_t dot = name.find('.');
-  if (dot != std::string_view::npos) return csharp_escape(name.substr(0, dot)) + "." + csharp_escape(name.substr(dot + 1));
+  if (dot != std::string_view::npos)
+    return csharp_escape(name.substr(0, dot)) + "." + csharp_escape(name.substr(dot + 1));
   return (is_among(name, kCSharpKeywords) ? "@" : "") + std::string(name);
 }
 

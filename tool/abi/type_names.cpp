@@ -5,8 +5,9 @@
 namespace kbt {
 
 std::string c_scalar(Scalar scalar) {
-  constexpr std::array kNames{"uint8_t",  "int8_t",   "uint8_t",   "int16_t",  "uint16_t", "int32_t", "uint32_t", "int64_t",
-                              "uint64_t", "intptr_t", "uintptr_t", "uint16_t", "uint16_t", "float",   "double"};
+  constexpr std::array kNames{"uint8_t",   "int8_t",   "uint8_t",  "int16_t",  "uint16_t",
+                              "int32_t",   "uint32_t", "int64_t",  "uint64_t", "intptr_t",
+                              "uintptr_t", "uint16_t", "uint16_t", "float",    "double"};
   return kNames.at(static_cast<std::size_t>(scalar));
 }
 

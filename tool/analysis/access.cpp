@@ -29,7 +29,8 @@ class Walker {
     std::vector<Role> arguments{{Kind::index}};
     for (const ParmVarDecl* parameter : function.parameters().drop_front()) {
       const int position = static_cast<int>(arguments.size()) - 1;
-      arguments.push_back(as_kb(parameter->getType(), "view") ? Role{Kind::view, position} : Role{Kind::value, 0, true, {}});
+      arguments.push_back(as_kb(parameter->getType(), "view") ? Role{Kind::view, position}
+                                                              : Role{Kind::value, 0, true, {}});
     }
     enter(function, arguments, {}, Use::read);
     findings_.finish(path_, function.getBody()->getEndLoc());
@@ -91,7 +92,8 @@ class Walker {
         if (const auto* variable = dyn_cast<VarDecl>(decl)) declare(*variable);
       }
     } else if (const auto* exit = dyn_cast<ReturnStmt>(node)) {
-      if (const Expr* value = exit->getRetValue()) visit(*value, value->isGLValue() ? frames_.back().result : Use::read);
+      if (const Expr* value = exit->getRetValue())
+        visit(*value, value->isGLValue() ? frames_.back().result : Use::read);
       frames_.back().exits.join(path_);
       path_ = Path::unreachable();
     } else if (const auto* branch = dyn_cast<IfStmt>(node)) {
@@ -129,11 +131,12 @@ class Walker {
     // `if (i == 0)` leaves one index, which races with no other.
     const auto* test = branch.getCond() ? dyn_cast<BinaryOperator>(branch.getCond()->IgnoreParenImpCasts()) : nullptr;
     const unsigned fixed = test && test->getOpcode() == BO_EQ ? roles_.variation(*test).axes : 0;
-    either([&] {
-             const llvm::SaveAndRestore narrowed(fixed_axes_, fixed_axes_ | fixed);
-             statement(branch.getThen());
-           },
-           [&] { statement(branch.getElse()); });
+    either(
+        [&] {
+          const llvm::SaveAndRestore narrowed(fixed_axes_, fixed_axes_ | fixed);
+          statement(branch.getThen());
+        },
+        [&] { statement(branch.getElse()); });
   }
 
   // Each part starts from the state before the loop: `continue` may skip the rest of the body.
@@ -145,9 +148,12 @@ class Walker {
         statement(start);
         // A counter that starts alike for all indices takes the same values in each.
         const auto* counter = dyn_cast<VarDecl>(*start->decl_begin());
-        const Variation first = counter && counter->getInit() ? roles_.variation(*counter->getInit()) : Variation{0, false};
+        const Variation first =
+            counter && counter->getInit() ? roles_.variation(*counter->getInit()) : Variation{0, false};
         if (counter && counter->getType()->isIntegerType() && is_changed(*counter)) {
-          roles_.bind(counter, {Kind::value, 0, true, {first.axes, first.known && counter->getInit()->isEvaluatable(unit_.ast)}});
+          roles_.bind(
+              counter,
+              {Kind::value, 0, true, {first.axes, first.known && counter->getInit()->isEvaluatable(unit_.ast)}});
         }
       } else {
         maybe([&] { statement(part); });
@@ -208,7 +214,8 @@ class Walker {
       return cast->getSubExpr();
     }
     const auto* member = dyn_cast<MemberExpr>(&expression);
-    if (!member || !isa<FieldDecl>(member->getMemberDecl()) || (member->isArrow() && !is_this(*member->getBase()))) return nullptr;
+    if (!member || !isa<FieldDecl>(member->getMemberDecl()) || (member->isArrow() && !is_this(*member->getBase())))
+      return nullptr;
     whole = false;
     return member->getBase();
   }
@@ -240,10 +247,12 @@ class Walker {
     // A bare `this` is a pointer, which could lead anywhere.
     if (const std::optional<Role> element = as_own_element(expression)) {
       if (expression.isPRValue()) use = Use::escape;
-      return findings_.use_own_element(element->number, use == Use::assign && !element->exact ? Use::assign_part : use, path_, at);
+      return findings_.use_own_element(element->number, use == Use::assign && !element->exact ? Use::assign_part : use,
+                                       path_, at);
     }
     bool whole = true;
-    if (const Expr* outer = enclosing(expression, whole)) return visit(*outer, !whole && use == Use::assign ? Use::assign_part : use);
+    if (const Expr* outer = enclosing(expression, whole))
+      return visit(*outer, !whole && use == Use::assign ? Use::assign_part : use);
     if (const std::optional<Subscript> subscript = as_subscript(expression)) return other_element(*subscript, use, at);
 
     if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
@@ -336,7 +345,8 @@ class Walker {
         visit(*value, Use::escape);
       } else if (capture.capturesVariable() && roles_.of_variable(capture.getCapturedVar()).kind == Kind::element) {
         // In the body the name may be a copy, and an assignment to that would count as one to the element.
-        findings_.use_own_element(roles_.of_variable(capture.getCapturedVar()).number, Use::modify, path_, lambda.getBeginLoc());
+        findings_.use_own_element(roles_.of_variable(capture.getCapturedVar()).number, Use::modify, path_,
+                                  lambda.getBeginLoc());
       }
     }
     const FunctionTemplateDecl* generic = lambda.getDependentCallOperator();
@@ -354,7 +364,8 @@ class Walker {
   bool view_method(const CXXMemberCallExpr& call, const CXXMethodDecl& method) {
     const Role view = roles_.of(*call.getImplicitObjectArgument());
     if (view.kind != Kind::view || !method.getIdentifier()) return false;
-    if (method.getName() == "data") findings_.use_data(view.number, call.getImplicitObjectArgument()->getType(), call.getExprLoc());
+    if (method.getName() == "data")
+      findings_.use_data(view.number, call.getImplicitObjectArgument()->getType(), call.getExprLoc());
     for (const Expr* argument : call.arguments()) visit(*argument, Use::read);
     return true;
   }
@@ -390,11 +401,14 @@ class Walker {
       } else if (const std::optional<Role> element = as_own_element(*object)) {
         roles[0] = *element;
       } else {
-        const bool changes = method->getOverloadedOperator() != OO_None && CXXOperatorCallExpr::isAssignmentOp(method->getOverloadedOperator());
+        const bool changes = method->getOverloadedOperator() != OO_None &&
+                             CXXOperatorCallExpr::isAssignmentOp(method->getOverloadedOperator());
         visit(*object, method->isConst() ? Use::escape_const : changes ? Use::modify : Use::escape);
       }
     });
-    const auto has = [&](Kind kind) { return llvm::any_of(roles, [&](const Role& role) { return role.kind == kind; }); };
+    const auto has = [&](Kind kind) {
+      return llvm::any_of(roles, [&](const Role& role) { return role.kind == kind; });
+    };
     if (has(Kind::view) || has(Kind::element)) {
       enter(*definition, ArrayRef(roles).drop_front(), roles[0], use);
     } else if (has(Kind::index) || has(Kind::coordinate)) {

@@ -36,7 +36,8 @@ class ClangDiagnostics : public clang::DiagnosticConsumer {
 };
 
 std::string signature(const Kernel& kernel) {
-  std::string text = kernel.scope + kernel.name + kernel.template_arguments + std::to_string(kernel.rank) + kernel.over.value_or("");
+  std::string text =
+      kernel.scope + kernel.name + kernel.template_arguments + std::to_string(kernel.rank) + kernel.over.value_or("");
   for (const Parameter& parameter : kernel.parameters) {
     text += fmt::format(";{} {} {}", identity(parameter.type), parameter.rank, parameter.is_const);
   }
@@ -49,11 +50,13 @@ void merge(Source& source, const Reading& reading, Diagnostics& diagnostics) {
   const auto differs = [&](const Location& at, const std::string& name) {
     diagnostics.error(Code::inconsistent_declaration, at,
                       fmt::format("'{}' is not declared alike for the CPU and the GPU; keep tests of __CUDA_ARCH__ and "
-                                  "__CUDACC__ inside function bodies, after any opening calls", name));
+                                  "__CUDACC__ inside function bodies, after any opening calls",
+                                  name));
   };
   for (std::size_t k = 0; k < std::max(source.kernels.size(), reading.kernels.size()); ++k) {
     const Kernel& kernel = k < source.kernels.size() ? source.kernels[k] : reading.kernels[k];
-    if (k >= source.kernels.size() || k >= reading.kernels.size() || signature(kernel) != signature(reading.kernels[k])) {
+    if (k >= source.kernels.size() || k >= reading.kernels.size() ||
+        signature(kernel) != signature(reading.kernels[k])) {
       return differs(kernel.location, kernel.name);
     }
     merge_facts(source.kernels[k], reading.kernels[k]);
@@ -65,24 +68,30 @@ void merge(Source& source, const Reading& reading, Diagnostics& diagnostics) {
 
 void check_range(const Kernel& kernel, Diagnostics& diagnostics) {
   if (kernel.over || llvm::is_contained(shape_rules(kernel), ShapeRule::is_range)) return;
-  const auto view = llvm::find_if(kernel.parameters, [&](const Parameter& p) { return p.rank == kernel.rank && p.use.written; });
+  const auto view =
+      llvm::find_if(kernel.parameters, [&](const Parameter& p) { return p.rank == kernel.rank && p.use.written; });
   const auto any = llvm::find_if(kernel.parameters, [&](const Parameter& p) { return p.rank == kernel.rank; });
   const std::array<const char*, 3> extents{"count", "rows, columns", "planes, rows, columns"};
-  const std::string range = any == kernel.parameters.end() ? extents.at(kernel.rank - 1)
-                                                           : (view == kernel.parameters.end() ? any : view)->name + ".shape()";
+  const std::string range = any == kernel.parameters.end()
+                                ? extents.at(kernel.rank - 1)
+                                : (view == kernel.parameters.end() ? any : view)->name + ".shape()";
   diagnostics
       .error(Code::no_range, kernel.body,
-             fmt::format("kernel '{}' subscripts no view by its index, so its range is unknown; set it with kb::over", kernel.name))
+             fmt::format("kernel '{}' subscripts no view by its index, so its range is unknown; set it with kb::over",
+                         kernel.name))
       .fix_it = " kb::over(" + range + ");";
 }
 
 }  // namespace
 
-Source analyze(const Invocation& invocation, const std::string& path, const std::string& root, Diagnostics& diagnostics) {
+Source analyze(const Invocation& invocation, const std::string& path, const std::string& root,
+               Diagnostics& diagnostics) {
   Source source;
   source.stem = std::filesystem::path(path).stem().string();
   std::vector<Survey> surveys;
-  const auto any = [&](bool Survey::*fact) { return llvm::any_of(surveys, [&](const Survey& survey) { return survey.*fact; }); };
+  const auto any = [&](bool Survey::* fact) {
+    return llvm::any_of(surveys, [&](const Survey& survey) { return survey.*fact; });
+  };
   const int errors = diagnostics.error_count();
 
   ClangDiagnostics consumer(diagnostics);
@@ -98,13 +107,14 @@ Source analyze(const Invocation& invocation, const std::string& path, const std:
 
   const auto read_for_gpu = [&](const std::string& architecture) {
     const bool comparable = diagnostics.error_count() == errors;
-    parse(invocation, path, {"-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=" + architecture}, consumer, [&](const Parsed& parsed) {
-      Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::gpu};
-      collect_files(unit, parsed, root, surveys);
-      anchor_scope_changes(unit);
-      const Reading reading = import_kernels(unit, surveys);
-      if (comparable && diagnostics.error_count() == errors) merge(source, reading, diagnostics);
-    });
+    parse(invocation, path, {"-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=" + architecture}, consumer,
+          [&](const Parsed& parsed) {
+            Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::gpu};
+            collect_files(unit, parsed, root, surveys);
+            anchor_scope_changes(unit);
+            const Reading reading = import_kernels(unit, surveys);
+            if (comparable && diagnostics.error_count() == errors) merge(source, reading, diagnostics);
+          });
   };
   if (any(&Survey::tests_gpu)) read_for_gpu("750");
   if (any(&Survey::tests_architecture)) read_for_gpu("9990");

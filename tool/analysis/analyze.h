@@ -18,6 +18,7 @@
 namespace kbt {
 
 // `root` is the folder that #line names are relative to. The result is incomplete after an error.
-Source analyze(const Invocation& invocation, const std::string& path, const std::string& root, Diagnostics& diagnostics);
+Source analyze(const Invocation& invocation, const std::string& path, const std::string& root,
+               Diagnostics& diagnostics);
 
 }  // namespace kbt

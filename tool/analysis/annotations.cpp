@@ -16,8 +16,9 @@ std::optional<Anchor> start_of(const Unit& unit, const DeclaratorDecl& decl) {
   while (at.isMacroID() && sources.getFileID(at) != sources.getFileID(decl.getLocation())) {
     SourceLocation expansion;
     if (!sources.isAtStartOfImmediateMacroExpansion(at, &expansion)) break;
-    const bool holds_name = !sources.isMacroArgExpansion(at) &&
-                            !sources.isBeforeInTranslationUnit(sources.getImmediateExpansionRange(at).getEnd(), decl.getLocation());
+    const bool holds_name =
+        !sources.isMacroArgExpansion(at) &&
+        !sources.isBeforeInTranslationUnit(sources.getImmediateExpansionRange(at).getEnd(), decl.getLocation());
     if (holds_name) break;
     at = expansion;
   }
@@ -27,7 +28,8 @@ std::optional<Anchor> start_of(const Unit& unit, const DeclaratorDecl& decl) {
 
 void refuse_macro(const Unit& unit, const NamedDecl& decl, const char* annotation) {
   unit.error(Code::inside_macro, decl.getLocation(),
-             fmt::format("kernels use '{}', but a macro hides where its declaration starts; write {} before it", decl.getNameAsString(), annotation));
+             fmt::format("kernels use '{}', but a macro hides where its declaration starts; write {} before it",
+                         decl.getNameAsString(), annotation));
 }
 
 }  // namespace
@@ -70,19 +72,21 @@ void anchor_constant(const Unit& unit, const Expr& use) {
     }
     return;
   }
-  if (record && record->isEmpty()) return;
 
   const std::string name = variable.getNameAsString();
   const std::optional<Anchor> anchor = unit.anchor(use.getSourceRange());
   if (!variable.isUsableInConstantExpressions(unit.ast)) {
-    unit.error(Code::mutable_global, use.getExprLoc(), fmt::format("a kernel can use '{}' only if it is constexpr; declare it so", name));
+    unit.error(Code::mutable_global, use.getExprLoc(),
+               fmt::format("a kernel can use '{}' only if it is constexpr; declare it so", name));
   } else if (isa<MemberExpr>(use)) {
     unit.error(Code::unsupported_construct, use.getExprLoc(),
-               fmt::format("a kernel cannot reach the static member '{}' through an object; write '{}'", name, variable.getQualifiedNameAsString()));
+               fmt::format("a kernel cannot reach the static member '{}' through an object; write '{}'", name,
+                           variable.getQualifiedNameAsString()));
   } else if (!anchor) {
     unit.error(Code::inside_macro, use.getExprLoc(),
                fmt::format("this use of '{}' must be redirected to a copy on the GPU, which cannot be done inside a "
-                           "macro; pass it to the macro as an argument", name));
+                           "macro; pass it to the macro as an argument",
+                           name));
   } else {
     anchor->file->twinned_constants.insert(anchor->span);
   }
@@ -92,7 +96,8 @@ void anchor_divisor(const Unit& unit, const Expr& divisor) {
   // The text of a macro's argument may also serve as something else than a divisor, unless the whole division is in it.
   const SourceLocation start = divisor.getBeginLoc();
   if (unit.sources().isMacroArgExpansion(start) && unit.sources().isAtStartOfImmediateMacroExpansion(start)) return;
-  if (const std::optional<Anchor> anchor = unit.anchor(divisor.getSourceRange())) anchor->file->divisors.insert(anchor->span);
+  if (const std::optional<Anchor> anchor = unit.anchor(divisor.getSourceRange()))
+    anchor->file->divisors.insert(anchor->span);
 }
 
 }  // namespace kbt

@@ -11,11 +11,22 @@ constexpr std::int64_t kShortLoop = 16;
 bool contains_array(QualType type) {
   if (type->isArrayType()) return true;
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition() || is_kb(record, "view") || is_kb(record, "index") || is_kb(record, "shape")) {
+  if (!record || !record->hasDefinition() || is_kb(record, "view") || is_kb(record, "index") ||
+      is_kb(record, "shape")) {
     return false;
   }
   return llvm::any_of(record->fields(), [](const FieldDecl* field) { return contains_array(field->getType()); }) ||
          llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) { return contains_array(base.getType()); });
+}
+
+bool drops_const(const Expr& expression) {
+  const auto* cast = dyn_cast<ExplicitCastExpr>(&expression);
+  if (!cast) return false;
+  const QualType to = cast->getTypeAsWritten();
+  const QualType from = cast->getSubExpr()->getType();
+  if (to->isReferenceType()) return from.isConstQualified() && !to->getPointeeType().isConstQualified();
+  return from->isPointerType() && from->getPointeeType().isConstQualified() &&
+         !(to->isPointerType() ? to->getPointeeType().isConstQualified() : to->isBooleanType());
 }
 
 class Reader {
@@ -58,7 +69,8 @@ class Reader {
  private:
   static bool is_evaluated(const Stmt& statement) {
     const auto* constant = dyn_cast<ConstantExpr>(&statement);
-    return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement) && !(constant && constant->isImmediateInvocation());
+    return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement) &&
+           !(constant && constant->isImmediateInvocation());
   }
 
   // A library's default argument is blamed on the call.
@@ -71,7 +83,10 @@ class Reader {
     for (Offence& offence : llvm::drop_begin(body_.offences, offences)) offence.where = at;
   }
 
-  void refuse(Code code, SourceLocation where, std::string message) { body_.offences.push_back({code, where, std::move(message)}); }
+  void refuse(Code code, SourceLocation where, std::string message) {
+    // The standard library's constexpr code knows what it does with its own constants and long doubles.
+    body_.offences.push_back({code, where, std::move(message), code == Code::exceptions || code == Code::allocation});
+  }
 
   static void first(SourceLocation& kept, SourceLocation found) {
     if (kept.isInvalid()) kept = found;
@@ -79,7 +94,8 @@ class Reader {
 
   std::optional<std::int64_t> constant_value(const Expr* expression) const {
     Expr::EvalResult result;
-    if (!expression || expression->isValueDependent() || !expression->EvaluateAsInt(result, unit_.ast)) return std::nullopt;
+    if (!expression || expression->isValueDependent() || !expression->EvaluateAsInt(result, unit_.ast))
+      return std::nullopt;
     return result.Val.getInt().tryExtValue();
   }
 
@@ -102,9 +118,12 @@ class Reader {
 
   void control(const Stmt& statement) {
     const SourceLocation at = statement.getBeginLoc();
-    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, GotoStmt>(statement) && !is_short(statement)) first(body_.loop, at);
-    if (isa<CXXTryStmt>(statement)) refuse(Code::exceptions, at, "a kernel cannot catch exceptions; remove the try block");
-    if (isa<AsmStmt>(statement)) refuse(Code::unsupported_construct, at, "a kernel cannot use inline assembly; use an intrinsic function");
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, GotoStmt>(statement) && !is_short(statement))
+      first(body_.loop, at);
+    if (isa<CXXTryStmt>(statement))
+      refuse(Code::exceptions, at, "a kernel cannot catch exceptions; remove the try block");
+    if (isa<AsmStmt>(statement))
+      refuse(Code::unsupported_construct, at, "a kernel cannot use inline assembly; use an intrinsic function");
     if (isa<IndirectGotoStmt, CoroutineBodyStmt>(statement)) {
       refuse(Code::unsupported_construct, at, "a kernel cannot use computed gotos or coroutines; use a switch");
     }
@@ -123,9 +142,11 @@ class Reader {
   void local(const VarDecl& variable) {
     const SourceLocation at = variable.getLocation();
     if (has_annotation(variable, "kb::shared")) {
-      refuse(Code::block_level, at, "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
+      refuse(Code::block_level, at,
+             "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
     } else if (variable.getType()->isVariablyModifiedType()) {
-      refuse(Code::allocation, at, "a kernel's arrays need a constant length; use the largest that you need, or a view");
+      refuse(Code::allocation, at,
+             "a kernel's arrays need a constant length; use the largest that you need, or a view");
     } else if (variable.hasLocalStorage()) {
       if (!variable.isConstexpr()) object(variable.getType(), at);
     } else {
@@ -150,10 +171,12 @@ class Reader {
     if (!variable.getType().isConstant(unit_.ast) || variable.getTLSKind() != VarDecl::TLS_None ||
         (record && record->hasDefinition() && record->hasMutableFields())) {
       refuse(Code::mutable_global, at,
-             fmt::format("a kernel cannot use the mutable variable '{}'; make it constexpr, or pass it as a parameter", name));
+             fmt::format("a kernel cannot use the mutable variable '{}'; make it constexpr, or pass it as a parameter",
+                         name));
     } else if (!value || !initialised->hasConstantInitialization()) {
       refuse(Code::mutable_global, at,
-             fmt::format("the value of '{}' is not known at build time; make it constexpr, or pass it as a parameter", name));
+             fmt::format("the value of '{}' is not known at build time; make it constexpr, or pass it as a parameter",
+                         name));
     } else {
       return true;
     }
@@ -165,7 +188,8 @@ class Reader {
     if (has_annotation(decl, "kb::block_level")) {
       refuse(Code::block_level, at,
              fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second kernel "
-                         "where threads must wait for each other", decl.getNameAsString()));
+                         "where threads must wait for each other",
+                         decl.getNameAsString()));
     } else if (const auto* function = dyn_cast<FunctionDecl>(&decl)) {
       body_.calls.push_back({function, at});
     } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && !variable->isLocalVarDeclOrParm()) {
@@ -175,7 +199,8 @@ class Reader {
       body_.constants.push_back(&use);
       // A table may point to functions and to other tables.
       const bool is_data = variable->getType()->getBaseElementTypeUnsafe()->isArithmeticType();
-      if (!is_data && unit_.is_users(*variable) && tables_.insert(variable).second) pointers_in(variable->getAnyInitializer());
+      if (!is_data && unit_.is_users(*variable) && tables_.insert(variable).second)
+        pointers_in(variable->getAnyInitializer());
     }
   }
 
@@ -193,13 +218,15 @@ class Reader {
   }
 
   void operation(const BinaryOperator& binary) {
-    const BinaryOperatorKind kind = binary.isCompoundAssignmentOp() ? BinaryOperator::getOpForCompoundAssignment(binary.getOpcode())
-                                                                    : binary.getOpcode();
+    const BinaryOperatorKind kind = binary.isCompoundAssignmentOp()
+                                        ? BinaryOperator::getOpForCompoundAssignment(binary.getOpcode())
+                                        : binary.getOpcode();
     if ((kind == BO_Div || kind == BO_Rem) && binary.getLHS()->getType()->isIntegralOrEnumerationType() &&
         binary.getRHS()->getType()->isIntegralOrEnumerationType() && constant_value(binary.getRHS()).value_or(0) == 0) {
       body_.divisors.push_back(binary.getRHS());
     }
-    if ((kind == BO_Add || kind == BO_Sub) && binary.getType()->isPointerType()) first(body_.private_memory, binary.getExprLoc());
+    if ((kind == BO_Add || kind == BO_Sub) && binary.getType()->isPointerType())
+      first(body_.private_memory, binary.getExprLoc());
   }
 
   void expression(const Expr& expression) {
@@ -208,11 +235,19 @@ class Reader {
     if (!type.isNull() && type->isSpecificBuiltinType(BuiltinType::LongDouble)) {
       refuse(Code::unsupported_construct, at, "a GPU has no long double; use double");
     }
+    if (!type.isNull() && type->isAnyComplexType()) {
+      body_.offences.push_back({Code::unsupported_construct, at,
+                                "a GPU has no std::complex or _Complex; use a struct of two numbers", true});
+    }
+    if (drops_const(expression)) first(body_.drops_const, at);
     if (isa<CXXThrowExpr>(expression)) {
-      refuse(Code::exceptions, at, "a kernel cannot throw; check the call with kb::require, or write a status to a view");
+      refuse(Code::exceptions, at,
+             "a kernel cannot throw; check the call with kb::require, or write a status to a view");
     } else if (const auto* creation = dyn_cast<CXXNewExpr>(&expression);
-               isa<CXXDeleteExpr>(expression) || (creation && !creation->getOperatorNew()->isReservedGlobalPlacementOperator())) {
-      refuse(Code::allocation, at, "a kernel cannot allocate memory; use a local array of fixed length, or pass a view");
+               isa<CXXDeleteExpr>(expression) ||
+               (creation && !creation->getOperatorNew()->isReservedGlobalPlacementOperator())) {
+      refuse(Code::allocation, at,
+             "a kernel cannot allocate memory; use a local array of fixed length, or pass a view");
     } else if (isa<CXXDynamicCastExpr, CXXTypeidExpr>(expression)) {
       refuse(Code::virtual_call, at, "a kernel cannot use run-time type information; switch on an enum field");
     } else if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {

@@ -13,6 +13,7 @@ struct Offence {
   Code code;
   clang::SourceLocation where;
   std::string message;
+  bool even_in_libraries = false;
 };
 
 struct Body {
@@ -27,6 +28,7 @@ struct Body {
   std::vector<const clang::Expr*> divisors;   // Integers that may be zero.
   clang::SourceLocation loop;                 // The first that may be long.
   clang::SourceLocation private_memory;       // The first local array, or arithmetic on a pointer.
+  clang::SourceLocation drops_const;          // The first cast that does.
 };
 
 // `skipped` are statements that do not run on the device.

@@ -16,18 +16,26 @@ llvm::StringSet<> words(StringRef text) {
   return {llvm::from_range, list};
 }
 
-// What CUDA has of the C and C++ libraries, beyond constexpr functions.
+// What CUDA has of the C and C++ libraries, beyond constexpr functions. nvcc silently drops a constexpr function's
+// path to any other, so test/analysis/provided.test checks these lists against it.
 bool cuda_provides(const FunctionDecl& function) {
   static const llvm::StringSet<> kMaths = words(
-      "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor "
-      "fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround "
-      "modf nan nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma "
+      "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim "
+      "floor "
+      "fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint "
+      "lround "
+      "modf nan nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh "
+      "tgamma "
       "trunc y0 y1 yn cospi sinpi rsqrt");
-  static const llvm::StringSet<> kOthers = words(
-      "abs labs llabs isfinite isinf isnan signbit printf memcpy memset __assert_fail _assert _wassert");
+  static const llvm::StringSet<> kOthers =
+      words("abs labs llabs isfinite isinf isnan signbit printf memcpy memset __assert_fail _assert _wassert");
+  static const llvm::StringSet<> kBuiltins = words(
+      "clz clzll ffs popcount popcountll expect launder addressof is_constant_evaluated unreachable huge_val huge_valf "
+      "inf inff nans nansf");
   const DeclContext* context = function.getDeclContext()->getRedeclContext();
   if (!function.getIdentifier() || !(context->isTranslationUnit() || context->isStdNamespace())) return false;
-  const StringRef name = function.getName();
+  StringRef name = function.getName();
+  if (name.consume_front("__builtin_") && kBuiltins.contains(name)) return true;
   if (name == "hypot" && function.getNumParams() == 3) return false;
   return kOthers.contains(name) || kMaths.contains(name) || (name.ends_with("f") && kMaths.contains(name.drop_back()));
 }
@@ -39,7 +47,8 @@ bool allocates(const FunctionDecl& function) {
   if (const auto* method = dyn_cast<CXXMethodDecl>(&function)) {
     return method->getParent()->isInStdNamespace() && kClasses.contains(method->getParent()->getName());
   }
-  return function.isReplaceableGlobalAllocationFunction() || (function.getIdentifier() && kFunctions.contains(function.getName()));
+  return function.isReplaceableGlobalAllocationFunction() ||
+         (function.getIdentifier() && kFunctions.contains(function.getName()));
 }
 
 Verdict refuse(Code code, std::string message) { return {Verdict::Kind::refused, code, std::move(message)}; }
@@ -54,19 +63,31 @@ std::string name_of(const FunctionDecl& function) {
 Verdict judge_system(const FunctionDecl& callee) {
   const StringRef name = callee.getIdentifier() ? callee.getName() : "";
   if (allocates(callee)) {
-    return refuse(Code::allocation, fmt::format("a kernel cannot allocate memory, as '{}' does; use std::array, or pass a view", name_of(callee)));
+    return refuse(
+        Code::allocation,
+        fmt::format("a kernel cannot allocate memory, as '{}' does; use std::array, or pass a view", name_of(callee)));
   }
   if (name.starts_with("__throw_")) {
-    return refuse(Code::exceptions, "a kernel cannot throw, as this library function may; use [] in place of at(), or test first");
+    return refuse(Code::exceptions,
+                  "a kernel cannot throw, as this library function may; use [] in place of at(), or test first");
   }
   // The standard library's own assertions are compiled out.
-  if (cuda_provides(callee) || name.starts_with("__builtin_") || name.starts_with("__glibcxx_assert") || callee.isTrivial() ||
+  if (cuda_provides(callee) || name.starts_with("__glibcxx_assert") || callee.isTrivial() ||
       callee.isReservedGlobalPlacementOperator()) {
     return {Verdict::Kind::provided};
   }
-  if (callee.isConstexpr() || callee.isDefaulted()) return {callee.hasBody() ? Verdict::Kind::follow : Verdict::Kind::provided};
-  return refuse(Code::host_only_function,
-                fmt::format("'{}' exists only on the host; call it from C#, or write a version of your own", name_of(callee)));
+  if (name.starts_with("__builtin_")) {
+    return refuse(
+        Code::host_only_function,
+        fmt::format("this needs '{}', which a GPU lacks; write the loop yourself, or use an intrinsic such as "
+                    "__popcll or __ffs",
+                    name.str()));
+  }
+  if (callee.isConstexpr() || callee.isDefaulted())
+    return {callee.hasBody() ? Verdict::Kind::follow : Verdict::Kind::provided};
+  return refuse(
+      Code::host_only_function,
+      fmt::format("'{}' exists only on the host; call it from C#, or write a version of your own", name_of(callee)));
 }
 
 }  // namespace
@@ -76,32 +97,42 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
   if (is_opening_function(&callee)) {
     return refuse(Code::misplaced_opening_call,
                   fmt::format("kb::{} runs once, before the launch, so it must be a statement at the start of the "
-                              "kernel, after const locals at most; move it there", name));
+                              "kernel, after const locals at most; move it there",
+                              name));
   }
   if (llvm::any_of(callee.redecls(), [&](const Decl* decl) { return unit.is_ours(*decl); })) {
     return {has_annotation(callee, "kb::device_only") ? Verdict::Kind::device_only : Verdict::Kind::provided};
   }
   if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isVirtual()) {
-    return refuse(Code::virtual_call, fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name));
+    return refuse(
+        Code::virtual_call,
+        fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name));
   }
   if (!unit.is_users(*callee.getFirstDecl()) && !unit.is_users(as_written(callee))) return judge_system(callee);
   if (callee.isTrivial() || callee.isConsteval()) return {Verdict::Kind::provided};
-  if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isLambdaStaticInvoker()) return {Verdict::Kind::provided};
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isLambdaStaticInvoker())
+    return {Verdict::Kind::provided};
 
   if (has_annotation(callee, "kb::kernel") && !opening_calls(callee).empty()) {
-    return refuse(Code::misplaced_opening_call,
-                  fmt::format("kernel '{}' has opening calls, which would not run from here; move the shared part into a helper", name));
+    return refuse(
+        Code::misplaced_opening_call,
+        fmt::format("kernel '{}' has opening calls, which would not run from here; move the shared part into a helper",
+                    name));
   }
   if (has_annotation(callee, "kb::host") && !has_annotation(callee, "kb::device")) {
-    return refuse(Code::host_only_function, fmt::format("'{}' is declared __host__; remove that, or add __device__", name));
+    return refuse(Code::host_only_function,
+                  fmt::format("'{}' is declared __host__; remove that, or add __device__", name));
   }
   if (!callee.hasBody()) {
     if (cuda_provides(callee)) return {Verdict::Kind::provided};
-    return refuse(Code::undefined_function,
-                  fmt::format("'{}' has no definition in this source; define it here, or in a header that this source includes", name));
+    return refuse(
+        Code::undefined_function,
+        fmt::format("'{}' has no definition in this source; define it here, or in a header that this source includes",
+                    name));
   }
   if (callee.isVariadic()) {
-    return refuse(Code::unsupported_construct, fmt::format("a GPU cannot call '{}', which has '...'; use a variadic template", name));
+    return refuse(Code::unsupported_construct,
+                  fmt::format("a GPU cannot call '{}', which has '...'; use a variadic template", name));
   }
   return {Verdict::Kind::follow};
 }

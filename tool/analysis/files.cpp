@@ -70,7 +70,8 @@ class Collector {
       return landmark.kind == Landmark::Kind::include && landmark.span.begin <= offset && offset < landmark.span.end;
     });
     if (line == includer->landmarks.end()) {
-      unit_.error(Code::unsupported_construct, inclusion.hash, "a header of your own must be included with a plain #include");
+      unit_.error(Code::unsupported_construct, inclusion.hash,
+                  "a header of your own must be included with a plain #include");
       return;
     }
     int& entered = includer->includes.try_emplace(line->span.begin, -1).first->second;

@@ -10,7 +10,8 @@ std::uint64_t bit(int view) { return std::uint64_t{1} << view; }
 
 Use use_through(QualType view) {
   const auto* specialization = as_kb(view, "view");
-  return specialization && specialization->getTemplateArgs()[0].getAsType().isConstQualified() ? Use::escape_const : Use::escape;
+  return specialization && specialization->getTemplateArgs()[0].getAsType().isConstQualified() ? Use::escape_const
+                                                                                               : Use::escape;
 }
 
 }  // namespace
@@ -31,15 +32,19 @@ void Findings::name_own_element(int view, const Roles::Match& match, Path& path,
   found.at_index |= match.at_index;
   found.at_coordinates |= match.at_coordinates;
   path.named |= bit(view);
-  if (!match.exact) block(found.not_elementwise, at, "the index was narrowed to 32 bits; keep it in 'auto' or std::int64_t");
+  if (!match.exact)
+    block(found.not_elementwise, at, "the index was narrowed to 32 bits; keep it in 'auto' or std::int64_t");
 }
 
 void Findings::use_own_element(int view, Use use, Path& path, SourceLocation at) {
   ViewUse& found = touch(view, use);
-  if (use == Use::escape || use == Use::escape_const) block(found.not_elementwise, at, "the address of an element is taken");
+  if (use == Use::escape || use == Use::escape_const)
+    block(found.not_elementwise, at, "the address of an element is taken");
   if (use == Use::assign) path.assigned |= bit(view);
   if (use != Use::none && (path.assigned & bit(view)) == 0) {
-    block(found.needs_upload, at, use == Use::assign_part ? "only part of the element is assigned" : "the element is used before it is assigned");
+    block(
+        found.needs_upload, at,
+        use == Use::assign_part ? "only part of the element is assigned" : "the element is used before it is assigned");
   }
 }
 
@@ -48,8 +53,10 @@ void Findings::use_other_element(int view, Use use, const Variation& subscript, 
   if (use != Use::modify || !subscript.known || subscript.axes == (1U << kernel_.rank) - 1) return;
   unit_.diagnostics.warning(
       Code::race, unit_.locate(at),
-      fmt::format("several indices may update this element of '{}' at once, and lose each other's updates; use atomicAdd "
-                  "or its like (if no two can, write 'x = x + y')", kernel_.parameters[view].name));
+      fmt::format(
+          "several indices may update this element of '{}' at once, and lose each other's updates; use atomicAdd "
+          "or its like (if no two can, write 'x = x + y')",
+          kernel_.parameters[view].name));
 }
 
 void Findings::use_data(int view, QualType type, SourceLocation at) {
@@ -69,7 +76,8 @@ void Findings::finish(const Path& exit, SourceLocation end) {
     ViewUse& found = kernel_.parameters[view].use;
     const bool at_own = found.at_index || found.at_coordinates;
     found.on_every_path = at_own && (exit.named & bit(view)) != 0;
-    if ((exit.assigned & bit(view)) == 0 || !found.written) block(found.needs_upload, end, "some path ends without assigning the element");
+    if ((exit.assigned & bit(view)) == 0 || !found.written)
+      block(found.needs_upload, end, "some path ends without assigning the element");
     if (at_own && found.not_elementwise) use_position();
   }
 }

@@ -13,7 +13,8 @@ namespace {
 
 class Importer {
  public:
-  Importer(const Unit& unit, const std::vector<Survey>& surveys) : unit_(unit), surveys_(surveys), types_(unit), reach_(unit) {}
+  Importer(const Unit& unit, const std::vector<Survey>& surveys)
+      : unit_(unit), surveys_(surveys), types_(unit), reach_(unit) {}
 
   Reading run() {
     search(*unit_.ast.getTranslationUnitDecl());
@@ -42,22 +43,27 @@ class Importer {
   void consider(const FunctionDecl& function) {
     const std::string name = function.getNameAsString();
     if (has_annotation(function, "kb::global")) {
-      unit_.error(Code::block_level, function.getLocation(),
-                  fmt::format("'{}' is __global__, and only index kernels can be bound; write it as a KB_KERNEL", name));
+      unit_.error(
+          Code::block_level, function.getLocation(),
+          fmt::format("'{}' is __global__, and only index kernels can be bound; write it as a KB_KERNEL", name));
       return;
     }
     const FunctionTemplateDecl* primary = function.getPrimaryTemplate();
-    if (!has_annotation(function, "kb::kernel") && !(primary && has_annotation(*primary->getTemplatedDecl(), "kb::kernel"))) {
-      if (has_annotation(function, "kb::device") && function.doesThisDeclarationHaveABody() && !function.isTemplated()) {
+    if (!has_annotation(function, "kb::kernel") &&
+        !(primary && has_annotation(*primary->getTemplatedDecl(), "kb::kernel"))) {
+      if (has_annotation(function, "kb::device") && function.doesThisDeclarationHaveABody() &&
+          !function.isTemplated()) {
         device_functions_.push_back(&function);
       }
       return;
     }
     if (function.isTemplateInstantiation()) return;
     if (isa<CXXMethodDecl>(function) || !function.getIdentifier()) {
-      unit_.error(Code::kernel_signature, function.getLocation(), "a kernel must be a named function outside any class; move it out");
+      unit_.error(Code::kernel_signature, function.getLocation(),
+                  "a kernel must be a named function outside any class; move it out");
     } else if (!function.isDefined()) {
-      unit_.error(Code::undefined_function, function.getLocation(), fmt::format("kernel '{}' has no definition in this source; define it here", name));
+      unit_.error(Code::undefined_function, function.getLocation(),
+                  fmt::format("kernel '{}' has no definition in this source; define it here", name));
     } else if (function.isThisDeclarationADefinition()) {
       const FunctionTemplateDecl* generic = function.getDescribedFunctionTemplate();
       generic ? import_instantiations(*generic) : import(function);
@@ -72,20 +78,24 @@ class Importer {
       if (kind == TSK_ExplicitInstantiationDefinition) import(*instance);
     }
     if (any) return;
-    unit_.error(Code::no_instantiation, generic.getLocation(),
-                fmt::format("kernel template '{0}' is never instantiated; add a line such as 'template void {0}<float>(...);' "
-                            "for each type that C# should have", generic.getNameAsString()));
+    unit_.error(
+        Code::no_instantiation, generic.getLocation(),
+        fmt::format("kernel template '{0}' is never instantiated; add a line such as 'template void {0}<float>(...);' "
+                    "for each type that C# should have",
+                    generic.getNameAsString()));
   }
 
   // An #if that the compilers may resolve in another way, in or around something that the kernel runs.
   Obstacle uncertainty(const Reached& reached) const {
     for (const FunctionDecl* function : reached.functions) {
-      const std::optional<Anchor> text = unit_.anchor(unit_.sources().getExpansionRange(as_written(*function).getSourceRange()).getAsRange());
+      const std::optional<Anchor> text =
+          unit_.anchor(unit_.sources().getExpansionRange(as_written(*function).getSourceRange()).getAsRange());
       if (!text) continue;
       for (const Span& group : surveys_[text->file - unit_.source.files.data()].uncertain_groups) {
         if (group.begin < text->span.end && text->span.begin < group.end) {
           return Note{unit_.locate(function->getLocation()),
-                      fmt::format("an #if in or around '{}' depends on the compiler or the platform", function->getNameAsString())};
+                      fmt::format("an #if in or around '{}' depends on the compiler or the platform",
+                                  function->getNameAsString())};
         }
       }
     }
@@ -101,6 +111,7 @@ class Importer {
     kernel->has_private_memory = reached.private_memory;
     kernel->prints = reached.prints;
     analyze_access(unit_, function, reached.uses_data, *kernel);
+    if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const);
     if (const Obstacle why = uncertainty(reached)) assume_the_worst(*kernel, *why);
     kernels_.push_back(std::move(*kernel));
   }

@@ -43,7 +43,8 @@ class Surveyor {
     const auto end = static_cast<unsigned>(lexer_.getBufferLocation() - text_.data());
     const Span span{end - token.getLength(), end};
     const RawToken raw{token.getKind(), StringRef(text_).slice(span.begin, span.end), span};
-    if (raw.kind == tok::l_paren && previous_.text == "assert" && !naming_macro_) result_.asserts.insert(previous_.span);
+    if (raw.kind == tok::l_paren && previous_.text == "assert" && !naming_macro_)
+      result_.asserts.insert(previous_.span);
     if (raw.kind == tok::raw_identifier) {
       naming_macro_ = previous_.text == "define";
       result_.tests_gpu |= raw.text == "__CUDA_ARCH__" || raw.text == "__CUDACC__" || raw.text == "__NVCC__";
@@ -103,7 +104,8 @@ class Surveyor {
 
   // Whether a condition depends on the compiler, the platform or the kind of build.
   bool is_uncertain(const std::vector<RawToken>& words) {
-    const bool has_number = llvm::any_of(words, [](const RawToken& word) { return word.kind == tok::numeric_constant; });
+    const bool has_number =
+        llvm::any_of(words, [](const RawToken& word) { return word.kind == tok::numeric_constant; });
     bool uncertain = false;
     for (const RawToken& word : words) {
       const StringRef name = word.text;
@@ -112,7 +114,8 @@ class Surveyor {
         uncertain |= has_number;
       } else if (name != "__CUDACC__" && name != "__NVCC__" && name != "__cplusplus") {
         const bool is_guard = words[0].text == "ifndef" && result_.landmarks.size() == 1;
-        uncertain |= word.kind == tok::raw_identifier && !is_guard && (name.starts_with("_") || name.starts_with("KB_"));
+        uncertain |=
+            word.kind == tok::raw_identifier && !is_guard && (name.starts_with("_") || name.starts_with("KB_"));
       }
     }
     return uncertain;

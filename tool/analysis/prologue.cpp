@@ -28,7 +28,8 @@ ArrayRef<Stmt*> opening_statements(const FunctionDecl& function) {
   if (!body) return {};
   const ArrayRef<Stmt*> statements(body->body_begin(), body->size());
   std::size_t count = 0;
-  for (std::size_t k = 0; k < statements.size() && (as_opening_call(statements[k]) || may_precede(statements[k])); ++k) {
+  for (std::size_t k = 0; k < statements.size() && (as_opening_call(statements[k]) || may_precede(statements[k]));
+       ++k) {
     if (as_opening_call(statements[k])) count = k + 1;
   }
   return statements.take_front(count);
@@ -36,7 +37,8 @@ ArrayRef<Stmt*> opening_statements(const FunctionDecl& function) {
 
 class Importer {
  public:
-  Importer(const Unit& unit, const FunctionDecl& function, Kernel& kernel) : unit_(unit), function_(function), kernel_(kernel) {}
+  Importer(const Unit& unit, const FunctionDecl& function, Kernel& kernel)
+      : unit_(unit), function_(function), kernel_(kernel) {}
 
   void run() {
     const ArrayRef<Stmt*> statements = opening_statements(function_);
@@ -73,7 +75,8 @@ class Importer {
       if (!reference || first >= 0) return;
       first = position_of(reference->getDecl());
       const auto* local = dyn_cast<VarDecl>(reference->getDecl());
-      if (first < 0 && local && local->isLocalVarDecl() && !local->getSourceRange().fullyContains(reference->getSourceRange())) {
+      if (first < 0 && local && local->isLocalVarDecl() &&
+          !local->getSourceRange().fullyContains(reference->getSourceRange())) {
         first = first_parameter(local->getInit());
       }
     });
@@ -83,9 +86,11 @@ class Importer {
   // The host has no index, and the elements may be on a GPU. Helpers that are given a view are followed.
   void check_on_host(const Stmt* statement, const ParmVarDecl* index) {
     const auto refuse = [&](const Stmt& part, StringRef what) {
-      unit_.error(Code::opening_call_per_index, part.getBeginLoc(),
-                  fmt::format("{} here: kb::over, kb::require and the locals before them run once, on the host, and may "
-                              "use only values and shapes", what.str()));
+      unit_.error(
+          Code::opening_call_per_index, part.getBeginLoc(),
+          fmt::format("{} here: kb::over, kb::require and the locals before them run once, on the host, and may "
+                      "use only values and shapes",
+                      what.str()));
     };
     each_statement(statement, [&](const Stmt& part) {
       const FunctionDecl* callee = nullptr;
@@ -104,7 +109,8 @@ class Importer {
       } else if (!unit_.is_ours(*callee) && checked_.insert(callee->getCanonicalDecl()).second) {
         check_on_host(callee->getBody(), nullptr);
         if (const auto* constructor = dyn_cast<CXXConstructorDecl>(callee)) {
-          for (const CXXCtorInitializer* initializer : constructor->inits()) check_on_host(initializer->getInit(), nullptr);
+          for (const CXXCtorInitializer* initializer : constructor->inits())
+            check_on_host(initializer->getInit(), nullptr);
         }
       }
     });
@@ -125,10 +131,12 @@ class Importer {
   void import_over(const CallExpr& call) {
     const auto* shape = as_kb(call.getArg(0)->getType(), "shape");
     const int rank = shape ? rank_of(*shape) : static_cast<int>(call.getNumArgs());
-    if (kernel_.over) unit_.error(Code::bad_opening_call, call.getBeginLoc(), "a kernel has one range; remove this second kb::over");
+    if (kernel_.over)
+      unit_.error(Code::bad_opening_call, call.getBeginLoc(), "a kernel has one range; remove this second kb::over");
     if (rank != kernel_.rank) {
-      unit_.error(Code::bad_opening_call, call.getBeginLoc(),
-                  fmt::format("kb::over has {} extent{}, but the index has rank {}", rank, rank == 1 ? "" : "s", kernel_.rank));
+      unit_.error(
+          Code::bad_opening_call, call.getBeginLoc(),
+          fmt::format("kb::over has {} extent{}, but the index has rank {}", rank, rank == 1 ? "" : "s", kernel_.rank));
     }
     kernel_.over = unit_.text({call.getArg(0)->getBeginLoc(), call.getArg(call.getNumArgs() - 1)->getEndLoc()});
   }
@@ -137,7 +145,8 @@ class Importer {
     const auto* reference = dyn_cast<DeclRefExpr>(call.getArg(0)->IgnoreParenImpCasts());
     const int position = reference ? position_of(reference->getDecl()) : -1;
     if (position < 0 || kernel_.parameters[position].is_const) {
-      unit_.error(Code::bad_opening_call, call.getArg(0)->getBeginLoc(), "kb::discard takes a writable view parameter, by its name");
+      unit_.error(Code::bad_opening_call, call.getArg(0)->getBeginLoc(),
+                  "kb::discard takes a writable view parameter, by its name");
       return;
     }
     kernel_.parameters[position].use.discarded = true;
@@ -162,8 +171,10 @@ class Importer {
       if (list.getTemplateLoc().isValid()) prologue.template_header = span(list.getSourceRange());
     }
     for (const DeclContext* context = written.getDeclContext();
-         !context->getRedeclContext()->Equals(written.getLexicalDeclContext()->getRedeclContext()); context = context->getParent()) {
-      if (const auto* space = dyn_cast<NamespaceDecl>(context)) prologue.namespaces.insert(prologue.namespaces.begin(), space->getNameAsString());
+         !context->getRedeclContext()->Equals(written.getLexicalDeclContext()->getRedeclContext());
+         context = context->getParent()) {
+      if (const auto* space = dyn_cast<NamespaceDecl>(context))
+        prologue.namespaces.insert(prologue.namespaces.begin(), space->getNameAsString());
     }
     for (const Stmt* statement : statements) {
       if (isa<NullStmt>(statement)) continue;
@@ -171,9 +182,10 @@ class Importer {
       if (as_opening_call(statement)) prologue.calls.push_back(prologue.statements.back());
     }
     if (!editable || !whole) {
-      unit_.error(Code::inside_macro, statements.back()->getBeginLoc(),
-                  "kb::over, kb::require and kb::discard must be moved out of the kernel, which cannot be done inside a "
-                  "macro; write the kernel as a template, or make the macro a single call");
+      unit_.error(
+          Code::inside_macro, statements.back()->getBeginLoc(),
+          "kb::over, kb::require and kb::discard must be moved out of the kernel, which cannot be done inside a "
+          "macro; write the kernel as a template, or make the macro a single call");
       return;
     }
     if (kernel_.has_prologue) prologue.kernel = kernel_.name;
@@ -198,6 +210,8 @@ std::vector<const Stmt*> opening_calls(const FunctionDecl& function) {
   return calls;
 }
 
-void import_prologue(const Unit& unit, const FunctionDecl& function, Kernel& kernel) { Importer(unit, function, kernel).run(); }
+void import_prologue(const Unit& unit, const FunctionDecl& function, Kernel& kernel) {
+  Importer(unit, function, kernel).run();
+}
 
 }  // namespace kbt

@@ -27,8 +27,7 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
   for (const Stmt* call : opening) llvm::append_range(node.body.divisors, read_statement(unit_, *call).divisors);
   const bool is_users = unit_.is_users(as_written(*definition));
   for (const Offence& offence : node.body.offences) {
-    // The standard library's constexpr code knows what it does with its own constants and long doubles.
-    if (is_users || offence.code == Code::exceptions || offence.code == Code::allocation) report(node, offence);
+    if (is_users || offence.even_in_libraries) report(node, offence);
   }
 
   exploring_.push_back(&node);
@@ -63,7 +62,10 @@ void Reach::report(const Node& node, const Offence& offence) {
   const SourceLocation at = users_line(&node, offence.where);
   // One library object, such as a std::vector, offends in each of its functions.
   const Location location = unit_.locate(at);
-  if (!reported_.emplace(location.file, location.line, offence.code, offence.code == Code::allocation ? 0 : location.column).second) return;
+  if (!reported_
+           .emplace(location.file, location.line, offence.code, offence.code == Code::allocation ? 0 : location.column)
+           .second)
+    return;
 
   Diagnostic& error = unit_.diagnostics.error(offence.code, location, offence.message);
   for (const Node* callee = &node; callee->caller; callee = callee->caller) {
@@ -86,7 +88,10 @@ Reached Reach::from(const FunctionDecl& root) {
     const Node& node = *pending[k];
     if (unit_.is_users(as_written(*node.function))) reached.functions.push_back(node.function);
     first(reached.loop, node, node.body.loop, "it has a loop");
-    first(reached.private_memory, node, node.body.private_memory, "it has a local array, or does arithmetic on a pointer");
+    first(reached.private_memory, node, node.body.private_memory,
+          "it has a local array, or does arithmetic on a pointer");
+    if (unit_.is_users(as_written(*node.function)))
+      first(reached.drops_const, node, node.body.drops_const, "a cast removes const");
     if (node.calls_self) {
       first(reached.loop, node, node.function->getLocation(), "it is recursive");
       first(reached.private_memory, node, node.function->getLocation(), "it is recursive");
@@ -112,6 +117,11 @@ void Reach::annotate() {
   }
   for (const Node* node : order_) {
     if (!unit_.is_users(as_written(*node->function))) continue;
+    // Clang made up such a body, though a constructor's may hold the user's initialisers.
+    if (node->function->isDefaulted() && !isa<CXXConstructorDecl>(node->function)) {
+      if (unit_.side != Side::cpu) anchor_function(unit_, *node->function, node->device_only);
+      continue;
+    }
     for (const Expr* divisor : node->body.divisors) anchor_divisor(unit_, *divisor);
     if (unit_.side == Side::cpu) continue;
     anchor_function(unit_, *node->function, node->device_only);

@@ -14,8 +14,9 @@ namespace kbt {
 struct Reached {
   Obstacle loop;
   Obstacle private_memory;
+  Obstacle drops_const;
   bool prints = false;
-  bool uses_data = false;                            // Calls data() on some view.
+  bool uses_data = false;                             // Calls data() on some view.
   std::vector<const clang::FunctionDecl*> functions;  // The user's.
 };
 

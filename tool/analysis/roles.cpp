@@ -38,9 +38,11 @@ std::optional<Subscript> as_subscript(const Expr& expression) {
   const CXXMethodDecl* method = call ? kb_method(*call, "view") : nullptr;
   if (!method) return std::nullopt;
   const bool clamped = method->getIdentifier() && method->getName() == "clamped";
-  if (!clamped && method->getOverloadedOperator() != OO_Subscript && method->getOverloadedOperator() != OO_Call) return std::nullopt;
+  if (!clamped && method->getOverloadedOperator() != OO_Subscript && method->getOverloadedOperator() != OO_Call)
+    return std::nullopt;
   const ArrayRef<const Expr*> arguments(call->getArgs(), call->getNumArgs());
-  if (const auto* member = dyn_cast<CXXMemberCallExpr>(call)) return Subscript{member->getImplicitObjectArgument(), arguments, clamped};
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(call))
+    return Subscript{member->getImplicitObjectArgument(), arguments, clamped};
   return Subscript{arguments.front(), arguments.drop_front(), clamped};
 }
 
@@ -62,7 +64,9 @@ Role Roles::of(const Expr& expression) const {
     // `long` has 64 bits here, but the output may be compiled where it has not. A typedef says which was meant.
     const BuiltinType::Kind kind = type->getKind();
     const bool is_long = kind == BuiltinType::Long || kind == BuiltinType::ULong;
-    if (kind == BuiltinType::LongLong || kind == BuiltinType::ULongLong || (is_long && cast->getType()->getAs<TypedefType>())) return role;
+    if (kind == BuiltinType::LongLong || kind == BuiltinType::ULongLong ||
+        (is_long && cast->getType()->getAs<TypedefType>()))
+      return role;
     role.exact = false;
     return is_long || kind == BuiltinType::Int || kind == BuiltinType::UInt ? role : Role{};
   }
@@ -73,7 +77,8 @@ Role Roles::of(const Expr& expression) const {
   const auto* member = dyn_cast<CXXMemberCallExpr>(call);
   if (of(member ? *member->getImplicitObjectArgument() : *call->getArg(0)).kind != Kind::index) return {};
   if (isa<CXXConversionDecl>(method)) return {Kind::coordinate, 0};
-  const std::optional<llvm::APSInt> axis = call->getArg(call->getNumArgs() - 1)->getIntegerConstantExpr(method->getASTContext());
+  const std::optional<llvm::APSInt> axis =
+      call->getArg(call->getNumArgs() - 1)->getIntegerConstantExpr(method->getASTContext());
   return axis && *axis >= 0 && *axis < rank_ ? Role{Kind::coordinate, static_cast<int>(axis->getSExtValue())} : Role{};
 }
 
@@ -85,7 +90,8 @@ Variation Roles::variation(const Expr& expression) const {
   if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
     const auto* variable = dyn_cast<VarDecl>(name->getDecl());
     if (of_variable(name->getDecl()).kind == Kind::element) return {};
-    return isa<BindingDecl>(name->getDecl()) || (variable && variable->hasLocalStorage()) ? role.variation : Variation{};
+    return isa<BindingDecl>(name->getDecl()) || (variable && variable->hasLocalStorage()) ? role.variation
+                                                                                          : Variation{};
   }
   if (isa<CXXThisExpr, LambdaExpr>(expression)) return {0, false};
 
@@ -118,7 +124,8 @@ llvm::SmallPtrSet<const ValueDecl*, 8> changed_variables(const FunctionDecl& fun
   llvm::SmallPtrSet<const Expr*, 32> reads;
   const auto inspect = [&](const Stmt& statement) {
     if (const auto* cast = dyn_cast<ImplicitCastExpr>(&statement);
-        cast && (cast->getCastKind() == CK_LValueToRValue || (cast->getCastKind() == CK_NoOp && cast->getType().isConstQualified()))) {
+        cast && (cast->getCastKind() == CK_LValueToRValue ||
+                 (cast->getCastKind() == CK_NoOp && cast->getType().isConstQualified()))) {
       reads.insert(cast->getSubExpr()->IgnoreParens());
     }
     const auto* name = dyn_cast<DeclRefExpr>(&statement);

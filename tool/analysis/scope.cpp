@@ -10,7 +10,8 @@ namespace {
 bool is_called(const NamedDecl& decl) {
   const auto* generic = dyn_cast<FunctionTemplateDecl>(decl.getUnderlyingDecl());
   if (!generic) return isa<FunctionDecl>(decl.getUnderlyingDecl()) && decl.getUnderlyingDecl()->isReferenced();
-  return llvm::any_of(generic->specializations(), [](const FunctionDecl* instance) { return instance->isReferenced(); });
+  return llvm::any_of(generic->specializations(),
+                      [](const FunctionDecl* instance) { return instance->isReferenced(); });
 }
 
 class Inspector {
@@ -20,7 +21,8 @@ class Inspector {
   void run() {
     each_global(*unit_.ast.getTranslationUnitDecl(), [&](const Decl& decl) {
       const FunctionDecl* function = decl.getAsFunction();
-      if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl())) names_.insert(function->getIdentifier());
+      if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl()))
+        names_.insert(function->getIdentifier());
     });
     for (const Decl* decl : unit_.ast.getTranslationUnitDecl()->noload_decls()) {
       if (decl->isImplicit() && !isa<UsingShadowDecl>(decl)) continue;
@@ -32,7 +34,8 @@ class Inspector {
   static void each_global(const DeclContext& context, llvm::function_ref<void(const Decl&)> visit) {
     for (const Decl* decl : context.noload_decls()) {
       const auto* space = dyn_cast<NamespaceDecl>(decl);
-      const bool is_open = isa<LinkageSpecDecl>(decl) || (space && (space->isAnonymousNamespace() || space->isInline()));
+      const bool is_open =
+          isa<LinkageSpecDecl>(decl) || (space && (space->isAnonymousNamespace() || space->isInline()));
       is_open ? each_global(*cast<DeclContext>(decl), visit) : visit(*decl);
     }
   }
@@ -43,7 +46,8 @@ class Inspector {
       for (const Decl* inner : linkage->noload_decls()) inspect_systems(*inner);
     }
     const auto* named = dyn_cast<NamedDecl>(&decl);
-    if (named && names_.contains(named->getIdentifier()) && is_called(*named)) hidden_.insert("::" + named->getNameAsString());
+    if (named && names_.contains(named->getIdentifier()) && is_called(*named))
+      hidden_.insert("::" + named->getNameAsString());
   }
 
   void inspect_users(const Decl& decl) {
@@ -52,6 +56,11 @@ class Inspector {
     if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) return inspect_linkage(*linkage);
     if (!anchor) return;
     if (const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl)) return inspect_directive(*directive, *anchor);
+    const auto* function = dyn_cast<FunctionDecl>(&decl);
+    if (function && function->isMain() && function->doesThisDeclarationHaveABody() &&
+        anchor->file->text[anchor->span.end - 1] == '}') {
+      anchor->file->main_ends.insert(anchor->span.end - 1);
+    }
     if (extends_system(decl)) anchor->file->global_declarations.insert(anchor->span);
   }
 
@@ -60,7 +69,8 @@ class Inspector {
     std::optional<Anchor> anchor = unit_.anchor(unit_.sources().getExpansionRange(decl.getSourceRange()).getAsRange());
     if (!anchor) return std::nullopt;
     const std::size_t next = anchor->file->text.find_first_not_of(" \t\r\n", anchor->span.end);
-    if (next != std::string::npos && anchor->file->text[next] == ';') anchor->span.end = static_cast<unsigned>(next) + 1;
+    if (next != std::string::npos && anchor->file->text[next] == ';')
+      anchor->span.end = static_cast<unsigned>(next) + 1;
     return anchor;
   }
 
@@ -69,7 +79,8 @@ class Inspector {
     if (hidden_.empty()) return;
     const Landmark* start = nullptr;
     for (const Landmark& landmark : before.file->landmarks) {
-      if (landmark.kind == Landmark::Kind::code && landmark.at_top_level && landmark.span.begin <= before.span.begin) start = &landmark;
+      if (landmark.kind == Landmark::Kind::code && landmark.at_top_level && landmark.span.begin <= before.span.begin)
+        start = &landmark;
     }
     if (start) before.file->hidden_functions[start->span.begin].merge(hidden_);
     hidden_.clear();
@@ -80,7 +91,8 @@ class Inspector {
     const NamespaceDecl* space = directive.getNominatedNamespace();
     for (const IdentifierInfo* name : names_) {
       if (llvm::any_of(space->lookup(name), [](const NamedDecl* found) { return is_called(*found); })) {
-        anchor.file->hidden_functions[anchor.span.end].insert("::" + space->getQualifiedNameAsString() + "::" + name->getName().str());
+        anchor.file->hidden_functions[anchor.span.end].insert("::" + space->getQualifiedNameAsString() +
+                                                              "::" + name->getName().str());
       }
     }
   }
@@ -98,8 +110,9 @@ class Inspector {
     const bool defines = llvm::any_of(linkage.decls(), [&](const Decl* decl) {
       const auto* function = dyn_cast<FunctionDecl>(decl);
       const auto* variable = dyn_cast<VarDecl>(decl);
-      const Decl* definition = function ? static_cast<const Decl*>(function->getDefinition())
-                                        : variable ? variable->getDefinition() : nullptr;
+      const Decl* definition = function   ? static_cast<const Decl*>(function->getDefinition())
+                               : variable ? variable->getDefinition()
+                                          : nullptr;
       return definition && unit_.is_users(*definition);
     });
     const SourceLocation language = unit_.sources().getSpellingLoc(linkage.getLocation());

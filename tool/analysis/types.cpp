@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kDeepestNesting = 16;
 constexpr std::size_t kMostDimensions = 4;
-constexpr std::int64_t kLargestStruct = 65536;
+constexpr std::int64_t kLargestStruct = 65535;  // .NET has no arrays of larger ones.
 constexpr std::int64_t kLargestAlignment = 64;
 
 Scalar integer(std::int64_t size, bool is_signed) {
@@ -55,12 +55,18 @@ std::string plain_name(const std::string& name, const std::string& arguments) {
 Type TypeImporter::measure(Type::Kind kind, QualType type) const {
   // The canonical type, because an `aligned` typedef does not survive as a template argument.
   const TypeInfoChars info = unit_.ast.getTypeInfoInChars(type.getCanonicalType());
-  return {kind, Scalar::i32, 1, spell(unit_.ast, type.getLocalUnqualifiedType()), info.Width.getQuantity(), info.Align.getQuantity()};
+  return {kind,
+          Scalar::i32,
+          1,
+          spell(unit_.ast, type.getLocalUnqualifiedType()),
+          info.Width.getQuantity(),
+          info.Align.getQuantity()};
 }
 
 std::nullopt_t TypeImporter::refuse(QualType type, SourceLocation where, const std::string& advice) const {
-  unit_.error(Code::unsupported_type, where,
-              fmt::format("'{}' cannot be passed from C#; {}", type.getAsString(unit_.ast.getPrintingPolicy()), advice));
+  unit_.error(
+      Code::unsupported_type, where,
+      fmt::format("'{}' cannot be passed from C#; {}", type.getAsString(unit_.ast.getPrintingPolicy()), advice));
   return std::nullopt;
 }
 
@@ -68,8 +74,9 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
   if (type.isVolatileQualified()) return refuse(type, where, "remove 'volatile'");
   type = type.getUnqualifiedType();
   if (type->isPointerType() || type->isReferenceType() || type->isArrayType() || as_kb(type, "view")) {
-    return refuse(type, where, nesting_ > 0 ? "pass the data as a kb::view parameter, and keep an offset into it here"
-                                            : "use kb::view<T> for an array, and a struct for a fixed group of values");
+    return refuse(type, where,
+                  nesting_ > 0 ? "pass the data as a kb::view parameter, and keep an offset into it here"
+                               : "use kb::view<T> for an array, and a struct for a fixed group of values");
   }
   complete_type(unit_.sema, type, where);
   if (type->isStdByteType()) {
@@ -93,12 +100,14 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
   }
   // Canonical, so that every typedef of the type gives it one name.
   const QualType canonical = type.getCanonicalType();
-  return imported_[tag] = record ? import_record(canonical, *record, where) : import_enum(canonical, *cast<EnumDecl>(tag));
+  return imported_[tag] =
+             record ? import_record(canonical, *record, where) : import_enum(canonical, *cast<EnumDecl>(tag));
 }
 
 std::optional<Type> TypeImporter::import_scalar(QualType type, SourceLocation where) {
   const auto* builtin = type->getAs<BuiltinType>();
-  const bool is_float = builtin && (builtin->getKind() == BuiltinType::Float || builtin->getKind() == BuiltinType::Double);
+  const bool is_float =
+      builtin && (builtin->getKind() == BuiltinType::Float || builtin->getKind() == BuiltinType::Double);
   if (!builtin || !(is_float || (builtin->isInteger() && unit_.ast.getTypeSize(type) <= 64))) {
     return refuse(type, where, "use bool, an integer of up to 64 bits, __half, float or double");
   }
@@ -117,9 +126,10 @@ std::optional<Type> TypeImporter::import_scalar(QualType type, SourceLocation wh
     result.scalar = integer(result.size, builtin->isSignedInteger() && builtin->getKind() != BuiltinType::Char_S);
   }
   if (where.isValid() && (result.cpp == "long" || result.cpp == "unsigned long" || result.cpp == "wchar_t")) {
-    unit_.diagnostics.warning(Code::unportable_type, unit_.locate(where),
-                              fmt::format("'{}' has {} bits on this target, but not on all; use std::{}int{}_t", result.cpp,
-                                          result.size * 8, builtin->isSignedInteger() ? "" : "u", result.size * 8));
+    unit_.diagnostics.warning(
+        Code::unportable_type, unit_.locate(where),
+        fmt::format("'{}' has {} bits on this target, but not on all; use std::{}int{}_t", result.cpp, result.size * 8,
+                    builtin->isSignedInteger() ? "" : "u", result.size * 8));
   }
   return result;
 }
@@ -154,7 +164,8 @@ Definition TypeImporter::define(Type::Kind kind, QualType type, const TagDecl& t
 }
 
 std::optional<Type> TypeImporter::import_enum(QualType type, const EnumDecl& decl) {
-  const std::optional<Type> base = import_scalar(decl.getIntegerType(), decl.isFixed() ? decl.getLocation() : SourceLocation());
+  const std::optional<Type> base =
+      import_scalar(decl.getIntegerType(), decl.isFixed() ? decl.getLocation() : SourceLocation());
   if (!base) return std::nullopt;
   Definition definition = define(Type::Kind::enumeration, type, decl);
   // With no declared base, compilers differ on the sign. Signed, wherever that holds the values, is the same on all.
@@ -175,9 +186,11 @@ std::optional<Type> TypeImporter::import_record(QualType type, const CXXRecordDe
   };
   const std::string too_deep = fmt::format("structs are nested more than {} deep here; flatten them", kDeepestNesting);
   if (nesting_ == kDeepestNesting) return past_limit(too_deep);
-  if (record.isDynamicClass()) return refuse(type, where, "remove its virtual functions and bases, and switch on an enum field");
+  if (record.isDynamicClass())
+    return refuse(type, where, "remove its virtual functions and bases, and switch on an enum field");
   if (!record.isTriviallyCopyable()) {
-    return refuse(type, where, "it must be trivially copyable: give it plain fields, and no destructor or copy operations");
+    return refuse(type, where,
+                  "it must be trivially copyable: give it plain fields, and no destructor or copy operations");
   }
   Definition definition = define(Type::Kind::record, type, record);
   if (definition.type.size > kLargestStruct) {
@@ -190,9 +203,9 @@ std::optional<Type> TypeImporter::import_record(QualType type, const CXXRecordDe
   }
 
   ++nesting_;
-  const bool complete = as_std_array(type)
-                            ? import_field(type, where, {"items", {}, {}, 0, false, {}, unit_.locate(where)}, definition)
-                            : import_fields(record, 0, true, definition);
+  const bool complete =
+      as_std_array(type) ? import_field(type, where, {"items", {}, {}, 0, false, {}, unit_.locate(where)}, definition)
+                         : import_fields(record, 0, true, definition);
   --nesting_;
   if (!complete) return std::nullopt;
   int& depth = depths_[definition.type.cpp] = 1;
@@ -218,12 +231,18 @@ bool TypeImporter::import_fields(const CXXRecordDecl& record, std::int64_t offse
                   "a bit-field cannot be passed from C#, because compilers lay them out differently; use a whole "
                   "integer and masks");
       complete = false;
+    } else if (field->isMutable()) {
+      unit_.error(
+          Code::unsupported_type, field->getLocation(),
+          "a mutable field cannot be passed from C#, because what is const is not copied back; remove 'mutable'");
+      complete = false;
     } else if (field->isAnonymousStructOrUnion()) {
       complete &= import_fields(*field->getType()->getAsCXXRecordDecl(), at, is_public, into);
     } else if (!field->isZeroSize(unit_.ast)) {
       const std::string doc = unit_.is_users(*field) ? unit_.doc(*field) : "";
-      complete &= import_field(field->getType(), field->getLocation(),
-                               {field->getNameAsString(), {}, {}, at, is_public, doc, unit_.locate(field->getLocation())}, into);
+      complete &= import_field(
+          field->getType(), field->getLocation(),
+          {field->getNameAsString(), {}, {}, at, is_public, doc, unit_.locate(field->getLocation())}, into);
     }
   }
   return complete;
@@ -242,7 +261,8 @@ bool TypeImporter::import_field(QualType type, SourceLocation where, Field field
     }
   }
   if (field.dimensions.size() > kMostDimensions || llvm::is_contained(field.dimensions, 0)) {
-    unit_.error(Code::past_limit, where, fmt::format("an array must have 1 to {} dimensions, none of them empty", kMostDimensions));
+    unit_.error(Code::past_limit, where,
+                fmt::format("an array must have 1 to {} dimensions, none of them empty", kMostDimensions));
     return false;
   }
   const std::optional<Type> element = import(type, where);

@@ -25,7 +25,8 @@ class TypeImporter {
   std::optional<Type> import_scalar(clang::QualType type, clang::SourceLocation where);
   std::optional<Type> import_vocabulary(clang::QualType type, const clang::CXXRecordDecl& record);
   std::optional<Type> import_enum(clang::QualType type, const clang::EnumDecl& decl);
-  std::optional<Type> import_record(clang::QualType type, const clang::CXXRecordDecl& record, clang::SourceLocation where);
+  std::optional<Type> import_record(clang::QualType type, const clang::CXXRecordDecl& record,
+                                    clang::SourceLocation where);
   bool import_fields(const clang::CXXRecordDecl& record, std::int64_t offset, bool accessible, Definition& into);
   bool import_field(clang::QualType type, clang::SourceLocation where, Field field, Definition& into);
   Definition define(Type::Kind kind, clang::QualType type, const clang::TagDecl& tag) const;

@@ -18,7 +18,8 @@ Location locate(const SourceManager& sources, SourceLocation at) {
   const auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(at));
   const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
   if (!entry) return {};
-  Location location{entry->getName().str(), sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset), {}};
+  Location location{
+      entry->getName().str(), sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset), {}};
   StringRef line = sources.getBufferData(file).substr(offset + 1 - location.column);
   if (location.line == 1 && location.column > 3 && line.consume_front("\xEF\xBB\xBF")) location.column -= 3;
   location.text = line.take_until([](char c) { return c == '\n' || c == '\r'; }).take_front(400).str();
@@ -38,14 +39,19 @@ SourceFile* Unit::file_at(SourceLocation at) const {
   return found == user_files.end() ? nullptr : &source.files[found->second];
 }
 
-bool Unit::is_users(const Decl& decl) const { return file_at(sources().getExpansionLoc(decl.getLocation())) != nullptr; }
+bool Unit::is_users(const Decl& decl) const {
+  return file_at(sources().getExpansionLoc(decl.getLocation())) != nullptr;
+}
 
 bool Unit::is_ours(const Decl& decl) const {
-  return sources().getFilename(sources().getExpansionLoc(decl.getLocation())).starts_with(include_directory + "/kernelbind/");
+  return sources()
+      .getFilename(sources().getExpansionLoc(decl.getLocation()))
+      .starts_with(include_directory + "/kernelbind/");
 }
 
 std::optional<Anchor> Unit::anchor(SourceRange range) const {
-  const CharSourceRange written = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources(), ast.getLangOpts());
+  const CharSourceRange written =
+      Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources(), ast.getLangOpts());
   SourceFile* file = written.isValid() ? file_at(written.getBegin()) : nullptr;
   if (!file) return std::nullopt;
   return Anchor{file, {sources().getFileOffset(written.getBegin()), sources().getFileOffset(written.getEnd())}};
@@ -86,7 +92,8 @@ bool is_kb(const NamedDecl* decl, StringRef name) {
 }
 
 const ClassTemplateSpecializationDecl* as_kb(QualType type, StringRef name) {
-  const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type.getNonReferenceType()->getAsCXXRecordDecl());
+  const auto* record =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type.getNonReferenceType()->getAsCXXRecordDecl());
   return is_kb(record, name) ? record : nullptr;
 }
 
@@ -96,7 +103,7 @@ int rank_of(const ClassTemplateSpecializationDecl& specialization) {
 
 const FunctionDecl& as_written(const FunctionDecl& function) {
   const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  return pattern ? *pattern : function;
+  return pattern ? *pattern : function;  // NOLINT(bugprone-return-const-ref-from-parameter): the AST owns it.
 }
 
 void each_statement(const Stmt* statement, llvm::function_ref<void(const Stmt&)> visit) {

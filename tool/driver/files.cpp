@@ -86,7 +86,8 @@ std::string dependencies(const Options& options, const Library& library) {
 }
 
 fs::path draft_of(const Change& change) {
-  return change.path.parent_path() / fmt::format(".{}.{}.tmp", change.path.filename().string(), llvm::sys::Process::getProcessId());
+  return change.path.parent_path() /
+         fmt::format(".{}.{}.tmp", change.path.filename().string(), llvm::sys::Process::getProcessId());
 }
 
 std::error_code write_draft(const Change& change, const std::string& text) {
@@ -108,7 +109,8 @@ std::error_code write_draft(const Change& change, const std::string& text) {
 
 void check_sources(const Options& options, Diagnostics& diagnostics) {
   // Some file systems ignore case.
-  std::map<std::string, std::string> stems{{llvm::StringRef(options.name).lower() + ".exports", "the library's exports"}};
+  std::map<std::string, std::string> stems{
+      {llvm::StringRef(options.name).lower() + ".exports", "the library's exports"}};
   for (const std::string& source : options.sources) {
     const auto buffer = llvm::MemoryBuffer::getFile(source);
     if (!buffer) {
@@ -118,9 +120,12 @@ void check_sources(const Options& options, Diagnostics& diagnostics) {
     if ((*buffer)->getBuffer().take_front(4).contains('\0')) {
       diagnostics.error(Code::file_access, whole(source), "this source is in UTF-16, or is not text; save it as UTF-8");
     }
-    const auto [other, fresh] = stems.try_emplace(llvm::StringRef(fs::path(source).stem().string()).lower(), "'" + source + "'");
+    const auto [other, fresh] =
+        stems.try_emplace(llvm::StringRef(fs::path(source).stem().string()).lower(), "'" + source + "'");
     if (!fresh) {
-      diagnostics.error(Code::same_stem, whole(source), fmt::format("its outputs would have the names of those of {}; rename it, or list it once", other->second));
+      diagnostics.error(
+          Code::same_stem, whole(source),
+          fmt::format("its outputs would have the names of those of {}; rename it, or list it once", other->second));
     }
   }
 }
@@ -129,16 +134,21 @@ fs::path common_root(const Options& options) {
   fs::path root = fs::absolute(options.sources.front()).lexically_normal().parent_path();
   for (const std::string& source : options.sources) {
     const fs::path path = fs::absolute(source).lexically_normal();
-    while (root.has_relative_path() && std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end()) root = root.parent_path();
+    while (root.has_relative_path() &&
+           std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end())
+      root = root.parent_path();
   }
   return root;
 }
 
-void write_outputs(const Options& options, const Library& library, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics) {
+void write_outputs(const Options& options, const Library& library, const std::vector<OutputFile>& outputs,
+                   Diagnostics& diagnostics) {
   std::vector<Change> planned = changes(options, outputs);
   for (const Change& change : planned) {
     if (change.found && !change.found->empty() && !has_banner(*change.found, "")) {
-      diagnostics.error(Code::file_access, whole(change.path), "kernelbind did not generate this file, so will not replace it; move it, or choose another folder with -o");
+      diagnostics.error(
+          Code::file_access, whole(change.path),
+          "kernelbind did not generate this file, so will not replace it; move it, or choose another folder with -o");
     }
   }
   if (!options.depfile.empty()) planned.push_back({options.depfile, std::nullopt, dependencies(options, library)});
@@ -151,7 +161,8 @@ void write_outputs(const Options& options, const Library& library, const std::ve
   }
   for (const Change& change : planned) {
     std::error_code error;
-    if (diagnostics.error_count() == 0) change.wanted ? fs::rename(draft_of(change), change.path, error) : void(fs::remove(change.path, error));
+    if (diagnostics.error_count() == 0)
+      change.wanted ? fs::rename(draft_of(change), change.path, error) : void(fs::remove(change.path, error));
     fail(change, error);
     fs::remove(draft_of(change), error);
   }
@@ -161,7 +172,8 @@ void check_outputs(const Options& options, const std::vector<OutputFile>& output
   for (const Change& change : changes(options, outputs)) {
     llvm::outs() << diff(whole(change.path).file, change.found.value_or(""), change.wanted.value_or(""));
     const char* state = !change.found ? "is missing" : change.wanted ? "is stale" : "belongs to no source";
-    diagnostics.error(Code::stale_output, whole(change.path), fmt::format("this file {}; run 'kernelbind generate' with the same arguments", state));
+    diagnostics.error(Code::stale_output, whole(change.path),
+                      fmt::format("this file {}; run 'kernelbind generate' with the same arguments", state));
   }
   llvm::outs().flush();
 }

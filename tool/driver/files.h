@@ -17,7 +17,8 @@ std::filesystem::path common_root(const Options& options);
 
 // Writes what changed and the depfile, and removes the outputs of sources that are gone. No file changes unless all
 // could be written, and one that kernelbind did not generate is never replaced.
-void write_outputs(const Options& options, const Library& library, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics);
+void write_outputs(const Options& options, const Library& library, const std::vector<OutputFile>& outputs,
+                   Diagnostics& diagnostics);
 // Prints a diff and reports an error for each file that write_outputs would change.
 void check_outputs(const Options& options, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics);
 

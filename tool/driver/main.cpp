@@ -20,12 +20,14 @@ namespace {
 using Command = Options::Command;
 
 Invocation invocation_for(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
-  Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags, options.macros};
+  Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags,
+                        options.macros};
   const std::vector<std::string> toolchain = toolchain_flags(options.target, invocation.resource_directory);
   if (toolchain.empty()) {
     diagnostics.error(Code::build_failed, {},
                       options.target.empty() ? "no C++ compiler was found; install g++ 12 or later, or set CXX"
-                                             : "no C++ compiler for " + options.target + " was found; install MinGW-w64's g++, or set CXX");
+                                             : "no C++ compiler for " + options.target +
+                                                   " was found; install MinGW-w64's g++, or set CXX");
   }
   invocation.flags.insert(invocation.flags.end(), toolchain.begin(), toolchain.end());
   for (const std::string& header : options.forced_includes) invocation.prelude.push_back("#include \"" + header + "\"");
@@ -40,10 +42,12 @@ void run(const Options& options, const Installation& installation, Diagnostics& 
 
   const std::filesystem::path root = common_root(options);
   Library library{options.name, options.csharp_namespace, options.csharp_class, options.is_public, options.macros, {}};
-  for (const std::string& source : options.sources) library.sources.push_back(analyze(invocation, source, root.string(), diagnostics));
+  for (const std::string& source : options.sources)
+    library.sources.push_back(analyze(invocation, source, root.string(), diagnostics));
   const Interface interface = make_interface(library, diagnostics);
   if (interface.exports.empty() && diagnostics.error_count() == 0) {
-    diagnostics.error(Code::no_kernels, {options.sources.front(), 0, 0, {}}, "there is no kernel to bind; mark a function with KB_KERNEL");
+    diagnostics.error(Code::no_kernels, {options.sources.front(), 0, 0, {}},
+                      "there is no kernel to bind; mark a function with KB_KERNEL");
   }
   if (diagnostics.error_count() > 0) return;
 
@@ -88,6 +92,8 @@ int main(int argc, char** argv) {
   // The analysis recurses as deep as expressions nest and helpers call each other.
   constexpr unsigned kStackBytes = 512U << 20;
   int status = 1;
-  llvm::thread(std::optional<unsigned>(kStackBytes), [&] { status = kbt::exit_status({argv, static_cast<std::size_t>(argc)}); }).join();
+  llvm::thread(std::optional<unsigned>(kStackBytes), [&] {
+    status = kbt::exit_status({argv, static_cast<std::size_t>(argc)});
+  }).join();
   return status;
 }

@@ -50,8 +50,9 @@ class Parser {
 
   Options run() {
     static const std::map<std::string, Command> kCommands{
-        {"generate", Command::generate}, {"build", Command::build}, {"check", Command::check}, {"explain", Command::explain},
-        {"--help", Command::help}, {"-h", Command::help}, {"--version", Command::version}};
+        {"generate", Command::generate}, {"build", Command::build}, {"check", Command::check},
+        {"explain", Command::explain},   {"--help", Command::help}, {"-h", Command::help},
+        {"--version", Command::version}};
     if (rest_.empty()) throw UsageError("no command was given");
     const std::string command = take();
     if (!kCommands.contains(command)) throw UsageError(fmt::format("unknown command '{}'", command));
@@ -106,7 +107,8 @@ class Parser {
       throw UsageError(fmt::format("'{}' is not a macro of the form NAME or NAME=VALUE, on one line", text));
     }
     const bool is_bare = directive == std::string_view("define") && head == text;
-    options_.macros.push_back(llvm::StringRef(fmt::format("#{} {} {}", directive, head.str(), is_bare ? "1" : body.str())).rtrim().str());
+    options_.macros.push_back(
+        llvm::StringRef(fmt::format("#{} {} {}", directive, head.str(), is_bare ? "1" : body.str())).rtrim().str());
   }
 
   bool preprocessor_option() {
@@ -133,8 +135,9 @@ class Parser {
     std::string text;
     if (preprocessor_option()) return;
     if (for_clang_) return options_.clang_flags.push_back(take());
-    if (value("--name", options_.name) || value("-o", options_.output) || value("--namespace", options_.csharp_namespace) ||
-        value("--class", options_.csharp_class) || value("--target", options_.target) || value("--depfile", options_.depfile)) {
+    if (value("--name", options_.name) || value("-o", options_.output) ||
+        value("--namespace", options_.csharp_namespace) || value("--class", options_.csharp_class) ||
+        value("--target", options_.target) || value("--depfile", options_.depfile)) {
       return;
     }
     if (flag("--")) {
@@ -149,7 +152,8 @@ class Parser {
     } else if (flag("--debug")) {
       only_for(Command::build, option, "build");
       options_.debug = true;
-    } else if (choice("--cuda", {"auto", "required", "off"}, options_.cuda) || value("--cuda-architectures", options_.cuda_architectures)) {
+    } else if (choice("--cuda", {"auto", "required", "off"}, options_.cuda) ||
+               value("--cuda-architectures", options_.cuda_architectures)) {
       only_for(Command::build, option, "build");
       std::ranges::replace(options_.cuda_architectures, ',', ';');
     } else if (option.starts_with('-')) {
@@ -170,9 +174,12 @@ class Parser {
     if (options_.sources.empty()) throw UsageError("no source was given");
     std::string& name = options_.name;
     if (name.empty()) name = to_ascii_identifier(std::filesystem::path(options_.sources.front()).stem().string());
-    if (!is_ascii_identifier(name)) throw UsageError(fmt::format("--name takes ASCII letters, digits and '_', not '{}'", name));
-    if (name == "kb" || name == "kb_library" || name == "kb_device" || name == "kb_stream" || name == "kb_buffer" || name == "kernelbind_runtime") {
-      throw UsageError(fmt::format("a library named '{}' would collide with the runtime; choose another with --name", name));
+    if (!is_ascii_identifier(name))
+      throw UsageError(fmt::format("--name takes ASCII letters, digits and '_', not '{}'", name));
+    if (name == "kb" || name == "kb_library" || name == "kb_device" || name == "kb_stream" || name == "kb_buffer" ||
+        name == "kernelbind_runtime") {
+      throw UsageError(
+          fmt::format("a library named '{}' would collide with the runtime; choose another with --name", name));
     }
     if (options_.csharp_namespace.empty()) options_.csharp_namespace = pascal_case(name);
     if (!llvm::all_of(llvm::split(options_.csharp_namespace, '.'), is_csharp_name)) {
@@ -180,8 +187,10 @@ class Parser {
     }
     const std::string& type = options_.csharp_class;
     if (!is_csharp_name(type)) throw UsageError(fmt::format("'{}' is not a C# class name", type));
-    if (type == "Device" || type == "Native") throw UsageError(fmt::format("the class has a member named '{}'; choose another --class", type));
-    if (options_.command == Command::check && !options_.depfile.empty()) throw UsageError("'check' writes nothing, so it takes no --depfile");
+    if (type == "Device" || type == "Native")
+      throw UsageError(fmt::format("the class has a member named '{}'; choose another --class", type));
+    if (options_.command == Command::check && !options_.depfile.empty())
+      throw UsageError("'check' writes nothing, so it takes no --depfile");
   }
 
   std::span<const std::string> rest_;

@@ -43,11 +43,13 @@ void print_for_msbuild(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
   std::string line = at.file.empty() ? "kernelbind " : std::filesystem::absolute(at.file).lexically_normal().string();
   if (at.line > 0) line += fmt::format("({},{})", at.line, at.column);
-  line += fmt::format(": {} {}: {}", diagnostic.is_error ? "error" : "warning", code_of(diagnostic), diagnostic.message);
+  line +=
+      fmt::format(": {} {}: {}", diagnostic.is_error ? "error" : "warning", code_of(diagnostic), diagnostic.message);
   if (!diagnostic.fix_it.empty()) line += fmt::format(" (write '{}')", llvm::StringRef(diagnostic.fix_it).trim().str());
   for (const Note& note : diagnostic.notes) {
     const std::string file = std::filesystem::path(note.location.file).filename().string();
-    line += file.empty() ? fmt::format(" | {}", note.message) : fmt::format(" | {}, line {}: {}", file, note.location.line, note.message);
+    line += file.empty() ? fmt::format(" | {}", note.message)
+                         : fmt::format(" | {}, line {}: {}", file, note.location.line, note.message);
   }
   std::ranges::replace(line, '\n', ' ');
   llvm::errs() << line << "\n";
@@ -57,7 +59,8 @@ void print_for_msbuild(const Diagnostic& diagnostic) {
 
 void report(const Diagnostics& diagnostics) {
   const bool for_msbuild = llvm::sys::Process::GetEnv("KERNELBIND_DIAGNOSTICS") == "msbuild";
-  for (const Diagnostic& diagnostic : diagnostics.distinct()) for_msbuild ? print_for_msbuild(diagnostic) : print_as_clang(diagnostic);
+  for (const Diagnostic& diagnostic : diagnostics.distinct())
+    for_msbuild ? print_for_msbuild(diagnostic) : print_as_clang(diagnostic);
 }
 
 }  // namespace kbt

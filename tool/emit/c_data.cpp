@@ -52,7 +52,10 @@ Json fields_data(const Mirror& mirror, const Interface& interface, bool is_union
   std::int64_t end = 0;
   const auto pad_to = [&](std::int64_t offset) {
     if (offset <= end) return;
-    result.push_back({{"type", "uint8_t"}, {"name", names.claim(fmt::format("padding{}", end))}, {"is_padding", true}, {"comment", ""},
+    result.push_back({{"type", "uint8_t"},
+                      {"name", names.claim(fmt::format("padding{}", end))},
+                      {"is_padding", true},
+                      {"comment", ""},
                       {"dimensions", fmt::format("[{}]", is_union ? offset : offset - end)}});
   };
 
@@ -70,8 +73,12 @@ Json fields_data(const Mirror& mirror, const Interface& interface, bool is_union
     pad_to(field.offset);
     std::string dimensions;
     for (const std::int64_t length : field.dimensions) dimensions += fmt::format("[{}]", length);
-    result.push_back({{"type", c_type(field.type, interface)}, {"name", mirror.c_members[k]}, {"is_padding", false}, {"comment", ""},
-                      {"dimensions", dimensions}, {"offset", field.offset}});
+    result.push_back({{"type", c_type(field.type, interface)},
+                      {"name", mirror.c_members[k]},
+                      {"is_padding", false},
+                      {"comment", ""},
+                      {"dimensions", dimensions},
+                      {"offset", field.offset}});
     end = std::max(end, field.offset + field.size());
   }
   pad_to(mirror.definition->type.size);
@@ -80,16 +87,21 @@ Json fields_data(const Mirror& mirror, const Interface& interface, bool is_union
 
 Json type_data(const Mirror& mirror, const Interface& interface) {
   const Definition& definition = *mirror.definition;
-  Json data{{"name", mirror.c_name}, {"doc", comment(definition.doc)}, {"size", definition.type.size}, {"is_enum", definition.type.kind == Type::Kind::enumeration}};
+  Json data{{"name", mirror.c_name},
+            {"doc", comment(definition.doc)},
+            {"size", definition.type.size},
+            {"is_enum", definition.type.kind == Type::Kind::enumeration}};
   if (data["is_enum"]) {
     data["base"] = c_scalar(definition.type.scalar);
     data["enumerators"] = Json::array();
     for (std::size_t k = 0; k < definition.enumerators.size(); ++k) {
-      data["enumerators"].push_back({{"name", mirror.c_members[k]}, {"value", literal(definition.enumerators[k].value)}});
+      data["enumerators"].push_back(
+          {{"name", mirror.c_members[k]}, {"value", literal(definition.enumerators[k].value)}});
     }
     return data;
   }
-  const bool is_union = definition.fields.size() > 1 && std::ranges::all_of(definition.fields, [](const Field& field) { return field.offset == 0; });
+  const bool is_union = definition.fields.size() > 1 &&
+                        std::ranges::all_of(definition.fields, [](const Field& field) { return field.offset == 0; });
   data["keyword"] = is_union ? "union" : "struct";
   data["is_packed"] = std::ranges::any_of(definition.fields, [&](const Field& field) {
     return field.type.alignment > definition.type.alignment || field.offset % field.type.alignment != 0;
@@ -115,7 +127,8 @@ std::string flags(std::initializer_list<std::pair<bool, const char*>> candidates
 
 Json parameter_data(const Parameter& parameter, ShapeRule rule) {
   const ViewUse& use = parameter.use;
-  const bool is_pointer_sized = parameter.type.kind == Type::Kind::scalar && (parameter.type.scalar == Scalar::isize || parameter.type.scalar == Scalar::usize);
+  const bool is_pointer_sized = parameter.type.kind == Type::Kind::scalar &&
+                                (parameter.type.scalar == Scalar::isize || parameter.type.scalar == Scalar::usize);
   return {{"name", quote(parameter.name)},
           {"rank", parameter.rank},
           {"size", is_pointer_sized ? "sizeof(void*)" : std::to_string(parameter.type.size)},
@@ -159,13 +172,16 @@ Json export_data(const Export& entry, const Interface& interface) {
             {"name", quote(kernel.name)},
             {"rank", kernel.rank},
             {"doc", comment(kernel.doc)},
-            {"flags", flags({{kernel.has_loop.has_value(), "KB_KERNEL_HAS_LOOPS"}, {kernel.uses_position, "KB_KERNEL_USES_POSITION"}, {kernel.prints, "KB_KERNEL_PRINTS"}})},
+            {"flags", flags({{kernel.has_loop.has_value(), "KB_KERNEL_HAS_LOOPS"},
+                             {kernel.uses_position, "KB_KERNEL_USES_POSITION"},
+                             {kernel.prints, "KB_KERNEL_PRINTS"}})},
             {"on_host", function_data(entry.on_host, kernel, interface)},
             {"on_stream", function_data(entry.on_stream, kernel, interface)},
             {"parameters", Json::array()},
             {"requirements", Json::array()}};
   const std::vector<ShapeRule> rules = shape_rules(kernel);
-  for (std::size_t k = 0; k < rules.size(); ++k) data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
+  for (std::size_t k = 0; k < rules.size(); ++k)
+    data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
   for (const Requirement& requirement : kernel.requirements) {
     data["requirements"].push_back({{"text", quote(requirement.text)}, {"parameter", requirement.parameter}});
   }

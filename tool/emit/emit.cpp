@@ -46,7 +46,8 @@ void end_users_text(OutputFile& file, const std::set<std::string>& macros) {
 
 std::vector<OutputFile> emit(const Library& library, const Interface& interface) {
   std::vector<OutputFile> files;
-  const auto add = [&](const std::string& stem, const std::string& kind, const std::string& extension, Json data) -> OutputFile& {
+  const auto add = [&](const std::string& stem, const std::string& kind, const std::string& extension,
+                       Json data) -> OutputFile& {
     data["banner"] = std::string(kBanner) + library.name + ". Do not edit.";
     data["own_line"] = kOwnLine;
     return files.emplace_back(OutputFile{stem + extension, render(kind + extension, data)});

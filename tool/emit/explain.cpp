@@ -9,7 +9,9 @@
 namespace kbt {
 namespace {
 
-Json place(const Location& location) { return {{"file", location.file}, {"line", location.line}, {"column", location.column}}; }
+Json place(const Location& location) {
+  return {{"file", location.file}, {"line", location.line}, {"column", location.column}};
+}
 
 Json reason(const Obstacle& obstacle) {
   if (!obstacle) return nullptr;
@@ -19,7 +21,10 @@ Json reason(const Obstacle& obstacle) {
 }
 
 Json parameter_data(const Parameter& parameter, ShapeRule rule) {
-  Json data{{"name", parameter.name}, {"type", identity(parameter.type)}, {"cpp", parameter.type.cpp}, {"rank", parameter.rank}};
+  Json data{{"name", parameter.name},
+            {"type", identity(parameter.type)},
+            {"cpp", parameter.type.cpp},
+            {"rank", parameter.rank}};
   if (!parameter.is_view()) {
     data["default"] = parameter.default_value ? Json(*parameter.default_value) : Json();
     return data;
@@ -54,22 +59,29 @@ Json kernel_data(const Export& entry) {
             {"requirements", Json::array()},
             {"parameters", Json::array()},
             {"gpu_lanes", packed.lanes},
+            {"gpu_rows", stacking(kernel).lanes},
             {"not_packed", reason(packed.obstacle)},
             {"not_lanes", reason(lanes_obstacle(kernel))}};
   for (const Requirement& requirement : kernel.requirements) data["requirements"].push_back(requirement.text);
   const std::vector<ShapeRule> rules = shape_rules(kernel);
-  for (std::size_t k = 0; k < rules.size(); ++k) data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
+  for (std::size_t k = 0; k < rules.size(); ++k)
+    data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
   return data;
 }
 
 Json type_data(const Mirror& mirror) {
   const Definition& definition = *mirror.definition;
-  Json data{{"name", definition.type.cpp}, {"csharp", mirror.csharp_name}, {"size", definition.type.size}, {"alignment", definition.type.alignment},
-            {"fields", Json::array()}, {"enumerators", Json::array()}};
+  Json data{{"name", definition.type.cpp},  {"csharp", mirror.csharp_name},
+            {"size", definition.type.size}, {"alignment", definition.type.alignment},
+            {"fields", Json::array()},      {"enumerators", Json::array()}};
   for (const Field& field : definition.fields) {
-    data["fields"].push_back({{"name", field.name}, {"type", identity(field.type)}, {"dimensions", field.dimensions}, {"offset", field.offset}});
+    data["fields"].push_back({{"name", field.name},
+                              {"type", identity(field.type)},
+                              {"dimensions", field.dimensions},
+                              {"offset", field.offset}});
   }
-  for (const Enumerator& enumerator : definition.enumerators) data["enumerators"].push_back({{"name", enumerator.name}, {"value", enumerator.value}});
+  for (const Enumerator& enumerator : definition.enumerators)
+    data["enumerators"].push_back({{"name", enumerator.name}, {"value", enumerator.value}});
   return data;
 }
 

@@ -75,6 +75,22 @@ Packing packing(const Kernel& kernel) {
   return result;
 }
 
+Packing stacking(const Kernel& kernel) {
+  if (kernel.rank == 1 || kernel.has_loop) return {};
+  Packing result;
+  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
+    const Parameter& parameter = kernel.parameters[k];
+    const ViewUse& use = parameter.use;
+    if (use.touched && use.not_elementwise) result.lanes = 4;
+    if (!use.written) continue;
+    // The results wait in registers: a store between two loads would keep the compiler from merging them.
+    if (use.not_elementwise || parameter.type.size > 16) return {};
+    if (!use.is_overwritten()) result.loads |= std::uint64_t{1} << k;
+    result.stores |= std::uint64_t{1} << k;
+  }
+  return result;
+}
+
 Obstacle lanes_obstacle(const Kernel& kernel) {
   for (const Parameter& parameter : kernel.parameters) {
     const ViewUse& use = parameter.use;

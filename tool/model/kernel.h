@@ -57,7 +57,7 @@ struct Kernel {
   std::string doc;
   Location location;
   std::string definition;  // The absolute path and offset of its text.
-  Location body;  // Just inside its brace.
+  Location body;           // Just inside its brace.
 
   bool has_prologue = false;
   bool prologue_is_template = false;
@@ -85,6 +85,10 @@ struct Packing {
   Obstacle obstacle;
 };
 Packing packing(const Kernel& kernel);
+
+// How a GPU thread of a stencil runs several rows, so that it loads their common neighbours once. No lanes if it
+// cannot.
+Packing stacking(const Kernel& kernel);
 
 // Whether the CPU may run adjacent indices as the lanes of a vector without the compiler's own proof.
 Obstacle lanes_obstacle(const Kernel& kernel);

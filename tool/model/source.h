@@ -49,9 +49,10 @@ struct SourceFile {
   std::set<unsigned> device_constants;        // Where to annotate.
   std::set<Span> twinned_constants;           // Uses of constants that cannot be annotated.
   std::set<Span> divisors;
-  std::set<Span> asserts;                   // The macro's name.
-  std::set<Span> c_linkages;                // The "C" of definitions.
-  std::set<Span> global_declarations;       // They extend a system namespace, so must stay outside ours.
+  std::set<Span> asserts;              // The macro's name.
+  std::set<Span> c_linkages;           // The "C" of definitions.
+  std::set<Span> global_declarations;  // They extend a system namespace, so must stay outside ours.
+  std::set<unsigned> main_ends;        // In a namespace, main must say what it returns.
   // Where to repeat, by their qualified names, the system's functions that the user's overloads would hide there.
   std::map<unsigned, std::set<std::string>> hidden_functions;
   std::map<unsigned, Prologue> prologues;  // By the end of the kernel.

@@ -9,6 +9,8 @@
 #include <llvm/Support/Program.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include <unistd.h>
+
 #include <optional>
 
 namespace kbt {
@@ -30,9 +32,11 @@ std::string ask_compiler() {
 
   arguments.append({"-x", "c++", "-E", "-v", "-"});
   const std::optional<llvm::StringRef> redirects[] = {"", "", report.str()};
-  const std::string path = "PATH=" + llvm::sys::Process::GetEnv("PATH").value_or("");
-  const llvm::StringRef environment[] = {path, "LC_ALL=C"};  // The report is read in English.
-  if (llvm::sys::ExecuteAndWait(*program, arguments, environment, redirects) != 0) return {};
+  llvm::SmallVector<llvm::StringRef> environment{"LC_ALL=C"};  // The report is read in English.
+  for (char** variable = environ; *variable; ++variable) {
+    if (!llvm::StringRef(*variable).starts_with("LC_ALL=")) environment.push_back(*variable);
+  }
+  if (llvm::sys::ExecuteAndWait(*program, arguments, llvm::ArrayRef(environment), redirects) != 0) return {};
   const auto text = llvm::MemoryBuffer::getFile(report, /*IsText=*/true);
   return text ? (*text)->getBuffer().str() : "";
 }
@@ -52,7 +56,8 @@ std::vector<std::string> toolchain_flags(const std::string& target, const std::s
   if (native.empty() || (!target.empty() && (has.getArch() != wanted.getArch() || has.getOS() != wanted.getOS() ||
                                              has.isOSCygMing() != wanted.isOSCygMing()))) {
     // Clang finds MinGW's headers through its compiler.
-    const bool lacks_mingw = wanted.isOSCygMing() && !llvm::sys::findProgramByName(wanted.getArchName().str() + "-w64-mingw32-g++");
+    const bool lacks_mingw =
+        wanted.isOSCygMing() && !llvm::sys::findProgramByName(wanted.getArchName().str() + "-w64-mingw32-g++");
     if (target.empty() || lacks_mingw) return {};
     return {"--target=" + target};
   }
@@ -63,7 +68,8 @@ std::vector<std::string> toolchain_flags(const std::string& target, const std::s
   for (const llvm::StringRef line : llvm::split(list, '\n')) {
     const llvm::StringRef directory = line.trim();
     if (directory.empty()) continue;
-    flags.insert(flags.end(), {"-isystem", is_compilers_own(directory) ? resource_directory + "/include" : directory.str()});
+    flags.insert(flags.end(),
+                 {"-isystem", is_compilers_own(directory) ? resource_directory + "/include" : directory.str()});
   }
   return flags;
 }

@@ -20,7 +20,8 @@ class InclusionRecorder : public clang::PPCallbacks {
 
   void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef spelling, bool angled,
                           clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef search_path,
-                          llvm::StringRef, const clang::Module*, bool, clang::SrcMgr::CharacteristicKind kind) override {
+                          llvm::StringRef, const clang::Module*, bool,
+                          clang::SrcMgr::CharacteristicKind kind) override {
     recorded_ = file && !clang::SrcMgr::isSystem(kind);
     if (!file || !recorded_) return;
     const clang::OptionalFileEntryRef includer = sources_.getFileEntryRefForID(sources_.getFileID(hash));
@@ -40,7 +41,8 @@ class InclusionRecorder : public clang::PPCallbacks {
 
 class Action : public clang::ASTFrontendAction {
  public:
-  Action(const Invocation& invocation, llvm::function_ref<void(const Parsed&)> use) : invocation_(invocation), use_(use) {}
+  Action(const Invocation& invocation, llvm::function_ref<void(const Parsed&)> use)
+      : invocation_(invocation), use_(use) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
@@ -66,16 +68,26 @@ class Action : public clang::ASTFrontendAction {
 
 }  // namespace
 
-bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where) { return sema.isCompleteType(where, type); }
+bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where) {
+  return sema.isCompleteType(where, type);
+}
 
 void parse(const Invocation& invocation, const std::string& source, const std::vector<std::string>& defines,
            clang::DiagnosticConsumer& diagnostics, llvm::function_ref<void(const Parsed&)> use) {
   // Without carets Clang does not print its own count of errors.
-  std::vector<std::string> command{"clang++", "--no-default-config", "-fsyntax-only", "-std=c++20",
-                                   "-fno-caret-diagnostics", "-Wno-pragma-once-outside-header", "-Winvalid-utf8", "-DKB_PARSE",
+  std::vector<std::string> command{"clang++",
+                                   "--no-default-config",
+                                   "-fsyntax-only",
+                                   "-std=c++20",
+                                   "-fno-caret-diagnostics",
+                                   "-Wno-pragma-once-outside-header",
+                                   "-Winvalid-utf8",
+                                   "-DKB_PARSE",
                                    "-resource-dir=" + invocation.resource_directory,
-                                   "-isystem", invocation.include_directory,
-                                   "-isystem", invocation.include_directory + "/kernelbind/compat"};
+                                   "-isystem",
+                                   invocation.include_directory,
+                                   "-isystem",
+                                   invocation.include_directory + "/kernelbind/compat"};
   command.insert(command.end(), defines.begin(), defines.end());
   command.insert(command.end(), invocation.flags.begin(), invocation.flags.end());
   command.insert(command.end(), {"-x", "c++", source.starts_with('-') ? "./" + source : source});

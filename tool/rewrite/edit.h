@@ -9,11 +9,23 @@ namespace kbt {
 
 struct Edit {
   // The order of edits that start at one place.
-  enum class Order { closing, prologue, after_global, leave_scope, enter_scope, in_scope, before_global, specifier, opening, replacement, directive };
+  enum class Order {
+    closing,
+    prologue,
+    after_global,
+    leave_scope,
+    enter_scope,
+    in_scope,
+    before_global,
+    specifier,
+    opening,
+    replacement,
+    directive
+  };
 
   Span span;  // What `text` replaces; usually empty.
   Order order;
-  std::string text;  // If it ends in a newline, it gets lines of its own.
+  std::string text;    // If it ends in a newline, it gets lines of its own.
   unsigned reach = 0;  // Of the openings at one place, the one that reaches furthest comes first.
 };
 

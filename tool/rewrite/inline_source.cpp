@@ -12,7 +12,8 @@ using Kind = Landmark::Kind;
 using Order = Edit::Order;
 
 void sort(std::vector<Edit>& edits) {
-  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return std::tuple(edit.span.begin, edit.order, ~edit.reach); });
+  std::ranges::stable_sort(edits, {},
+                           [](const Edit& edit) { return std::tuple(edit.span.begin, edit.order, ~edit.reach); });
 }
 
 void wrap(std::vector<Edit>& edits, Span span, const std::string& macro) {
@@ -34,7 +35,8 @@ std::vector<Edit> expression_edits(const SourceFile& file, Backend backend) {
 // Writes pieces of files, and a #line wherever the compiler would otherwise count wrongly.
 class Writer {
  public:
-  Writer(const Source& source, Backend backend, const std::string& scope) : source_(source), backend_(backend), scope_(scope) {}
+  Writer(const Source& source, Backend backend, const std::string& scope)
+      : source_(source), backend_(backend), scope_(scope) {}
 
   std::string run() {
     for (const int file : source_.forced_includes) write_file(file, true);
@@ -162,7 +164,8 @@ class Writer {
     write_lines(once ? "#endif\n" : "");
   }
 
-  void write_edited(const SourceFile& file, const std::vector<Edit>& edits, const std::vector<Edit>& inner, bool at_top_level) {
+  void write_edited(const SourceFile& file, const std::vector<Edit>& edits, const std::vector<Edit>& inner,
+                    bool at_top_level) {
     unsigned done = 0;
     auto landmark = file.landmarks.begin();
     std::vector<int> groups;  // The count of #line directives at each open #if.
@@ -175,7 +178,8 @@ class Writer {
       } else if (edit.order != Order::directive) {
         apply(file, edit);
       } else {
-        landmark = std::find_if(landmark, file.landmarks.end(), [&](const Landmark& next) { return next.span == edit.span; });
+        landmark =
+            std::find_if(landmark, file.landmarks.end(), [&](const Landmark& next) { return next.span == edit.span; });
         write_directive(file, *landmark, at_top_level, groups);
       }
     }

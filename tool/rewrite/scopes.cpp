@@ -42,8 +42,12 @@ std::vector<Group> find_groups(const std::vector<Landmark>& landmarks) {
 
 std::vector<Edit> scope_edits(const SourceFile& file, const std::string& name) {
   std::vector<Edit> edits;
-  const auto enter = [&](unsigned at) { edits.push_back({{at, at}, Edit::Order::enter_scope, "\ninline namespace " + name + " {\n"}); };
-  const auto leave = [&](unsigned at) { edits.push_back({{at, at}, Edit::Order::leave_scope, "}  // namespace " + name + "\n"}); };
+  const auto enter = [&](unsigned at) {
+    edits.push_back({{at, at}, Edit::Order::enter_scope, "\ninline namespace " + name + " {\n"});
+  };
+  const auto leave = [&](unsigned at) {
+    edits.push_back({{at, at}, Edit::Order::leave_scope, "}  // namespace " + name + "\n"});
+  };
   bool inside = false;
   const auto be = [&](bool wanted, unsigned at) {
     if (wanted != inside) wanted ? enter(at) : leave(at);
@@ -74,8 +78,10 @@ std::vector<Edit> scope_edits(const SourceFile& file, const std::string& name) {
     edits.push_back({{span.begin, span.begin}, Edit::Order::before_global, "}  // namespace " + name + "\n"});
     edits.push_back({{span.end, span.end}, Edit::Order::after_global, "inline namespace " + name + " {\n"});
   }
+  for (const unsigned at : file.main_ends) edits.push_back({{at, at}, Edit::Order::specifier, "return 0; "});
   for (const auto& [at, functions] : file.hidden_functions) {
-    for (const std::string& function : functions) edits.push_back({{at, at}, Edit::Order::in_scope, "using " + function + ";\n"});
+    for (const std::string& function : functions)
+      edits.push_back({{at, at}, Edit::Order::in_scope, "using " + function + ";\n"});
   }
   return edits;
 }

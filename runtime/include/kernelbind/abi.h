@@ -57,7 +57,8 @@ typedef struct kb_cpu_code {
 enum {
   KB_CUDA_PLAIN = 0,  /* An index a thread. */
   KB_CUDA_NARROW = 1, /* The same, where all indices, extents and strides are below KB_NARROW_LIMIT. */
-  KB_CUDA_PACKED = 2  /* `lanes` adjacent indices a thread; count[2] is then in threads. */
+  KB_CUDA_PACKED = 2, /* `lanes` adjacent indices a thread; count[2] is then in threads. */
+  KB_CUDA_STACKED = 3 /* `lanes` rows a thread, and narrow; count[1] is then in threads. */
 };
 #define KB_NARROW_LIMIT (1 << 30)
 
@@ -92,7 +93,7 @@ typedef struct kb_requirement {
 } kb_requirement;
 
 enum {
-  KB_KERNEL_HAS_LOOPS = 1 << 0,    /* An index may take any amount of time. */
+  KB_KERNEL_HAS_LOOPS = 1 << 0,     /* An index may take any amount of time. */
   KB_KERNEL_USES_POSITION = 1 << 1, /* i is more than the subscript of element-wise views. */
   KB_KERNEL_PRINTS = 1 << 2
 };

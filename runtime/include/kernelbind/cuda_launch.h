@@ -7,9 +7,9 @@
 
 // A missed annotation is a mere warning that compiles the kernel to nothing.
 #pragma nv_diag_error 20011, 20013, 20014, 20015
-// Unused variables; annotations on defaulted functions, or none on explicit instantiations; host code that reads a
-// device table. The host code of a kernel source never runs from this file.
-#pragma nv_diag_suppress 177, 550, 20012, 20037, 20091
+// Unused variables; offsetof with base classes; annotations on defaulted functions, or none on explicit instantiations;
+// host code that reads a device table. The host code of a kernel source never runs from this file.
+#pragma nv_diag_suppress 177, 550, 1427, 20012, 20037, 20091
 
 // The tool writes this around the uses of constants that cannot be declared __device__, such as static members.
 #ifdef __CUDA_ARCH__
@@ -54,8 +54,8 @@ constexpr std::remove_reference_t<decltype(Constant)>* constant_address() {
 // This thread's place in the launch. A launch is under 2^31 indices along each axis.
 template <int N>
 struct thread_place {
-  unsigned plane = N > 2 ? blockIdx.z * blockDim.z + threadIdx.z : 0;
-  unsigned row = N > 1 ? blockIdx.y * blockDim.y + threadIdx.y : 0;
+  unsigned plane = N > 2 ? blockIdx.z* blockDim.z + threadIdx.z : 0;
+  unsigned row = N > 1 ? blockIdx.y* blockDim.y + threadIdx.y : 0;
   unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
 
   __device__ thread_place() {}
@@ -73,10 +73,10 @@ __global__ void each_index(const kb_launch launch, const typename argument<Args>
 #if KB_DEBUG
   current_fault = launch.fault;
 #endif
-  Kernel::kb_body(make_index<N>(bounded<Narrow>(launch.origin[0] + place.plane),
-                                bounded<Narrow>(launch.origin[1] + place.row),
-                                bounded<Narrow>(launch.origin[2] + place.column)),
-                  argument<Args>::template read<Narrow>(wires)...);
+  Kernel::kb_body(
+      make_index<N>(bounded<Narrow>(launch.origin[0] + place.plane), bounded<Narrow>(launch.origin[1] + place.row),
+                    bounded<Narrow>(launch.origin[2] + place.column)),
+      argument<Args>::template read<Narrow>(wires)...);
 }
 
 // An argument of a thread that runs several indices. The lanes share values, and views that they do not touch.
@@ -150,19 +150,43 @@ __global__ void each_pack(const kb_launch launch, const typename argument<Args>:
       launch.origin[2] + std::int64_t{place.column} * Lanes, argument<Args>::template read<false>(wires)...);
 }
 
+// Runs a row and those below it, and stores what they wrote only after the last.
+template <class Kernel, int N, int Rows, std::uint64_t Loads, std::uint64_t Stores, class... Args, std::size_t... K>
+__device__ __forceinline__ void run_stack(std::index_sequence<K...> positions, std::int64_t plane, std::int64_t row,
+                                          std::int64_t column, const Args&... args) {
+  const index<N> i = make_index<N>(plane, row, column);
+  [&](auto&&... packs) {
+    Kernel::kb_body(i, packs.lane(0)...);
+    if constexpr (Rows > 1) run_stack<Kernel, N, Rows - 1, Loads, Stores>(positions, plane, row + 1, column, args...);
+    (packs.store(), ...);
+  }(pack<Args, 1, (Loads >> K & 1) != 0, (Stores >> K & 1) != 0>(args, i)...);
+}
+
+template <class Kernel, int N, int Rows, std::uint64_t Loads, std::uint64_t Stores, class... Args>
+__global__ void each_stack(const kb_launch launch, const typename argument<Args>::wire... wires) {
+  const thread_place<N> place;
+  if (!place.inside(launch)) return;
+  run_stack<Kernel, N, Rows, Loads, Stores>(
+      std::index_sequence_for<Args...>(), bounded<true>(launch.origin[0] + place.plane),
+      bounded<true>(launch.origin[1] + std::int64_t{place.row} * Rows), bounded<true>(launch.origin[2] + place.column),
+      argument<Args>::template read<true>(wires)...);
+}
+
 template <class Kernel, int N, class Positions, class... Args>
 struct cuda_launcher {
-  template <bool Narrow, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
+  // Each kernel has the plain variant, and those up to Best that suit it.
+  template <int Best, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
   static const char* resolve(std::int32_t variant, void** function) {
     const void* entry = nullptr;
     if (variant == KB_CUDA_PLAIN) entry = reinterpret_cast<const void*>(&each_index<Kernel, N, false, Args...>);
-    if constexpr (Narrow && !KB_DEBUG) {
+    if constexpr (Best != KB_CUDA_PACKED && !KB_DEBUG) {
       if (variant == KB_CUDA_NARROW) entry = reinterpret_cast<const void*>(&each_index<Kernel, N, true, Args...>);
     }
-    if constexpr (Lanes > 0 && !KB_DEBUG) {
-      if (variant == KB_CUDA_PACKED) {
-        entry = reinterpret_cast<const void*>(&each_pack<Kernel, N, Lanes, Loads, Stores, Args...>);
-      }
+    if constexpr (Best == KB_CUDA_PACKED && !KB_DEBUG) {
+      if (variant == Best) entry = reinterpret_cast<const void*>(&each_pack<Kernel, N, Lanes, Loads, Stores, Args...>);
+    }
+    if constexpr (Best == KB_CUDA_STACKED && !KB_DEBUG) {
+      if (variant == Best) entry = reinterpret_cast<const void*>(&each_stack<Kernel, N, Lanes, Loads, Stores, Args...>);
     }
     cudaFunction_t found = nullptr;
     const cudaError_t error = entry ? cudaGetFuncBySymbol(&found, entry) : cudaSuccess;
@@ -183,13 +207,19 @@ using cuda_launcher = decltype(detail::launcher_of<detail::cuda_launcher, Kernel
 // A kernel that runs an index a thread, with 32-bit index arithmetic where the call allows.
 template <class Kernel>
 constexpr kb_cuda_code cuda_code() {
-  return {cuda_launcher<Kernel>::template resolve<true, 0, 0, 0>, 0};
+  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_NARROW, 0, 0, 0>, 0};
 }
 
 // An element-wise kernel that can run Lanes indices a thread. Bit k of Loads and Stores is for parameter k.
 template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
 constexpr kb_cuda_code packed_cuda_code() {
-  return {cuda_launcher<Kernel>::template resolve<false, Lanes, Loads, Stores>, Lanes};
+  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_PACKED, Lanes, Loads, Stores>, Lanes};
+}
+
+// A kernel that only reads its views that are not element-wise, and can run Lanes rows a thread.
+template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
+constexpr kb_cuda_code stacked_cuda_code() {
+  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_STACKED, Lanes, Loads, Stores>, Lanes};
 }
 
 }  // namespace abi

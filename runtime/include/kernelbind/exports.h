@@ -21,7 +21,8 @@ namespace kb::abi {
 // Dense host memory. The runtime rejects extents that are negative or too large.
 template <class T, class... Extents>
 kb_view host_view(T* data, Extents... extents) {
-  kb_view view{const_cast<void*>(static_cast<const void*>(data)), nullptr, nullptr, sizeof...(extents), {extents...}, {}};
+  kb_view view{
+      const_cast<void*>(static_cast<const void*>(data)), nullptr, nullptr, sizeof...(extents), {extents...}, {}};
   std::uint64_t stride = sizeof(T);
   for (int axis = view.rank - 1; axis >= 0; --axis) {
     view.strides[axis] = static_cast<std::int64_t>(stride);

@@ -56,7 +56,8 @@ class TileRunner {
       if (operand->needs_contents) copy(aligned, operand->region.window(box));
       arguments_.move(*operand, aligned, box.origin);
     }
-    const kb_launch launch{{box.origin[0], box.origin[1], box.origin[2]}, {box.count[0], box.count[1], box.count[2]}, fault_};
+    const kb_launch launch{
+        {box.origin[0], box.origin[1], box.origin[2]}, {box.count[0], box.count[1], box.count[2]}, fault_};
     entry_(&launch, arguments_.pointers());
     for (const auto& [operand, block] : scratch_) {
       if (operand->written) copy(operand->region.window(box), arguments_.window(*operand, box));
@@ -112,7 +113,8 @@ void run_range(const Call& call, const Arguments& arguments, kb_fault* fault) {
   std::int64_t done = 0;
   const auto seats_worth_filling = [&] {
     const auto left = static_cast<float>(tiles.size() - done);
-    return static_cast<int>(std::min({left, left * tile_time / kWorthAThreadNanoseconds, static_cast<float>(settings().threads)}));
+    return static_cast<int>(
+        std::min({left, left * tile_time / kWorthAThreadNanoseconds, static_cast<float>(settings().threads)}));
   };
   while (done < tiles.size() && seats_worth_filling() < 2) {
     mine.run(tiles[done++]);

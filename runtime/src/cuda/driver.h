@@ -54,42 +54,42 @@ struct PoolProperties {
 };
 
 // X(name, suffix of the exported symbol, parameters...)
-#define KB_CUDA_DRIVER(X)                                                                                         \
-  X(cuInit, "", unsigned)                                                                                         \
-  X(cuGetErrorName, "", Result, const char**)                                                                     \
-  X(cuGetErrorString, "", Result, const char**)                                                                   \
-  X(cuDeviceGetCount, "", int*)                                                                                   \
-  X(cuDeviceGet, "", int*, int)                                                                                   \
-  X(cuDeviceGetName, "", char*, int, int)                                                                         \
-  X(cuDeviceGetAttribute, "", int*, int, int)                                                                     \
-  X(cuDeviceTotalMem, "_v2", std::size_t*, int)                                                                   \
-  X(cuDevicePrimaryCtxRetain, "", Context*, int)                                                                  \
-  X(cuCtxGetCurrent, "", Context*)                                                                                \
-  X(cuCtxPushCurrent, "_v2", Context)                                                                             \
-  X(cuCtxPopCurrent, "_v2", Context*)                                                                             \
-  X(cuCtxSynchronize, "", void)                                                                                   \
-  X(cuStreamCreate, "", Queue*, unsigned)                                                                         \
-  X(cuStreamDestroy, "_v2", Queue)                                                                                \
-  X(cuStreamSynchronize, "", Queue)                                                                               \
-  X(cuStreamWaitEvent, "", Queue, Event, unsigned)                                                                \
-  X(cuEventCreate, "", Event*, unsigned)                                                                          \
-  X(cuEventDestroy, "_v2", Event)                                                                                 \
-  X(cuEventRecord, "", Event, Queue)                                                                              \
-  X(cuMemAlloc, "_v2", Address*, std::size_t)                                                                     \
-  X(cuMemFree, "_v2", Address)                                                                                    \
-  X(cuMemHostAlloc, "", void**, std::size_t, unsigned)                                                            \
-  X(cuMemFreeHost, "", void*)                                                                                     \
-  X(cuMemPoolCreate, "", MemoryPool*, const PoolProperties*)                                                      \
-  X(cuMemPoolSetAttribute, "", MemoryPool, int, void*)                                                            \
-  X(cuMemPoolTrimTo, "", MemoryPool, std::size_t)                                                                 \
-  X(cuMemAllocFromPoolAsync, "", Address*, std::size_t, MemoryPool, Queue)                                        \
-  X(cuMemFreeAsync, "", Address, Queue)                                                                           \
-  X(cuMemcpyAsync, "", Address, Address, std::size_t, Queue)                                               \
-  X(cuMemcpy2DAsync, "_v2", const Copy2D*, Queue)                                                                 \
-  X(cuMemsetD8Async, "", Address, unsigned char, std::size_t, Queue)                                              \
-  X(cuOccupancyMaxPotentialBlockSize, "", int*, int*, Function, std::size_t(KB_CALL*)(int), std::size_t, int)     \
-  X(cuLaunchKernel, "", Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Queue, \
-    void**, void**)
+#define KB_CUDA_DRIVER(X)                                                                                              \
+  X(cuInit, "", unsigned)                                                                                              \
+  X(cuGetErrorName, "", Result, const char**)                                                                          \
+  X(cuGetErrorString, "", Result, const char**)                                                                        \
+  X(cuDeviceGetCount, "", int*)                                                                                        \
+  X(cuDeviceGet, "", int*, int)                                                                                        \
+  X(cuDeviceGetName, "", char*, int, int)                                                                              \
+  X(cuDeviceGetAttribute, "", int*, int, int)                                                                          \
+  X(cuDeviceTotalMem, "_v2", std::size_t*, int)                                                                        \
+  X(cuDevicePrimaryCtxRetain, "", Context*, int)                                                                       \
+  X(cuCtxGetCurrent, "", Context*)                                                                                     \
+  X(cuCtxPushCurrent, "_v2", Context)                                                                                  \
+  X(cuCtxPopCurrent, "_v2", Context*)                                                                                  \
+  X(cuCtxSynchronize, "", void)                                                                                        \
+  X(cuStreamCreate, "", Queue*, unsigned)                                                                              \
+  X(cuStreamDestroy, "_v2", Queue)                                                                                     \
+  X(cuStreamSynchronize, "", Queue)                                                                                    \
+  X(cuStreamWaitEvent, "", Queue, Event, unsigned)                                                                     \
+  X(cuEventCreate, "", Event*, unsigned)                                                                               \
+  X(cuEventDestroy, "_v2", Event)                                                                                      \
+  X(cuEventRecord, "", Event, Queue)                                                                                   \
+  X(cuMemAlloc, "_v2", Address*, std::size_t)                                                                          \
+  X(cuMemFree, "_v2", Address)                                                                                         \
+  X(cuMemHostAlloc, "", void**, std::size_t, unsigned)                                                                 \
+  X(cuMemFreeHost, "", void*)                                                                                          \
+  X(cuMemPoolCreate, "", MemoryPool*, const PoolProperties*)                                                           \
+  X(cuMemPoolSetAttribute, "", MemoryPool, int, void*)                                                                 \
+  X(cuMemPoolTrimTo, "", MemoryPool, std::size_t)                                                                      \
+  X(cuMemAllocFromPoolAsync, "", Address*, std::size_t, MemoryPool, Queue)                                             \
+  X(cuMemFreeAsync, "", Address, Queue)                                                                                \
+  X(cuMemcpyAsync, "", Address, Address, std::size_t, Queue)                                                           \
+  X(cuMemcpy2DAsync, "_v2", const Copy2D*, Queue)                                                                      \
+  X(cuMemsetD8Async, "", Address, unsigned char, std::size_t, Queue)                                                   \
+  X(cuOccupancyMaxPotentialBlockSize, "", int*, int*, Function, std::size_t(KB_CALL*)(int), std::size_t, int)          \
+  X(cuLaunchKernel, "", Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Queue, void**, \
+    void**)
 
 struct Driver {
 #define KB_DECLARE(name, suffix, ...) Result(KB_CALL* name)(__VA_ARGS__) = nullptr;

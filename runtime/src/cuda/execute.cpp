@@ -5,7 +5,6 @@
 #include "cuda/launch.h"
 #include "cuda/slot_layout.h"
 #include "cuda/transfer.h"
-#include "cuda/tune.h"
 #include "host_memory.h"
 #include "settings.h"
 
@@ -37,7 +36,8 @@ class Execution {
 
     if (host.empty()) {
       launch_whole();
-    } else if (SlotLayout layout(host); settings().fast_paths && !call_.debug && layout.bytes(call_.range) <= tune(7, kSmallCallBytes)) {
+    } else if (SlotLayout layout(host);
+               settings().fast_paths && !call_.debug && layout.bytes(call_.range) <= kSmallCallBytes) {
       run_small(layout);
     } else {
       run_large(host);
@@ -62,7 +62,8 @@ class Execution {
 
   // Gives the kernel dense device memory in the operand's place. Returns whether that still needs its contents.
   bool substitute(const Operand& operand) {
-    const Region copy = Region::dense(allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
+    const Region copy =
+        Region::dense(allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
     temporaries_.emplace_back(&operand, copy);
     arguments_.move(operand, copy);
     if (operand.poisoned) fill(copy.data, kPoison, copy.bytes());
@@ -89,12 +90,14 @@ class Execution {
   // in place of three. Anything else would cross the bus for every access.
   bool can_map(const SlotLayout& layout) const { return layout.all_windowed() && !call_.has_loops(); }
 
-  void start_chunk(const SlotLayout& layout, const Pace& pace, bool mapped, const Box& box, const Slot& slot, Queue queue) {
+  void start_chunk(const SlotLayout& layout, bool mapped, const Box& box, const Slot& slot, Queue queue) {
     Arguments arguments(arguments_);
     const SlotLayout::Spans spans = layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
       const std::int64_t size = operand.region.element_size();
-      if (operand.needs_contents) pace.copy_in(Region::dense(slot.pinned + offset, part.count, size), operand.region.window(part));
-      arguments.move(operand, Region::dense((mapped ? slot.pinned : slot.device) + offset, part.count, size), part.origin);
+      if (operand.needs_contents)
+        copy(Region::dense(slot.pinned + offset, part.count, size), operand.region.window(part));
+      arguments.move(operand, Region::dense((mapped ? slot.pinned : slot.device) + offset, part.count, size),
+                     part.origin);
     });
     const auto transfer = [&](char* to, char* from, SlotLayout::Span span) {
       if (mapped || span.end <= span.begin) return;
@@ -106,10 +109,10 @@ class Execution {
     transfer(slot.pinned, slot.device, spans.out);
   }
 
-  static void finish_chunk(const SlotLayout& layout, const Pace& pace, const Box& box, const Slot& slot) {
+  static void finish_chunk(const SlotLayout& layout, const Box& box, const Slot& slot) {
     layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
       if (!operand.written) return;
-      pace.copy_out(operand.region.window(part), Region::dense(slot.pinned + offset, part.count, operand.region.element_size()));
+      copy(operand.region.window(part), Region::dense(slot.pinned + offset, part.count, operand.region.element_size()));
     });
   }
 
@@ -120,10 +123,9 @@ class Execution {
     const Queue queue = layout.size() == call_.owners.size() ? slot.queue : queue_;
     const DrainOnFailure drain(queue);
     const Box all{{}, call_.range};
-    const Pace pace(layout.bytes(call_.range));
-    start_chunk(layout, pace, can_map(layout), all, slot, queue);
+    start_chunk(layout, can_map(layout), all, slot, queue);
     wait(queue);
-    finish_chunk(layout, pace, all, slot);
+    finish_chunk(layout, all, slot);
   }
 
   // Element-wise views stream through the slots in chunks. The others go to the device whole.
@@ -160,11 +162,11 @@ class Execution {
     // Whole packs, with room left in the slot to align each view.
     const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
-    const bool mapped = tune(8, 1) && can_map(layout);
+    const bool mapped = can_map(layout);
     pipeline(
         gpu_, lane, chunks, pace.threads,
-        [&](const Box& chunk, const Slot& slot) { start_chunk(layout, pace, mapped, chunk, slot, slot.queue); },
-        [&](const Box& chunk, const Slot& slot) { finish_chunk(layout, pace, chunk, slot); });
+        [&](const Box& chunk, const Slot& slot) { start_chunk(layout, mapped, chunk, slot, slot.queue); },
+        [&](const Box& chunk, const Slot& slot) { finish_chunk(layout, chunk, slot); });
   }
 
   Gpu& gpu_;

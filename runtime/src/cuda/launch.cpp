@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
-#include "cuda/tune.h"
 #include "error.h"
 #include "settings.h"
 #include "state.h"
@@ -14,6 +12,7 @@ namespace {
 
 constexpr int kLargestBlock = 256;
 constexpr std::int64_t kWarp = 32;
+constexpr std::int64_t kLargeCall = 1 << 20;  // Indices.
 
 std::unique_ptr<Functions> resolve(Gpu& gpu, const kb_kernel& kernel) {
   const auto unavailable = [&](const std::string& why) {
@@ -21,7 +20,8 @@ std::unique_ptr<Functions> resolve(Gpu& gpu, const kb_kernel& kernel) {
   };
   if (!kernel.cuda) throw unavailable("its library was built without CUDA");
   auto functions = std::make_unique<Functions>();
-  for (int kind : {KB_CUDA_PLAIN, KB_CUDA_NARROW, KB_CUDA_PACKED}) {
+  std::array<int, std::tuple_size_v<Functions>> resident{};
+  for (int kind : {KB_CUDA_PLAIN, KB_CUDA_NARROW, KB_CUDA_PACKED, KB_CUDA_STACKED}) {
     void* function = nullptr;
     if (const char* error = kernel.cuda->resolve(kind, &function)) {
       gpu.synchronize();  // If an earlier kernel's fault is the cause, report that.
@@ -31,9 +31,13 @@ std::unique_ptr<Functions> resolve(Gpu& gpu, const kb_kernel& kernel) {
     Variant& variant = (*functions)[kind];
     variant.function = static_cast<Function>(function);
     int blocks = 0;
-    gpu.check(driver().cuOccupancyMaxPotentialBlockSize(&blocks, &variant.threads, variant.function, nullptr, 0, kLargestBlock),
+    gpu.check(driver().cuOccupancyMaxPotentialBlockSize(&blocks, &variant.threads, variant.function, nullptr, 0,
+                                                        kLargestBlock),
               "loading a kernel");
+    resident[kind] = blocks * variant.threads;
   }
+  // A large body's rows take so many registers that too few threads are left to hide its loads.
+  if (resident[KB_CUDA_STACKED] * 2 < resident[KB_CUDA_NARROW]) (*functions)[KB_CUDA_STACKED] = {};
   return functions;
 }
 
@@ -43,14 +47,13 @@ std::int64_t power_of_two_above(std::int64_t value) {
 
 Extents block_shape(const Gpu& gpu, const Call& call, const Variant& variant, const Extents& count) {
   auto threads = static_cast<std::int64_t>(std::bit_floor(static_cast<unsigned>(variant.threads)));
-  threads = tune(9, threads);
   // Long threads are better spread over all multiprocessors than stacked on a few.
-  while (call.has_loops() && threads > kWarp && volume(count) < threads * gpu.multiprocessors() * 4) threads /= 2;
+  while (call.has_loops() && threads > kWarp && volume(count) < threads * gpu.multiprocessors()) threads /= 2;
 
   // Threads that read their neighbours' elements share more of them in a tile than in a row.
   const bool shares = !std::ranges::all_of(call.owners, [](const Operand* operand) { return operand->windowed; });
   const std::int64_t rows = power_of_two_above(count[0] * count[1]);
-  const std::int64_t widest = shares ? std::max(std::min(threads, tune(10, kWarp)), threads / std::min(threads, rows)) : threads;
+  const std::int64_t widest = shares ? std::max(std::min(threads, kWarp), threads / std::min(threads, rows)) : threads;
   Extents block{};
   block[2] = std::min(widest, power_of_two_above(count[2]));
   block[1] = std::min(threads / block[2], power_of_two_above(count[1]));
@@ -58,9 +61,9 @@ Extents block_shape(const Gpu& gpu, const Call& call, const Variant& variant, co
   return block;
 }
 
-// `box` counts threads, each of which runs `lanes` columns.
-void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Variant& variant,
-                  const Box& box, std::int64_t lanes, kb_fault* fault) {
+// `box` counts threads, each of which runs `lanes` indices along each axis.
+void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Variant& variant, const Box& box,
+                  const Extents& lanes, kb_fault* fault) {
   const Extents block = block_shape(gpu, call, variant, box.count);
   constexpr std::int64_t kMostBlocks = 65535;  // In y and z.
   const Extents most{block[0] * kMostBlocks, block[1] * kMostBlocks, std::int64_t{1} << 30};
@@ -68,10 +71,10 @@ void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments,
   for (std::int64_t z = 0; z < box.count[0]; z += most[0]) {
     for (std::int64_t y = 0; y < box.count[1]; y += most[1]) {
       for (std::int64_t x = 0; x < box.count[2]; x += most[2]) {
-        const kb_launch part{
-            {box.origin[0] + z, box.origin[1] + y, box.origin[2] + x * lanes},
-            {std::min(most[0], box.count[0] - z), std::min(most[1], box.count[1] - y), std::min(most[2], box.count[2] - x)},
-            fault};
+        const kb_launch part{{box.origin[0] + z, box.origin[1] + y * lanes[1], box.origin[2] + x * lanes[2]},
+                             {std::min(most[0], box.count[0] - z), std::min(most[1], box.count[1] - y),
+                              std::min(most[2], box.count[2] - x)},
+                             fault};
         const auto blocks = [&](int axis) { return narrow(divide_up(part.count[axis], block[axis])); };
         gpu.check(driver().cuLaunchKernel(variant.function, blocks(2), blocks(1), blocks(0), narrow(block[2]),
                                           narrow(block[1]), narrow(block[0]), 0, queue,
@@ -82,16 +85,32 @@ void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments,
   }
 }
 
+// Whether `lanes` adjacent elements can move in the widest words that divide them.
+bool fits_words(const Operand& operand, const Arguments& arguments, const Box& box, std::int64_t lanes) {
+  const int word = 1 << std::countr_zero(static_cast<std::uint64_t>(operand.region.element_size() * lanes | 16));
+  return operand.windowed && arguments.window(operand, box).is_aligned(word);
+}
+
+bool has(const Call& call, const Operand& operand, std::uint32_t flag) {
+  return (call.kernel->parameters[operand.position].flags & flag) != 0;
+}
+
 bool can_pack(const Call& call, const Arguments& arguments, const Box& box) {
   const std::int64_t lanes = call.kernel->cuda->lanes;
-  // Packs are loaded before any is stored, so aliased views would not see each other's writes.
-  if (call.aliased || box.count[2] < lanes) return false;
-  // A ragged edge takes a second launch, which only a large call earns back.
-  if (box.count[2] % lanes != 0 && volume(box.count) < (1 << 20)) return false;
+  // A ragged edge takes a second launch, which only a large call earns back. The variants may fuse other products,
+  // so the choice must not depend on how the call is cut into chunks.
+  if (box.count[2] < lanes || (call.range[2] % lanes != 0 && volume(call.range) < kLargeCall)) return false;
   return std::ranges::all_of(call.operands, [&](const Operand& operand) {
-    if ((call.kernel->parameters[operand.position].flags & KB_VIEW_SHAPE_ONLY) != 0) return true;
-    const std::int64_t word = std::gcd<std::int64_t>(16, operand.region.element_size() * lanes);
-    return operand.windowed && arguments.window(operand, box).is_aligned(word);
+    return has(call, operand, KB_VIEW_SHAPE_ONLY) || fits_words(operand, arguments, box, lanes);
+  });
+}
+
+// Fewer threads pay only if they still fill the GPU. A call in chunks is limited by the bus.
+bool can_stack(const Call& call, const Arguments& arguments, const Box& box) {
+  if (box.count != call.range || volume(call.range) < kLargeCall || box.count[1] < call.kernel->cuda->lanes)
+    return false;
+  return std::ranges::all_of(call.operands, [&](const Operand& operand) {
+    return !has(call, operand, KB_VIEW_WRITTEN) || fits_words(operand, arguments, box, 1);
   });
 }
 
@@ -113,18 +132,25 @@ const Functions& load_functions(Gpu& gpu, const kb_kernel& kernel) {
 void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault) {
   const Functions& functions = load_functions(gpu, *call.kernel);
   const bool fast = settings().fast_paths;
+  const bool narrow = fast && functions[KB_CUDA_NARROW].function && is_narrow(call, arguments);
   Box rest = box;
-  if (fast && functions[KB_CUDA_PACKED].function && can_pack(call, arguments, box)) {
-    const std::int64_t lanes = call.kernel->cuda->lanes;
-    const std::int64_t packs = box.count[2] / lanes;
-    launch_grids(gpu, queue, call, arguments, functions[KB_CUDA_PACKED],
-                 {box.origin, {box.count[0], box.count[1], packs}}, lanes, fault);
-    rest.origin[2] += packs * lanes;
-    rest.count[2] -= packs * lanes;
-    if (rest.count[2] == 0) return;
+  const auto launch_lanes = [&](int variant, int axis) {
+    Extents lanes{1, 1, 1};
+    lanes[axis] = call.kernel->cuda->lanes;
+    Box threads = box;
+    threads.count[axis] /= lanes[axis];
+    launch_grids(gpu, queue, call, arguments, functions[variant], threads, lanes, fault);
+    rest.origin[axis] += threads.count[axis] * lanes[axis];
+    rest.count[axis] -= threads.count[axis] * lanes[axis];
+  };
+  // These load elements before they store any, so aliased views would not see each other's writes.
+  if (fast && !call.aliased) {
+    if (functions[KB_CUDA_PACKED].function && can_pack(call, arguments, box)) launch_lanes(KB_CUDA_PACKED, 2);
+    if (functions[KB_CUDA_STACKED].function && narrow && can_stack(call, arguments, box))
+      launch_lanes(KB_CUDA_STACKED, 1);
   }
-  const bool narrow = tune(11, fast) && functions[KB_CUDA_NARROW].function && is_narrow(call, arguments);
-  launch_grids(gpu, queue, call, arguments, functions[narrow ? KB_CUDA_NARROW : KB_CUDA_PLAIN], rest, 1, fault);
+  if (volume(rest.count) == 0) return;
+  launch_grids(gpu, queue, call, arguments, functions[narrow ? KB_CUDA_NARROW : KB_CUDA_PLAIN], rest, {1, 1, 1}, fault);
 }
 
 }  // namespace kbrt::cuda

@@ -10,7 +10,7 @@ struct Variant {
   Function function = nullptr;  // Null if the kernel has no such variant.
   int threads = 0;              // The block size that fills a multiprocessor best.
 };
-using Functions = std::array<Variant, 3>;  // By KB_CUDA_*.
+using Functions = std::array<Variant, 4>;  // By KB_CUDA_*.
 
 // Throws KB_ERROR_UNAVAILABLE if the library has no code for this GPU.
 const Functions& load_functions(Gpu& gpu, const kb_kernel& kernel);

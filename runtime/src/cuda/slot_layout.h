@@ -22,7 +22,9 @@ class SlotLayout {
   };
 
   explicit SlotLayout(std::vector<const Operand*> operands) : operands_(std::move(operands)) {
-    std::ranges::sort(operands_, {}, [](const Operand* operand) { return !operand->needs_contents ? 2 : operand->written ? 1 : 0; });
+    std::ranges::sort(operands_, {}, [](const Operand* operand) {
+      return !operand->needs_contents ? 2 : operand->written ? 1 : 0;
+    });
   }
 
   std::size_t size() const { return operands_.size(); }

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <optional>
 
-#include "cuda/tune.h"
 #include "host_memory.h"
 #include "settings.h"
 #include "team.h"
@@ -27,14 +26,15 @@ std::pair<Region, Region> as_bytes(const Region& a, const Region& b) {
 }  // namespace
 
 Pace::Pace(std::int64_t bytes) {
-  const int most = std::min<int>(settings().threads, tune(0, 12));
-  chunk_bytes = std::clamp<std::int64_t>(round_up(bytes / (tune(1, 4) * most), 4096), tune(2, 128) << 10, tune(3, 1024) << 10);
-  threads = static_cast<int>(std::min<std::int64_t>(most, divide_up(bytes, chunk_bytes * tune(4, 1))));
-  copy_in = tune(5, 0) ? copy_streaming : copy;
-  copy_out = tune(6, bytes > (64 << 20)) ? copy_streaming : copy;
+  // Two chunks a thread overlap its copies with the GPU's work. Smaller chunks cost more in launches than they gain,
+  // and larger ones leave the thread's cache.
+  const int most = std::min(settings().threads, 16);
+  chunk_bytes = std::clamp<std::int64_t>(round_up(bytes / 2 / most, 4096), 128 << 10, 1 << 20);
+  threads = static_cast<int>(std::min<std::int64_t>(most, divide_up(bytes, chunk_bytes)));
 }
 
-void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start, const ChunkStep& finish) {
+void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start,
+              const ChunkStep& finish) {
   std::atomic<std::int64_t> next = 0;
   const auto work = [&](const Lane& slots) {
     const DrainOnFailure first(slots[0].queue);
@@ -71,7 +71,7 @@ void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host) {
       gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace.threads,
       [&](const Box& chunk, const Slot& slot) {
         const Region staged = Region::dense(slot.pinned, chunk.count, 1);
-        pace.copy_in(staged, from.window(chunk));
+        copy(staged, from.window(chunk));
         copy_on_device(gpu, slot.queue, to.window(chunk), staged);
       },
       [](const Box&, const Slot&) {});
@@ -85,9 +85,7 @@ void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device) {
       [&](const Box& chunk, const Slot& slot) {
         copy_on_device(gpu, slot.queue, Region::dense(slot.pinned, chunk.count, 1), from.window(chunk));
       },
-      [&](const Box& chunk, const Slot& slot) {
-        pace.copy_out(to.window(chunk), Region::dense(slot.pinned, chunk.count, 1));
-      });
+      [&](const Box& chunk, const Slot& slot) { copy(to.window(chunk), Region::dense(slot.pinned, chunk.count, 1)); });
 }
 
 void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from) {

@@ -14,16 +14,14 @@ struct Pace {
 
   std::int64_t chunk_bytes;  // At most kSlotBytes.
   int threads;
-  // Host-side copies, past the cache if the transfer would only flush it.
-  void (*copy_in)(const Region& to, const Region& from);
-  void (*copy_out)(const Region& to, const Region& from);
 };
 
 using ChunkStep = std::function<void(const Box& chunk, const Slot& slot)>;
 
 // For each chunk: `start` queues work on a slot, and `finish` runs when that is done. The caller works with `lane`.
 // Nothing is in flight when this returns or throws.
-void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start, const ChunkStep& finish);
+void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start,
+              const ChunkStep& finish);
 
 // These two return when done. Earlier work on the device memory must have finished.
 void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host);

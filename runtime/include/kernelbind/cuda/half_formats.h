@@ -48,9 +48,10 @@ struct brain16 {
 // The types that convert to a 16-bit float: those that promote to one of these.
 // `+` on an enum would consider the halves' own operators, and so this concept again.
 template <class T>
-concept number = std::is_scalar_v<T> && std::is_convertible_v<T, double> && requires(std::conditional_t<std::is_enum_v<T>, int, T> x) {
-  { +x } -> one_of<float, double, int, unsigned, long, unsigned long, long long, unsigned long long>;
-};
+concept number = std::is_scalar_v<T> && std::is_convertible_v<T, double> &&
+                 requires(std::conditional_t<std::is_enum_v<T>, int, T> x) {
+                   { +x } -> one_of<float, double, int, unsigned, long, unsigned long, long long, unsigned long long>;
+                 };
 
 // Encodes a number of any type, with a single rounding.
 template <class Format, rounding Mode = rounding::rn, class T>

@@ -60,16 +60,17 @@ struct view_factory {
   }
 };
 
-// A value as bytes, which need no constructor.
+// A struct as plain words, which need no constructor.
 template <class T>
-struct alignas(T) value_bytes {
-  unsigned char bytes[sizeof(T)];
+struct alignas(T) value_words {
+  using word = std::conditional_t<alignof(T) < 4, unsigned char, std::uint32_t>;
+  word words[sizeof(T) / sizeof(word)];
 };
 
 // How a parameter of type T travels (`wire`) and is read.
 template <class T>
 struct argument {
-  using wire = value_bytes<T>;
+  using wire = std::conditional_t<std::is_scalar_v<T>, T, value_words<T>>;
 
   template <bool Narrow>
   KB_INLINE static T read(const wire& from) {

@@ -75,12 +75,15 @@ class view {
   view() = default;
 
   KB_INLINE int64 clamp(const index<N>& i, int axis) const {
-    if (narrow_ && i[axis] == static_cast<std::int32_t>(i[axis])) {
-      const auto position = static_cast<std::int32_t>(i[axis]);
-      const auto last = static_cast<std::int32_t>(shape_[axis]) - 1;
-      const std::int32_t below = position < last ? position : last;
-      return below > 0 ? below : 0;
+#ifdef __CUDA_ARCH__
+    if (narrow_) {
+      const auto edge = static_cast<std::uint32_t>(shape_[axis] - 1) & ~static_cast<std::uint32_t>(i[axis] >> 63);
+      const bool inside = static_cast<std::uint64_t>(i[axis]) < static_cast<std::uint64_t>(shape_[axis]);
+      std::uint32_t position = inside ? static_cast<std::uint32_t>(i[axis]) : edge;
+      asm("" : "+r"(position));  // Or nvcc widens it again, and an address takes three instructions, not one.
+      return position;
     }
+#endif
     const int64 below = i[axis] < shape_[axis] - 1 ? i[axis] : shape_[axis] - 1;
     return below > 0 ? below : 0;
   }
