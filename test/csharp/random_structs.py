@@ -119,7 +119,13 @@ def statements(members, owner, is_cpp, leaf, nested):
             place = f"{owner}.{member.name}" + "".join(f"[{k}]" for k in indices)
         else:
             place = f"{owner}.{member.name.capitalize()}" + (f"[{', '.join(indices)}]" if indices else "")
-        if member.type.is_struct:
+        if indices and not is_cpp and (member.type.is_struct or member.type.members):
+            # C# gives a copy of an array's element.
+            inner = [nested.format(place="e")]
+            if not member.type.is_struct:
+                inner = statements(member.type.members, "e", is_cpp, leaf, nested)
+            yield f"{loops}{{ var e = {place}; {' '.join(inner)} {place} = e; }}"
+        elif member.type.is_struct:
             yield loops + nested.format(place=place)
         elif member.type.members:
             yield from (loops + line for line in statements(member.type.members, place, is_cpp, leaf, nested))

@@ -39,7 +39,6 @@ Json array_type(const Field& field, const std::string& name, const CSharpTypes& 
       {"name", name},
       {"element", types.name(field.type)},
       // Only a reference lets `a[k].X = 1` compile. Elsewhere a setter is safer: it refuses to change a temporary copy.
-      {"by_reference", field.type.kind == Type::Kind::record || field.type.kind == Type::Kind::vector},
       {"bytes", field.size()},
       {"length", length},
       {"other_shape", fmt::format("{}", fmt::join(mismatches, " || "))},

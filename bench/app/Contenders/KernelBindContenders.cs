@@ -67,7 +67,7 @@ internal sealed class KernelBindOnBuffers : KernelBindContender
 
     protected override void Call() => _call();
 
-    protected override void Wait() => Device.Synchronize();
+    protected override void Wait() => Device.DefaultStream.Synchronize();
 
     private Action Bind(Workload workload)
     {

@@ -136,7 +136,7 @@ enum class lanes { unproven, safe_unless_aliased, safe };
 
 template <class Kernel, lanes Lanes>
 constexpr kb_cpu_code cpu_code() {
-  using launcher = decltype(detail::launcher_of<detail::cpu_launcher, Kernel>(&Kernel::kb_body));
+  using launcher = typename detail::launcher_of<detail::cpu_launcher, Kernel>::type;
   return launcher::template code<Lanes != lanes::unproven && !KB_DEBUG, Lanes == lanes::safe && !KB_DEBUG>();
 }
 

@@ -202,7 +202,7 @@ struct cuda_launcher {
 namespace abi {
 
 template <class Kernel>
-using cuda_launcher = decltype(detail::launcher_of<detail::cuda_launcher, Kernel>(&Kernel::kb_body));
+using cuda_launcher = typename detail::launcher_of<detail::cuda_launcher, Kernel>::type;
 
 // A kernel that runs an index a thread, with 32-bit index arithmetic where the call allows.
 template <class Kernel>

@@ -11,7 +11,6 @@ namespace kbrt::cuda {
 namespace {
 
 constexpr int kLargestBlock = 256;
-constexpr std::int64_t kWarp = 32;
 constexpr std::int64_t kLargeCall = 1 << 20;  // Indices.
 
 std::unique_ptr<Functions> resolve(Gpu& gpu, const kb_kernel& kernel) {
@@ -41,33 +40,30 @@ std::unique_ptr<Functions> resolve(Gpu& gpu, const kb_kernel& kernel) {
   return functions;
 }
 
-std::int64_t power_of_two_above(std::int64_t value) {
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
-}
+int log2_above(std::int64_t value) { return std::bit_width(static_cast<std::uint64_t>(value - 1)); }
 
-Extents block_shape(const Gpu& gpu, const Call& call, const Variant& variant, const Extents& count) {
-  auto threads = static_cast<std::int64_t>(std::bit_floor(static_cast<unsigned>(variant.threads)));
+// A block's extents, as powers of two: divisions would be a visible part of a queued call.
+std::array<int, 3> block_shape(const Gpu& gpu, const Call& call, const Variant& variant, const Extents& count) {
+  constexpr int kWarp = 5;
+  constexpr int kDeepest = 6;
+  int threads = std::bit_width(static_cast<unsigned>(variant.threads)) - 1;
   // Long threads are better spread over all multiprocessors than stacked on a few.
-  while (call.has_loops() && threads > kWarp && volume(count) < threads * gpu.multiprocessors()) threads /= 2;
+  while (call.has_loops() && threads > kWarp && volume(count) >> threads < gpu.multiprocessors()) --threads;
 
   // Threads that read their neighbours' elements share more of them in a tile than in a row.
   const bool shares = !std::ranges::all_of(call.owners, [](const Operand* operand) { return operand->windowed; });
-  const std::int64_t rows = power_of_two_above(count[0] * count[1]);
-  const std::int64_t widest = shares ? std::max(std::min(threads, kWarp), threads / std::min(threads, rows)) : threads;
-  Extents block{};
-  block[2] = std::min(widest, power_of_two_above(count[2]));
-  block[1] = std::min(threads / block[2], power_of_two_above(count[1]));
-  block[0] = std::min({threads / block[2] / block[1], power_of_two_above(count[0]), std::int64_t{64}});
-  return block;
+  const int widest = shares ? std::max(std::min(threads, kWarp), threads - log2_above(count[0] * count[1])) : threads;
+  const int columns = std::min(widest, log2_above(count[2]));
+  const int rows = std::min(threads - columns, log2_above(count[1]));
+  return {std::min({threads - columns - rows, log2_above(count[0]), kDeepest}), rows, columns};
 }
 
 // `box` counts threads, each of which runs `lanes` indices along each axis.
 void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Variant& variant, const Box& box,
                   const Extents& lanes, kb_fault* fault) {
-  const Extents block = block_shape(gpu, call, variant, box.count);
+  const std::array<int, 3> block = block_shape(gpu, call, variant, box.count);
   constexpr std::int64_t kMostBlocks = 65535;  // In y and z.
-  const Extents most{block[0] * kMostBlocks, block[1] * kMostBlocks, std::int64_t{1} << 30};
-  const auto narrow = [](std::int64_t value) { return static_cast<unsigned>(value); };
+  const Extents most{kMostBlocks << block[0], kMostBlocks << block[1], std::int64_t{1} << 30};
   for (std::int64_t z = 0; z < box.count[0]; z += most[0]) {
     for (std::int64_t y = 0; y < box.count[1]; y += most[1]) {
       for (std::int64_t x = 0; x < box.count[2]; x += most[2]) {
@@ -75,11 +71,11 @@ void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments,
                              {std::min(most[0], box.count[0] - z), std::min(most[1], box.count[1] - y),
                               std::min(most[2], box.count[2] - x)},
                              fault};
-        const auto blocks = [&](int axis) { return narrow(divide_up(part.count[axis], block[axis])); };
-        gpu.check(driver().cuLaunchKernel(variant.function, blocks(2), blocks(1), blocks(0), narrow(block[2]),
-                                          narrow(block[1]), narrow(block[0]), 0, queue,
-                                          const_cast<void**>(arguments.after(&part)), nullptr),
-                  "launching a kernel");
+        const auto blocks = [&](int axis) { return static_cast<unsigned>((part.count[axis] - 1) >> block[axis]) + 1; };
+        gpu.check(
+            driver().cuLaunchKernel(variant.function, blocks(2), blocks(1), blocks(0), 1U << block[2], 1U << block[1],
+                                    1U << block[0], 0, queue, const_cast<void**>(arguments.after(&part)), nullptr),
+            "launching a kernel");
       }
     }
   }

@@ -54,8 +54,8 @@ internal static unsafe class TypeTests
         var by = new Polygon { Matrix = new float[,] { { 0, -1, 10 }, { 1, 0, 20 } }, Levels = { [0] = Level.High } };
         var polygons = new Polygon[2];
         polygons[1] = new() { Visible = [true, false, true], Corners = { [1] = new Point { X = 1, Y = 2 } } };
-        polygons[1].Corners[2].X = 5;
-        polygons[1].Normals[0].Z = 9;
+        polygons[1].Corners[2] = polygons[1].Corners[2] with { X = 5 };
+        polygons[1].Normals[0] = new Vector3(0, 0, 9);
         polygons[1].Matrix[1, 2] += 3;
 
         Kernels.Transform(by, polygons);
@@ -73,7 +73,7 @@ internal static unsafe class TypeTests
     {
         Polygon polygon = default;
         Check.Throws<IndexOutOfRangeException>(() => polygon.Visible[3] = true);
-        Check.Throws<IndexOutOfRangeException>(() => polygon.Corners[-1].X = 1);
+        Check.Throws<IndexOutOfRangeException>(() => polygon.Corners[-1] = default);
         Check.Throws<IndexOutOfRangeException>(() => _ = polygon.Matrix[0, 3]);
         Check.Throws<ArgumentException>(() => polygon.Visible = [true], "[3]");
         Check.Throws<ArgumentException>(() => polygon.Matrix = new float[3, 2], "[2, 3]");
@@ -85,7 +85,7 @@ internal static unsafe class TypeTests
     {
         Polygon a = new() { Matrix = { [1, 2] = 1 } }, b = a;
         Check.That(a.Equals(b) && a.GetHashCode() == b.GetHashCode());
-        b.Corners[2].Y = 1;
+        b.Corners[2] = new Point { Y = 1 };
         Check.That(!a.Equals(b));
     }
 

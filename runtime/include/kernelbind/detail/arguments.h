@@ -97,8 +97,12 @@ KB_INLINE index<N> make_index([[maybe_unused]] std::int64_t plane, [[maybe_unuse
 }
 
 // Launcher<Kernel, rank, positions, parameter types...>, from the signature of Kernel::kb_body.
+template <template <class, int, class, class...> class Launcher, class Kernel, class Body = decltype(&Kernel::kb_body)>
+struct launcher_of;
+
 template <template <class, int, class, class...> class Launcher, class Kernel, int N, class... Args>
-Launcher<Kernel, N, std::index_sequence_for<Args...>, std::remove_cvref_t<Args>...> launcher_of(void (*)(index<N>,
-                                                                                                         Args...));
+struct launcher_of<Launcher, Kernel, void (*)(index<N>, Args...)> {
+  using type = Launcher<Kernel, N, std::index_sequence_for<Args...>, std::remove_cvref_t<Args>...>;
+};
 
 }  // namespace kb::inline KB_BACKEND::detail
