@@ -3,4 +3,5 @@
 set -euo pipefail
 dotnet=$(dirname "$(realpath "$(command -v dotnet)")")
 cd -P .
-exec env -u CC -u CXX -u CMAKE_PREFIX_PATH -u CMAKE_GENERATOR -u NUGET_PACKAGES PATH="$dotnet:/usr/local/bin:/usr/bin:/bin" "$@"
+unset CC CXX CMAKE_PREFIX_PATH CMAKE_GENERATOR NUGET_PACKAGES
+exec env PATH="$dotnet:/usr/local/bin:/usr/bin:/bin" "$@"
