@@ -7,6 +7,7 @@
 
 struct shape { virtual float area() const { return 1; } };
 float declared_only(float);
+void release(int*);
 __host__ float host_only(float x) { return x; }
 int sum_of(int n, ...) { return n; }
 
@@ -28,6 +29,8 @@ KB_KERNEL void a(kb::index<1> i, kb::view<float> v) {
   v[i] = 1.5L;
   // CHECK: calls.cpp:[[@LINE+1]]:3: error: a kernel cannot use inline assembly; use an intrinsic function [KB2008]
   asm("nop");
+  // CHECK: calls.cpp:[[@LINE+1]]:{{.*}} error: nvcc ignores the cleanup attribute; use a destructor [KB2008]
+  __attribute__((cleanup(release))) int guard = 0;
 }
 
 // CHECK: calls.cpp:[[@LINE+1]]:16: error: kernel 'b' has no definition in this source; define it here [KB2005]

@@ -7,6 +7,12 @@ extern const float elsewhere;
 constexpr float fine = 3;
 const float table[] = {1, 2};
 
+struct lookup {
+  // CHECK: globals.cpp:[[@LINE+1]]:{{.*}} error: a kernel can use 'steps' only if it is constexpr; declare it so, with its value [KB2006]
+  static const float steps[2];
+};
+const float lookup::steps[2] = {1, 2};
+
 KB_KERNEL void a(kb::index<1> i, kb::view<float> v) {
   // CHECK: globals.cpp:[[@LINE+1]]:10: error: a kernel cannot use the mutable variable 'gain'; make it constexpr, or pass it as a parameter [KB2006]
   v[i] = gain;
@@ -17,4 +23,6 @@ KB_KERNEL void a(kb::index<1> i, kb::view<float> v) {
   // CHECK: globals.cpp:[[@LINE+1]]:14: error: a kernel cannot use the mutable variable 'calls'; {{.*}} [KB2006]
   static int calls = 0;
   v[i] = fine + table[i & 1] + ++calls;
+  v[i] = gain * lookup::steps[i & 1];
+  v[i] = lookup::steps[1 - (i & 1)];
 }

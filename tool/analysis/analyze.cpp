@@ -107,8 +107,10 @@ Source analyze(const Invocation& invocation, const std::string& path, const std:
 
   const auto read_for_gpu = [&](const std::string& architecture) {
     const bool comparable = diagnostics.error_count() == errors;
-    parse(invocation, path, {"-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=" + architecture}, consumer,
-          [&](const Parsed& parsed) {
+    parse(invocation, path,
+          {"-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0",
+           "-DCUDART_VERSION=13000", "-D__CUDA_ARCH__=" + architecture},
+          consumer, [&](const Parsed& parsed) {
             Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::gpu};
             collect_files(unit, parsed, root, surveys);
             anchor_scope_changes(unit);

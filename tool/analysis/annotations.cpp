@@ -60,7 +60,8 @@ void anchor_constant(const Unit& unit, const Expr& use) {
   const VarDecl& variable = variable_of(use);
   const CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
   if (has_annotation(variable, "kb::device") || has_annotation(variable, "kb::constant")) return;
-  const bool can_annotate = unit.is_users(variable) && !variable.isStaticDataMember() && !variable.isInline() &&
+  const bool can_annotate = unit.is_users(variable) && !variable.isStaticDataMember() &&
+                            !variable.getType()->isReferenceType() && !variable.isInline() &&
                             !isa<VarTemplateSpecializationDecl>(variable);
   if (can_annotate && !(record && record->isLambda())) {
     for (const VarDecl* declaration : variable.redecls()) {
@@ -76,8 +77,11 @@ void anchor_constant(const Unit& unit, const Expr& use) {
   const std::string name = variable.getNameAsString();
   const std::optional<Anchor> anchor = unit.anchor(use.getSourceRange());
   if (!variable.isUsableInConstantExpressions(unit.ast)) {
-    unit.error(Code::mutable_global, use.getExprLoc(),
-               fmt::format("a kernel can use '{}' only if it is constexpr; declare it so", name));
+    // At the declaration, where the fix goes, so once for all its uses.
+    const bool is_users = unit.is_users(variable);
+    unit.error(Code::mutable_global, is_users ? variable.getFirstDecl()->getLocation() : use.getExprLoc(),
+               fmt::format("a kernel can use '{}' only if it is constexpr; declare it so, with its value", name))
+        .note(unit.locate(use.getExprLoc()), "it is used here");
   } else if (isa<MemberExpr>(use)) {
     unit.error(Code::unsupported_construct, use.getExprLoc(),
                fmt::format("a kernel cannot reach the static member '{}' through an object; write '{}'", name,

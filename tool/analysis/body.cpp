@@ -58,6 +58,8 @@ class Reader {
     if (const auto* branch = dyn_cast<IfStmt>(statement); branch && branch->isConstexpr()) {
       visit(branch->getInit());
       visit(branch->getNondiscardedCase(unit_.ast).value_or(nullptr));
+    } else if (is_worked_out_at_build_time(*statement)) {
+      return;
     } else if (const auto* lambda = dyn_cast<LambdaExpr>(statement)) {
       for (const Expr* capture : lambda->capture_inits()) visit(capture);
       if (!lambda->isGenericLambda()) body_.calls.push_back({lambda->getCallOperator(), lambda->getBeginLoc()});
@@ -67,6 +69,14 @@ class Reader {
   }
 
  private:
+  static bool is_worked_out_at_build_time(const Stmt& statement) {
+    const auto* declarations = dyn_cast<DeclStmt>(&statement);
+    return declarations && llvm::all_of(declarations->decls(), [](const Decl* decl) {
+             const auto* variable = dyn_cast<VarDecl>(decl);
+             return variable && variable->isConstexpr() && variable->getType()->isArithmeticType();
+           });
+  }
+
   static bool is_evaluated(const Stmt& statement) {
     const auto* constant = dyn_cast<ConstantExpr>(&statement);
     return !isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement) &&
@@ -141,7 +151,9 @@ class Reader {
 
   void local(const VarDecl& variable) {
     const SourceLocation at = variable.getLocation();
-    if (has_annotation(variable, "kb::shared")) {
+    if (variable.hasAttr<CleanupAttr>()) {
+      refuse(Code::unsupported_construct, at, "nvcc ignores the cleanup attribute; use a destructor");
+    } else if (has_annotation(variable, "kb::shared")) {
       refuse(Code::block_level, at,
              "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
     } else if (variable.getType()->isVariablyModifiedType()) {
@@ -193,6 +205,13 @@ class Reader {
     } else if (const auto* function = dyn_cast<FunctionDecl>(&decl)) {
       body_.calls.push_back({function, at});
     } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && !variable->isLocalVarDeclOrParm()) {
+      // A constant pointer or reference stands for what it names.
+      const QualType type = variable->getType();
+      if ((type->isPointerType() || type->isReferenceType()) && variable->isUsableInConstantExpressions(unit_.ast)) {
+        if (tables_.insert(variable).second)
+          type->isPointerType() ? pointers_in(variable->getAnyInitializer()) : visit(variable->getAnyInitializer());
+        if (type->isReferenceType()) return body_.constants.push_back(&use);
+      }
       // Clang also calls `table[k]` a mere constant, though a GPU has to index it.
       if (reason != NOUR_None && (variable->getType()->isScalarType() || reason == NOUR_Unevaluated)) return;
       if (!check_constant(*variable, at)) return;
@@ -238,6 +257,9 @@ class Reader {
     if (!type.isNull() && type->isAnyComplexType()) {
       body_.offences.push_back({Code::unsupported_construct, at,
                                 "a GPU has no std::complex or _Complex; use a struct of two numbers", true});
+    }
+    if (!type.isNull() && type->isVectorType()) {
+      refuse(Code::unsupported_construct, at, "a GPU has no compiler vector types; use float4 and its like");
     }
     if (drops_const(expression)) first(body_.drops_const, at);
     if (isa<CXXThrowExpr>(expression)) {

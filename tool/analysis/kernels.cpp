@@ -1,5 +1,7 @@
 #include "analysis/kernels.h"
 
+#include <clang/AST/ASTLambda.h>
+
 #include "analysis/access.h"
 #include "analysis/prologue.h"
 #include "analysis/reach.h"
@@ -87,19 +89,29 @@ class Importer {
 
   // An #if that the compilers may resolve in another way, in or around something that the kernel runs.
   Obstacle uncertainty(const Reached& reached) const {
+    Obstacle first;
     for (const FunctionDecl* function : reached.functions) {
       const std::optional<Anchor> text =
           unit_.anchor(unit_.sources().getExpansionRange(as_written(*function).getSourceRange()).getAsRange());
       if (!text) continue;
-      for (const Span& group : surveys_[text->file - unit_.source.files.data()].uncertain_groups) {
-        if (group.begin < text->span.end && text->span.begin < group.end) {
-          return Note{unit_.locate(function->getLocation()),
-                      fmt::format("an #if in or around '{}' depends on the compiler or the platform",
-                                  function->getNameAsString())};
-        }
+      const auto touches = [&](const Span& group) {
+        return group.begin < text->span.end && text->span.begin < group.end;
+      };
+      if (llvm::none_of(surveys_[text->file - unit_.source.files.data()].uncertain_groups, touches)) continue;
+      const Note why{
+          unit_.locate(function->getLocation()),
+          fmt::format("an #if in or around '{}' depends on the compiler or the platform", function->getNameAsString())};
+      if (!first) first = why;
+      // In any other function nvcc reports what a GPU cannot run.
+      if (function->isConstexpr() && !isLambdaCallOperator(function)) {
+        unit_.diagnostics.warning(
+            Code::unchecked_branch, why.location,
+            why.message +
+                ", so its other branches are unchecked, and in a constexpr function nvcc silently "
+                "drops what a GPU cannot run; remove 'constexpr', or test only __CUDA_ARCH__");
       }
     }
-    return std::nullopt;
+    return first;
   }
 
   void import(const FunctionDecl& function) {

@@ -47,7 +47,8 @@ class Surveyor {
       result_.asserts.insert(previous_.span);
     if (raw.kind == tok::raw_identifier) {
       naming_macro_ = previous_.text == "define";
-      result_.tests_gpu |= raw.text == "__CUDA_ARCH__" || raw.text == "__CUDACC__" || raw.text == "__NVCC__";
+      result_.tests_gpu |= raw.text == "__CUDA_ARCH__" || raw.text == "__CUDACC__" || raw.text == "__NVCC__" ||
+                           raw.text.starts_with("__CUDACC_VER") || raw.text == "CUDART_VERSION";
       result_.tests_ndebug |= raw.text == "NDEBUG";
       result_.mentions_halves |= raw.text.contains("half") || raw.text.contains("bfloat16");
     }
@@ -115,7 +116,8 @@ class Surveyor {
       } else if (name != "__CUDACC__" && name != "__NVCC__" && name != "__cplusplus") {
         const bool is_guard = words[0].text == "ifndef" && result_.landmarks.size() == 1;
         uncertain |=
-            word.kind == tok::raw_identifier && !is_guard && (name.starts_with("_") || name.starts_with("KB_"));
+            word.kind == tok::raw_identifier && !is_guard &&
+            (name.starts_with("_") || name.starts_with("KB_") || name == "CUDA_VERSION" || name == "CUDART_VERSION");
       }
     }
     return uncertain;

@@ -60,12 +60,13 @@ void Reach::report(const Node& node, const Offence& offence) {
   // What only the CPU's branches call may be any host function.
   if (unit_.side == Side::cpu && offence.code == Code::host_only_function) return;
   const SourceLocation at = users_line(&node, offence.where);
-  // One library object, such as a std::vector, offends in each of its functions.
   const Location location = unit_.locate(at);
-  if (!reported_
-           .emplace(location.file, location.line, offence.code, offence.code == Code::allocation ? 0 : location.column)
-           .second)
-    return;
+  // One object, such as a std::vector, offends in each of its functions, and one variable at each of its uses.
+  const std::string place =
+      offence.code == Code::mutable_global ? offence.message : fmt::format("{}:{}", location.file, location.line);
+  const unsigned column =
+      offence.code == Code::allocation || offence.code == Code::mutable_global ? 0 : location.column;
+  if (!reported_.insert(fmt::format("{} {} {}", static_cast<int>(offence.code), place, column)).second) return;
 
   Diagnostic& error = unit_.diagnostics.error(offence.code, location, offence.message);
   for (const Node* callee = &node; callee->caller; callee = callee->caller) {

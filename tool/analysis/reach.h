@@ -3,7 +3,7 @@
 
 #include <map>
 #include <set>
-#include <tuple>
+#include <string>
 #include <vector>
 
 #include "analysis/body.h"
@@ -51,7 +51,7 @@ class Reach {
   std::map<const clang::FunctionDecl*, Node> nodes_;
   std::vector<Node*> order_;
   std::vector<const Node*> exploring_;
-  std::set<std::tuple<std::string, unsigned, Code, unsigned>> reported_;
+  std::set<std::string> reported_;
 };
 
 }  // namespace kbt

@@ -45,6 +45,7 @@ enum class Code {
   block_level = 2007,
   unsupported_construct = 2008,
   race = 2009,
+  unchecked_branch = 2010,
 
   name_collision = 3001,
   unusable_name = 3002,

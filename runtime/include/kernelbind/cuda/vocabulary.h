@@ -6,11 +6,18 @@
 
 #include <kernelbind/detail/config.h>
 
+#include <cmath>
+#if !KB_NVCC && defined(__GLIBCXX__)
+// Its <math.h> makes std::lerp global, which would collide with the lerp that so many kernels define.
+#define lerp sqrt
+#include <math.h>
+#undef lerp
+#endif
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <cmath>
 
 #if !KB_NVCC
 #include <kernelbind/cuda/atomics.h>

@@ -76,6 +76,8 @@ KB_INLINE constexpr T divisor(T value, site where) {
   return value;
 }
 
+KB_INLINE constexpr index<1> divisor(const index<1>& value, site where) { return index<1>(divisor(value[0], where)); }
+
 #endif
 
 }  // namespace kb::inline KB_BACKEND::detail
