@@ -55,7 +55,7 @@ sanitize() {
   run memcheck-examples 90 "$here/examples/run.sh" "$here/examples" "${memcheck[@]}"
   record
   run memcheck-suite 120 "${memcheck[@]}" "${release[@]}" BadCallTests DebugTests FastPathTests LanguageTests \
-    RangeTests VocabularyTests BufferTests.HostAndDevice -Printf
+    RangeTests StencilTests VocabularyTests BufferTests.HostAndDevice -Printf
   record
 
   # A release build's overrun must be traced to the user's line.

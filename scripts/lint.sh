@@ -10,6 +10,7 @@ if [[ ${1:-} == --fix ]]; then
   shift
 fi
 paths=("$@")
+toolchain=$(dirname "$(dirname "$(command -v clang-tidy)")")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -52,8 +53,6 @@ check_scripts() { files '\.sh$|^dev$|^\.ci/run$' | each shellcheck --external-so
 
 # tidy FLAGS...: the sources are on standard input.
 tidy() {
-  local toolchain
-  toolchain=$(dirname "$(dirname "$(command -v clang-tidy)")")
   each -P "$(nproc)" -I {} clang-tidy --quiet {} -- -isystem "$toolchain/include" -Iruntime/include "$@" \
     2> >(grep -v ' generated\.$' >&2)
 }
@@ -73,7 +72,6 @@ tidy_the_rest() {
   local source flags=(-Iruntime/src -Iruntime/include/kernelbind/compat -I"$scratch")
   # What the sources' own builds define.
   flags+=(-DELEMENT=int -DFROM_COMMAND_LINE=3 -DWHITE=255)
-  flags+=(-idirafter "$(dirname "$(command -v nvcc)")/../targets/$(uname -m)-linux/include")
   # The headers that C and C++ programs include.
   for source in examples/{cmake/square,power/power,vector-add/vector_add}.cpp; do
     kernelbind generate "$source" -o "$scratch" || return
@@ -81,9 +79,10 @@ tidy_the_rest() {
   kernelbind generate test/runtime/kernels/{basics,language}.cpp -D FROM_COMMAND_LINE=3 --name suite -o "$scratch" ||
     return
 
-  local status=0
-  files '\.cpp$' '^tool/|^test/(analysis/|command/|diagnostics/|vocabulary/annotations)' |
+  local status=0 driver=native/driver_declarations
+  files '\.cpp$' "^tool/|^test/(analysis/|command/|diagnostics/|vocabulary/annotations|$driver)" |
     tidy -std=c++20 "${flags[@]}" || status=1
+  files "$driver" | tidy -std=c++20 -Iruntime/src -isystem "$toolchain/targets/$(uname -m)-linux/include" || status=1
   files '\.c$' | tidy -std=c99 "${flags[@]}" || status=1
   return "$status"
 }

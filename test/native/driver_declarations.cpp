@@ -1,6 +1,6 @@
 // The runtime declares the CUDA driver's API itself. The declarations must agree with the toolkit's.
 // REQUIRES: nvcc
-// RUN: %nvcc -std=c++20 %includes -I%{root}/runtime/src -Werror all-warnings -cudart none \
+// RUN: %nvcc -std=c++20 -I%{root}/runtime/include -I%{root}/runtime/src -Werror all-warnings -cudart none \
 // RUN:   %s %{root}/runtime/src/cuda/driver.cpp -ldl -o %t
 // RUN: %t
 

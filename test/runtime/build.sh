@@ -16,7 +16,8 @@ library() {
 }
 
 cd "$here/kernels"
-main=(basics.cpp constants.cpp fast_paths.cpp inference.cpp language.cpp vocabulary.cpp -D FROM_COMMAND_LINE=3)
+main=({basics,constants,fast_paths,inference,language,preprocessor,standard_library,stencils,vocabulary}.cpp)
+main+=(-D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
 library debug suite Kernels "${main[@]}" --debug
 library checked checked Checked checked.cpp --debug

@@ -11,6 +11,6 @@ def widths(body, operation):
 
 for entry in sys.stdin.read().split(".entry ")[1:]:
     # A mangled name follows its length.
-    launcher, length, rest = re.match(r"\w+each_(index|pack)\w+?kb_cuda_kernels(\d+)(\w+)", entry).groups()
+    launcher, length, rest = re.match(r"\w+each_([a-z_]+)\w+?kb_cuda_kernels(\d+)(\w+)", entry).groups()
     spills = ", local memory" if ".local" in entry else ""
     print(f"{rest[: int(length)]} ({launcher}): loads{widths(entry, 'ld')}, stores{widths(entry, 'st')}{spills}")

@@ -79,6 +79,16 @@ KB_KERNEL void in_device_branch(kb::index<1> i, In a, Out o) {
 
 KB_KERNEL void one_field(kb::index<1> i, kb::view<int2> o) { o[i].x = 1; }
 
+// Writes that look like reads.
+
+void add_anyway(const int& target, int addend) { const_cast<int&>(target) += addend; }
+KB_KERNEL void past_const(kb::index<1> i, In a, Out o) { add_anyway(o[i], a[i]); }
+
+KB_KERNEL void past_const_elsewhere(kb::index<1> i, In a, Out o) {
+  kb::require(o.size() == a.size());
+  add_anyway(o[o.size() - 1 - i], a[i]);
+}
+
 // Aliases.
 
 KB_KERNEL void zero_then_add(kb::index<1> i, In a, Out o) {
@@ -124,7 +134,19 @@ struct Reader {
 };
 KB_KERNEL void stored_view(kb::index<1> i, In a, Out o) { o[i] = a[i] - Reader{a}.first(); }
 
+// Each index must start from the caller's value.
+KB_KERNEL void changed_value(kb::index<1> i, In a, Out o, int value) {
+  value ^= a[i];
+  o[i] = value;
+}
+
 // Shapes.
+
+// The range is longer than `o`, whose other elements do not exist.
+KB_KERNEL void shorter_than_range(kb::index<1> i, In a, Out o) {
+  kb::over(a.size());
+  if (i < o.size()) o[i] ^= a[i];
+}
 
 int element_of(In view, kb::index<1> i) { return view[i]; }
 KB_KERNEL void shape_in_helper(kb::index<1> i, In b, Out o) { o[i] = element_of(b, i); }

@@ -118,6 +118,10 @@ KB_KERNEL void with_lambdas(kb::index<1> i, kb::view<int> data, int factor) {
   data[i] = sum + calls;
 }
 
+constexpr auto kQuintuple = [](int value) { return 5 * value; };
+
+KB_KERNEL void with_global_lambda(kb::index<1> i, kb::view<int> data) { data[i] = kQuintuple(data[i]); }
+
 int gcd(int a, int b) { return b == 0 ? a : gcd(b, a % b); }
 
 KB_KERNEL void with_recursion(kb::index<1> i, kb::view<int> data, int other) { data[i] = gcd(data[i], other); }

@@ -43,6 +43,22 @@ internal static class InferenceTests
     ];
 
     [Test]
+    public static IEnumerable<Case> WritesThroughConstReferencesCount() =>
+    [
+        Compare(Kernels.PastConst, (a, i, old) => old + a[i]),
+        Compare(Kernels.PastConstElsewhere, (a, i, old) => old + a[a.Shape.Columns - 1 - i]),
+    ];
+
+    [Test]
+    public static void EachIndexGetsTheCallersValue() =>
+        Compare((a, o, _) => Kernels.ChangedValue(a, o, 77), (a, i, _) => a[i] ^ 77).Run();
+
+    [Test]
+    public static void AViewMayBeShorterThanTheRange() => Compare(
+        (a, o, _) => Kernels.ShorterThanRange(a, o.Slice(0, o.Length / 3)),
+        (a, i, old) => i < a.Shape.Size / 3 ? old ^ a[i] : old).Run();
+
+    [Test]
     public static void OtherFieldsSurvive() => OnEachPath<Int2>(o =>
     {
         Kernels.OneField(o.View);

@@ -2,7 +2,7 @@ using System.Numerics;
 
 namespace KernelBind.Tests;
 
-/// <summary>The kernels of language.cpp and constants.cpp.</summary>
+/// <summary>The kernels of language.cpp, constants.cpp, preprocessor.cpp and standard_library.cpp.</summary>
 internal static class LanguageTests
 {
     // Long enough for vector loops and their remainders.
@@ -61,6 +61,9 @@ internal static class LanguageTests
 
     [Test]
     public static void Lambdas() => Maps(data => Kernels.WithLambdas(data, 4), x => ((x + 2 + 'A') * 4) + 3);
+
+    [Test]
+    public static void ALambdaAtNamespaceScope() => Maps(data => Kernels.WithGlobalLambda(data), x => 5 * x);
 
     [Test]
     public static void Recursion()
@@ -133,9 +136,44 @@ internal static class LanguageTests
         Check.Elements(Data.Make(table.Length, k => (10 * ((k / 4) + 1)) + (k % 4)), table);
     }
 
+    [Test]
+    public static void HeadersIncludedTwiceOrUnderConditions()
+    {
+        Maps(data => Kernels.WithIncludes(data), x => x + 113);
+        Maps(data => Kernels.IncludedBackEnd(data), _ => Kernels.Device.Kind == DeviceKind.Cuda ? 1 : 2);
+    }
+
+    [Test]
+    public static void LaterMacrosChangeNothing() => Maps(data => Kernels.BeforeMacros(data, 5), x => x + 5 + 47);
+
+    [Test]
+    public static void DefaultedComparisons() =>
+        Maps(data => Kernels.CompareVersions(data), x => x switch { < 34 => 1, 34 => 6, _ => 2 });
+
+    [Test]
+    public static void BitFunctions() => Maps(data => Kernels.WithBit(data), x =>
+    {
+        int bits = BitConverter.SingleToInt32Bits(x);
+        return int.RotateLeft(bits, 5) ^ (int.PopCount(bits) + (64 * int.LeadingZeroCount(bits)));
+    });
+
+    [Test]
+    public static void OptionalTupleAndSpan() =>
+        Maps(data => Kernels.WithContainers(data), x => (x > 0 ? (x / 7) + (x % 7) : -3) + 12);
+
+    [Test]
+    public static void SpecialisedLimits() => Maps(data => Kernels.WithLimits(data), x => Math.Clamp(x, -5, 100));
+
+    [Test]
+    public static void OverloadsOfSystemFunctions()
+    {
+        Maps(data => Kernels.WithSharedNames(data), x => (int)Math.Sqrt(Math.Abs(x)) + (x >> 2) + 4 + 20);
+        Maps(data => Kernels.WithUsingDirective(data), x => Math.Max(x, 3) + Math.Abs(x) + (x >> 2));
+    }
+
     private static void Maps(Action<int[]> kernel, Func<int, int> reference)
     {
-        int[] data = Data.Numbers(Length), expected = [.. data.Select(reference)];
+        int[] data = Data.Make(Length, k => k - (Length / 2)), expected = [.. data.Select(reference)];
         kernel(data);
         Check.Elements(expected, data);
     }
