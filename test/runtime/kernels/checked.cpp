@@ -58,3 +58,7 @@ inline uint32_t prime(int k) { return kPrimes[k & 1]; }
 KB_KERNEL void step(kb::index<1> i, kb::view<uint32_t> data, uint32_t addend) {
   data[i] = data[i] * prime(static_cast<int>(i)) + addend;
 }
+
+KB_KERNEL void modulo_index(kb::index<1> i, kb::view<int64_t> data) {
+  data[i] = data[i] % i;  // line 63
+}

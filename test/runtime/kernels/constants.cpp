@@ -2,6 +2,7 @@
 #include <kernelbind/kernel.h>
 
 #include <array>
+#include <numeric>
 
 #include "shared.h"
 
@@ -51,10 +52,27 @@ constexpr auto kComputed = count_from(110);
 constexpr int kPointedAt[4] = {120, 121, 122, 123};
 int through_pointer(const int* table, int k) { return table[k]; }
 
+constexpr int kShifted[5] = {0, 150, 151, 152, 153};
+constexpr const int* kPointer = kShifted + 1;
+
+constexpr int kReferredTo[4] = {160, 161, 162, 163};
+constexpr const int (&kReference)[4] = kReferredTo;
+
+int plus_170(int k) { return 170 + k; }
+constexpr auto kFunction = plus_170;
+
+// Only nvcc compiles the first.
+#if __CUDACC_VER_MAJOR__ >= 12
+constexpr int kForNvcc[4] = {180, 181, 182, 183};
+int by_compiler(int k) { return kForNvcc[k]; }
+#else
+int by_compiler(int k) { return 180 + k; }
+#endif
+
 // Row r is 10 * (r + 1) plus the column, each from another kind of table.
 KB_KERNEL void read_tables(kb::index<1> i, kb::view<int, 2> out) {
   kb::over(4);
-  kb::require(out.extent(0) == 14 && out.extent(1) == 4);
+  kb::require(out.extent(0) == 19 && out.extent(1) == 4);
   const int k = static_cast<int>(i);
   out(0, i) = kPlain[k];
   out(1, i) = kGrid[k / 2][k % 2];
@@ -71,6 +89,13 @@ KB_KERNEL void read_tables(kb::index<1> i, kb::view<int, 2> out) {
   out(12, i) = 130 + ("0123"[k] - '0');
   // std::min takes the constant by reference.
   out(13, i) = 140 + std::min(k, kLimit) + k / 3;
+  out(14, i) = kPointer[k];
+  out(15, i) = kReference[k];
+  out(16, i) = kFunction(k);
+  out(17, i) = by_compiler(k);
+  // A GPU cannot run std::gcd, but need not.
+  constexpr int divisor = std::gcd(380, 570);
+  out(18, i) = divisor + k;
 }
 
 KB_KERNEL void middles(kb::index<1> i, kb::view<const Interval> intervals, Rounding rounding, kb::view<int> out) {

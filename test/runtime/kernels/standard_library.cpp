@@ -72,6 +72,13 @@ KB_KERNEL void with_shared_names(kb::index<1> i, kb::view<int> data) {
       sqrt(abs(Score{value})).points + static_cast<int>(floor(value / 4.0) + sqrt(16.0)) + ::floor(Score{25}).points;
 }
 
+// Unlike std::lerp, so that a mix-up shows.
+float lerp(float a, float b, float t) { return a + b * t; }
+
+KB_KERNEL void with_own_lerp(kb::index<1> i, kb::view<int> data) {
+  data[i] = static_cast<int>(lerp(static_cast<float>(data[i]), 14.0f, 0.5f));
+}
+
 using namespace std;
 
 Score max(Score a, Score b) { return {max(a.points, b.points)}; }

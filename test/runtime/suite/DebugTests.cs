@@ -71,6 +71,7 @@ internal static class DebugTests
     {
         Faults(() => Checked.Quotient(At(6, 6), At(2, 0)), "checked.cpp:25:", "division by zero");
         Faults(() => Checked.Modulo(new long[1], 0), "checked.cpp:29:", "division by zero");
+        Faults(() => Checked.ModuloIndex(new long[2]), "checked.cpp:63:", "division by zero");
         Faults(() => Checked.FillGroups(new int[4], 0), "checked.cpp:35:", "division by zero");
 
         int[] data = [7, -7];

@@ -131,7 +131,7 @@ internal static class LanguageTests
     [Test]
     public static void ConstantTables()
     {
-        int[,] table = new int[14, 4];
+        int[,] table = new int[19, 4];
         Kernels.ReadTables(table);
         Check.Elements(Data.Make(table.Length, k => (10 * ((k / 4) + 1)) + (k % 4)), table);
     }
@@ -168,6 +168,7 @@ internal static class LanguageTests
     public static void OverloadsOfSystemFunctions()
     {
         Maps(data => Kernels.WithSharedNames(data), x => (int)Math.Sqrt(Math.Abs(x)) + (x >> 2) + 4 + 20);
+        Maps(data => Kernels.WithOwnLerp(data), x => x + 7);
         Maps(data => Kernels.WithUsingDirective(data), x => Math.Max(x, 3) + Math.Abs(x) + (x >> 2));
     }
 
