@@ -19,7 +19,7 @@ printf '%b\n' '#include <kernelbind/kernel.h>' \
   'KB_KERNEL void unicode(kb::index<1> i, kb::view<int> data) { data[i] = 1; }' >"$out/sources/unicode.cpp"
 
 library surface KernelBind.Tests "$here"/kernels/{types,docs}.cpp "$out/sources/unicode.cpp"
-library names Awkward.event "$here/kernels/names.cpp" --cuda off
+library names Awkward.event "$here/kernels/names.cpp"
 library structs KernelBind.Tests.Structs "$out/sources/structs.cpp"
 
 # Bindings for the same library in which a field is out of place, as on a runtime that lays structs out in another way.

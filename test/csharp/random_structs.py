@@ -128,7 +128,7 @@ def statements(members, owner, is_cpp, leaf, nested):
         elif member.type.is_struct:
             yield loops + nested.format(place=place)
         elif member.type.members:
-            yield from (loops + line for line in statements(member.type.members, place, is_cpp, leaf, nested))
+            yield f"{loops}{{ {' '.join(statements(member.type.members, place, is_cpp, leaf, nested))} }}"
         else:
             value = member.type.cpp_value.format("d.next()") if is_cpp else member.type.csharp_value.format("d.Next()")
             yield loops + leaf.format(place=place, value=value)

@@ -8,8 +8,8 @@
 // A missed annotation is a mere warning that compiles the kernel to nothing.
 #pragma nv_diag_error 20011, 20013, 20014, 20015
 // Unused variables; offsetof with base classes; annotations on defaulted functions, or none on explicit instantiations;
-// host code that reads a device table. The host code of a kernel source never runs from this file.
-#pragma nv_diag_suppress 177, 550, 1427, 20012, 20037, 20091
+// host code that reads or names a device table. The host code of a kernel source never runs from this file.
+#pragma nv_diag_suppress 177, 550, 1427, 20012, 20037, 20091, 20094
 
 // The tool writes this around the uses of constants that cannot be declared __device__, such as static members.
 #ifdef __CUDA_ARCH__
