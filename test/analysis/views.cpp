@@ -123,7 +123,9 @@ KB_KERNEL void sly(at i, in a, out o) { set(o[a[i] > 0]); }
 
 // CHECK-LABEL: stencil (
 // CHECK: GPU: 4 rows a thread, which share their loads
-KB_KERNEL void stencil(kb::index<2> i, kb::view<const float, 2> a, kb::view<float, 2> o) { o[i] = a.clamped(i[0] + 1, i[1]); }
+KB_KERNEL void stencil(kb::index<2> i, kb::view<const float, 2> a, kb::view<float, 2> o) {
+  o[i] = a.clamped(i[0] + 1, i[1]);
+}
 
 // RUN: %kernelbind explain --json %s | %python -c "import json, sys; k = json.load(sys.stdin)['kernels'][0]; \
 // RUN:   assert (k['symbol'], k['gpu_lanes'], k['parameters'][1]['uploaded']) == ('views_plain', 4, False), k"

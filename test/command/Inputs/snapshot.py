@@ -6,4 +6,5 @@ import sys
 
 for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
     status = path.stat()
-    print(path.name, status.st_ino, status.st_mtime_ns, path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest())
+    digest = path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest()
+    print(path.name, status.st_ino, status.st_mtime_ns, digest)
