@@ -5,7 +5,9 @@ add_library(kernelbind_runtime SHARED
   src/call.cpp
   src/device_choice.cpp
   src/error.cpp
+  src/host_code.cpp
   src/host_memory.cpp
+  src/library_guard.cpp
   src/placement.cpp
   src/region.cpp
   src/run.cpp
@@ -13,6 +15,9 @@ add_library(kernelbind_runtime SHARED
   src/team.cpp
   src/cpu/cpu_device.cpp
   src/cpu/execute.cpp
+  src/cpu/fiber.cpp
+  src/cpu/grid.cpp
+  src/cpu/scheduler.cpp
   src/cuda/driver.cpp
   src/cuda/execute.cpp
   src/cuda/gpu.cpp

@@ -30,6 +30,15 @@ kb_stream* default_stream_handle(Device& device) {
   return handle;
 }
 
+void allocate(Stream& stream, std::int64_t bytes, kb_buffer** buffer, void** data) {
+  kb_buffer*& handle = required(buffer, "buffer");
+  void*& address = required(data, "data");
+  if (bytes < 0) throw Error(KB_ERROR_ARGUMENT, "'bytes' is negative");
+  std::shared_ptr<Buffer> created = stream.allocate(bytes);
+  address = created->data;
+  handle = buffer_handles().add(std::move(created));
+}
+
 bool on_gpu(const kb_view& view) { return view.device && view.device->kind != KB_DEVICE_CPU; }
 
 }  // namespace
@@ -98,13 +107,12 @@ void KB_CALL kb_stream_release(kb_stream* stream) {
 
 kb_status KB_CALL kb_buffer_create(kb_device* device, int64_t bytes, kb_buffer** buffer, void** data) {
   return guarded([&] {
-    kb_buffer*& handle = required(buffer, "buffer");
-    void*& address = required(data, "data");
-    if (bytes < 0) throw Error(KB_ERROR_ARGUMENT, "'bytes' is negative");
-    std::shared_ptr<Buffer> created = required(device, "device").allocate(bytes);
-    address = created->data;
-    handle = buffer_handles().add(std::move(created));
+    allocate(required(device, "device").default_stream(), bytes, buffer, data);
   });
+}
+
+kb_status KB_CALL kb_stream_allocate(kb_stream* stream, int64_t bytes, kb_buffer** buffer, void** data) {
+  return guarded([&] { allocate(required(find_stream(stream).get(), "stream"), bytes, buffer, data); });
 }
 
 void KB_CALL kb_buffer_release(kb_buffer* buffer) {

@@ -24,9 +24,12 @@ kb_operand describe(const Operand& operand, const Region& region, const Extents&
 }  // namespace
 
 Arguments::Arguments(const Call& call) : call_(call) {
-  for (int k = 0; k < call.kernel->parameter_count; ++k) pointers_[k + 1] = call.arguments[k];
+  const int count = call.kernel->parameter_count + (call.is_index_kernel() ? 0 : 1);
+  for (int k = 0; k < count; ++k) pointers_[k + 1] = call.arguments[k];
   for (const Operand& operand : call.operands) {
     views_[operand.position] = describe(operand, operand.region, {});
+    // An empty view is how C# passes a __global__ kernel a null pointer.
+    if (call.kernel->kind == KB_KIND_BLOCKS && operand.region.empty()) views_[operand.position].data = nullptr;
     pointers_[operand.position + 1] = &views_[operand.position];
   }
 }

@@ -31,6 +31,7 @@ struct Operand {
 };
 
 struct Call {
+  const kb_library* library;
   const kb_kernel* kernel;
   const void* const* arguments;
   bool debug;
@@ -40,6 +41,7 @@ struct Call {
   bool aliased;                             // A written view is passed twice.
   Buffers buffers;
 
+  bool is_index_kernel() const { return kernel->kind == KB_KIND_INDEX; }
   bool has_loops() const { return (kernel->flags & KB_KERNEL_HAS_LOOPS) != 0; }
 };
 
@@ -68,7 +70,7 @@ class Arguments {
  private:
   const Call& call_;
   kb_operand views_[KB_MAX_PARAMETERS];
-  const void* pointers_[KB_MAX_PARAMETERS + 1];
+  const void* pointers_[KB_MAX_PARAMETERS + 2];
 };
 
 // Throws if a debug check failed.

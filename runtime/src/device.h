@@ -6,6 +6,7 @@
 #include <memory>
 #include <memory_resource>
 #include <mutex>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,6 +41,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   virtual void copy(const Copy& copy) = 0;
 
   virtual void synchronize() = 0;
+  // The memory is zeroed.
+  virtual std::shared_ptr<Buffer> allocate(std::int64_t bytes) = 0;
 
   Device& device;
 };
@@ -66,8 +69,8 @@ struct kb_device {
   virtual void load(const kb_kernel& kernel) = 0;
   virtual kbrt::Stream& default_stream() = 0;
   virtual std::shared_ptr<kbrt::Stream> create_stream() = 0;
-  // The memory is zeroed.
-  virtual std::shared_ptr<kbrt::Buffer> allocate(std::int64_t bytes) = 0;
+  // Returns when it is done. No work may be running.
+  virtual void write(const kb_constant& constant, std::span<const std::byte> bytes) = 0;
   virtual void synchronize() = 0;
 
   int kind;

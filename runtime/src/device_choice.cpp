@@ -64,6 +64,14 @@ const DeviceChoice& device_choice(const kb_library& library) {
   return state_in<DeviceChoice>(library.state, [&] { return std::make_unique<DeviceChoice>(choose(library)); });
 }
 
+void check_can_run(const kb_library& library, const kb_kernel& kernel, const Device& device) {
+  if (!kernel.gpu_only || device.kind != KB_DEVICE_CPU) return;
+  const DeviceChoice& choice = device_choice(library);
+  throw Error(KB_ERROR_UNAVAILABLE, "'" + std::string(kernel.name) + "' runs only on a GPU (" + kernel.gpu_only +
+                                        "), but the call is on the CPU" +
+                                        (choice.device == &device ? ": " + choice.reason : ""));
+}
+
 void check_abi_version(const kb_library& library) {
   if (library.abi_version <= KB_ABI_VERSION) return;
   throw Error(KB_ERROR_VERSION, "library '" + std::string(library.name) +

@@ -15,6 +15,9 @@ struct DeviceChoice {
 // Throws if KERNELBIND_DEVICE forces a device that cannot be had.
 const DeviceChoice& device_choice(const kb_library& library);
 
+// Throws if a GPU-only export is called on the CPU.
+void check_can_run(const kb_library& library, const kb_kernel& kernel, const Device& device);
+
 // Throws unless this runtime can serve the library.
 void check_abi_version(const kb_library& library);
 

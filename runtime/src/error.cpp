@@ -1,5 +1,7 @@
 #include "error.h"
 
+#include <kernelbind/abi.h>
+
 #include <cstdio>
 
 namespace {
@@ -14,6 +16,10 @@ kb_status kbrt::set_last_error(kb_status status, const char* message, int argume
   std::snprintf(last_message, sizeof last_message, "%s", message);
   last_argument = argument;
   return status;
+}
+
+kb_status KB_CALL kb_set_error(kb_status status, const char* message, int32_t argument) {
+  return kbrt::set_last_error(status, message, argument);
 }
 
 const char* KB_CALL kb_last_error() { return last_message; }

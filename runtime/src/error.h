@@ -20,6 +20,11 @@ class Error : public std::runtime_error {
 
 kb_status set_last_error(kb_status status, const char* message, int argument = -1) noexcept;
 
+// Turns the status of a call through the C API back into an exception.
+inline void throw_if_failed(kb_status status) {
+  if (status != KB_OK) throw Error(status, kb_last_error(), kb_last_error_argument());
+}
+
 template <class Body>
 kb_status guarded(Body&& body) noexcept {
   try {

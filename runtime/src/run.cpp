@@ -2,12 +2,15 @@
 #include <kernelbind/abi.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdio>
 #include <span>
 
 #include "call.h"
 #include "device_choice.h"
 #include "error.h"
+#include "host_code.h"
+#include "library_guard.h"
 #include "placement.h"
 #include "settings.h"
 
@@ -47,6 +50,12 @@ void read_arguments(Call& call, Placement& placement) {
     if (parameter.rank == 0) continue;
     const auto* view = static_cast<const kb_view*>(call.arguments[position]);
     const Region region = Region::of(view, parameter.rank, parameter.size, parameter.name, position);
+    if ((parameter.flags & KB_VIEW_SMALL) != 0 && volume(region.extents) > INT_MAX) {
+      reject(call,
+             "'" + std::string(parameter.name) + "' has " + std::to_string(volume(region.extents)) +
+                 " elements, but the function keeps extents in 32 bits; use std::int64_t there",
+             position);
+    }
     placement.keep(*view, region, parameter.name, position);
     if (view->device) placement.require(*view->device, parameter.name, position);
 
@@ -105,10 +114,28 @@ void check_shapes(Call& call) {
   }
 }
 
+// Sets the range, which for anything but an index kernel says only whether there is something to run.
+void find_range(Call& call) {
+  const int last = call.kernel->parameter_count;
+  if (call.is_index_kernel()) {
+    run_prologue(call);
+    return check_shapes(call);
+  }
+  call.range = {1, 1, 1};
+  if (call.kernel->kind == KB_KIND_BLOCKS) {
+    const auto* config = static_cast<const kb_launch_config*>(call.arguments[last]);
+    if (!config) reject(call, "the launch configuration is null", last);
+    if (const std::string why = why_impossible(*config); !why.empty()) reject(call, why, last);
+    if (block_count(*config) == 0) call.range = {};
+  } else if ((call.kernel->flags & KB_KERNEL_RETURNS) != 0 && !call.arguments[last]) {
+    reject(call, "the pointer to the result is null", last);
+  }
+}
+
 void choose_paths(Call& call) {
   const bool fast = settings().fast_paths && !call.debug;
   for (Operand& operand : call.operands) {
-    operand.windowed = fast && has(call, operand, KB_VIEW_ELEMENTWISE) && covers(operand.shape, call.range);
+    operand.windowed = fast && call.is_index_kernel() && has(call, operand, KB_VIEW_ELEMENTWISE) && covers(operand.shape, call.range);
     const bool discarded = has(call, operand, KB_VIEW_DISCARDED);
     const bool overwritten = has(call, operand, KB_VIEW_OVERWRITTEN) && operand.shape == call.range;
     operand.needs_contents = !(fast && (discarded || overwritten));
@@ -167,13 +194,16 @@ void flatten(Call& call) {
 kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
                          const void* const* arguments) {
   using namespace kbrt;
+  if (kernel->kind == KB_KIND_HAND_WRITTEN) return run_hand_written(*library, *kernel, arguments);
   return guarded([&] {
     check_abi_version(*library);
+    if (kernel->kind == KB_KIND_SETTER) return set_constant(*library, *kernel, stream, arguments[0]);
     // A queued call takes 4 microseconds, of which malloc would be a visible part.
     std::array<std::byte, 2048> stack;
     std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
     Placement placement(stream, &memory);
-    Call call{kernel,
+    Call call{library,
+              kernel,
               arguments,
               library->debug != 0,
               {},
@@ -182,22 +212,21 @@ kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_
               false,
               Buffers(&memory)};
     read_arguments(call, placement);
-    run_prologue(call);
-    check_shapes(call);
+    find_range(call);
     choose_paths(call);
     merge_aliases(call);
     Device& device = placement.device() ? *placement.device() : *device_choice(*library).device;
+    check_can_run(*library, *kernel, device);
     if (volume(call.range) == 0) return;
     if (!call.debug) flatten(call);
 
     call.buffers = placement.take_buffers();
+    const LibraryGuard guard(*library, *kernel, device);
     const BufferLocks locks(call.buffers);
     Stream& queue = placement.stream_on(device);
     queue.run(call);
-    if ((kernel->flags & KB_KERNEL_PRINTS) != 0) {
-      // .NET's console does not share C's buffer, so the text would come late.
-      queue.synchronize();
-      std::fflush(stdout);
-    }
+    if ((kernel->flags & (KB_KERNEL_PRINTS | KB_KERNEL_RETURNS)) != 0) queue.synchronize();
+    // .NET's console does not share C's buffer, so the text would come late.
+    if ((kernel->flags & KB_KERNEL_PRINTS) != 0) std::fflush(stdout);
   });
 }

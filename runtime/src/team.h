@@ -10,6 +10,9 @@ namespace kbrt {
 
 class Worker;
 
+// Less work than this is done sooner alone than by waking another thread.
+constexpr float kWorthAThreadNanoseconds = 10'000;
+
 // Any seat may stay empty, so `work` must share out its items itself; seat 0 is the caller's.
 class Team {
  public:

@@ -28,6 +28,16 @@ public struct KernelCall
         return status != 0 && Recover((Status)status);
     }
 
+    /// <summary>Throws if the hand-written export that this thread has just called failed.</summary>
+    public readonly void ThrowIfFailed()
+    {
+        Status status = NativeRuntime.kb_last_status();
+        if (status != Status.Ok)
+        {
+            throw status.ToException(_parameters);
+        }
+    }
+
     internal bool ShouldRetry(Status status) => ShouldRetry((int)status);
 
     private bool Recover(Status status)

@@ -48,6 +48,9 @@ internal static unsafe class NativeRuntime
     public static extern int kb_last_error_argument();
 
     [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_last_status();
+
+    [DllImport(Name, ExactSpelling = true)]
     public static extern IntPtr kb_device_at(int position);
 
     [DllImport(Name, ExactSpelling = true)]

@@ -46,12 +46,28 @@ typedef void (*kb_cpu_entry)(const kb_launch* launch, const void* const* argumen
 /* Returns the position of the kb::require that failed, or -1. Writes kb::over's extents to range. */
 typedef int32_t (*kb_prologue)(const void* const* arguments, int64_t* range, kb_fault* fault);
 
+typedef struct kb_kernel kb_kernel;
+
+/* What host code is told about the call that it runs in. */
+typedef struct kb_host_call {
+  const kb_library* library;
+  const kb_kernel* kernel;
+  kb_device* device; /* Null for a hand-written export. */
+  kb_stream* stream; /* For nested calls. Only a host function has one. */
+  void* queue;       /* The CUstream, on a GPU. */
+  kb_fault* fault;   /* On the device. Debug builds only. */
+} kb_host_call;
+
+/* Runs an export that is not an index kernel. After a failure, kb_set_error has the message. */
+typedef kb_status (*kb_host_entry)(const kb_host_call* call, const void* const* arguments);
+
 enum { KB_ISA_BASELINE = 0, KB_ISA_AVX2 = 1, KB_ISA_AVX512 = 2 };
 
 typedef struct kb_cpu_code {
   kb_prologue prologue;     /* May be null. */
   kb_cpu_entry distinct[3]; /* By KB_ISA_*. */
   kb_cpu_entry aliased[3];  /* For calls in which two views are the same memory. */
+  kb_host_entry host;
 } kb_cpu_code;
 
 enum {
@@ -66,6 +82,7 @@ typedef struct kb_cuda_code {
   /* Gives the current context's CUfunction, or null if there is no such variant. Returns null or an error. */
   const char* (*resolve)(int32_t variant, void** function);
   int32_t lanes;
+  kb_host_entry host; /* For a __global__ kernel: null, or what must run before the runtime launches it. */
 } kb_cuda_code;
 
 enum {
@@ -76,7 +93,8 @@ enum {
   KB_VIEW_IS_RANGE = 1 << 4,     /* Its shape is the range. */
   KB_VIEW_COVERS_RANGE = 1 << 5, /* Its shape must be at least the range. */
   KB_VIEW_DENSE = 1 << 6,        /* Its rows must arrive unpadded. */
-  KB_VIEW_SHAPE_ONLY = 1 << 7    /* No element is touched. */
+  KB_VIEW_SHAPE_ONLY = 1 << 7,   /* No element is touched. */
+  KB_VIEW_SMALL = 1 << 8         /* The count of its elements must fit an int. */
 };
 
 typedef struct kb_parameter {
@@ -95,22 +113,48 @@ typedef struct kb_requirement {
 enum {
   KB_KERNEL_HAS_LOOPS = 1 << 0,     /* An index may take any amount of time. */
   KB_KERNEL_USES_POSITION = 1 << 1, /* i is more than the subscript of element-wise views. */
-  KB_KERNEL_PRINTS = 1 << 2
+  KB_KERNEL_PRINTS = 1 << 2,
+  KB_KERNEL_RETURNS = 1 << 3,        /* The call has a result, and so waits. */
+  KB_KERNEL_SERIAL = 1 << 4,         /* One such call of the library runs at a time. */
+  KB_KERNEL_DEFAULT_STREAM = 1 << 5, /* It runs on CUDA's legacy stream, in the order of the call's. */
+  KB_KERNEL_STATEFUL = 1 << 6        /* It keeps variables, of which each back end has its own copy. */
+};
+
+/* All but index kernels and setters have one argument after their parameters. */
+enum {
+  KB_KIND_INDEX = 0,
+  KB_KIND_BLOCKS = 1,       /* A __global__ kernel. The last argument is its kb_launch_config. */
+  KB_KIND_HOST = 2,         /* The last argument receives the result. */
+  KB_KIND_HAND_WRITTEN = 3, /* The same. Its arguments are not looked at. */
+  KB_KIND_SETTER = 4        /* Of __constant__ data. */
 };
 
 #define KB_MAX_PARAMETERS 64
 
-typedef struct kb_kernel {
+struct kb_kernel {
   const char* name;
   int32_t rank;
   uint32_t flags; /* KB_KERNEL_* */
   int32_t parameter_count;
   const kb_parameter* parameters;
   const kb_requirement* requirements;
-  const kb_cpu_code* cpu;
+  const kb_cpu_code* cpu;   /* Null for a setter, and where gpu_only is not. */
   const kb_cuda_code* cuda; /* Null in a build without CUDA. */
   void** state;             /* A slot for the runtime, null at first. */
-} kb_kernel;
+  int32_t kind;             /* KB_KIND_* */
+  const char* gpu_only;     /* Why the CPU cannot run it, or null. */
+};
+
+/* Overwrites the start of a variable on the current device. Returns null or an error. */
+typedef const char* (*kb_constant_writer)(const void* bytes, int64_t count);
+
+/* One source's copy of a __constant__ variable. */
+typedef struct kb_constant {
+  const kb_kernel* setter;
+  int64_t extents[3];     /* Of an array, as far as its rank goes. */
+  kb_constant_writer cpu; /* Either may be null. */
+  kb_constant_writer cuda;
+} kb_constant;
 
 struct kb_library {
   int32_t abi_version;
@@ -119,11 +163,68 @@ struct kb_library {
   const char* name;
   const kb_kernel* probe; /* Any kernel: a GPU that loads this one can use the library. */
   void** state;           /* A slot for the runtime, null at first. */
+  void** guard;           /* Another. */
+  int32_t constant_count;
+  const kb_constant* constants;
 };
 
 /* Checks a call, places its data and runs it. arguments[k] points to a value or a kb_view. */
 KB_API kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
                                 const void* const* arguments);
+
+/* Sets this thread's last error, and returns status. argument may be -1. */
+KB_API kb_status KB_CALL kb_set_error(kb_status status, const char* message, int32_t argument);
+/* As kb_buffer_create, but in the order of a stream. */
+KB_API kb_status KB_CALL kb_stream_allocate(kb_stream* stream, int64_t bytes, kb_buffer** buffer, void** data);
+
+/* ---- Thread blocks on the CPU ---- */
+
+#define KB_MAX_SHARED_BYTES (227 * 1024)
+
+/* The block that an OS thread is running. The runtime keeps more behind it. */
+typedef struct kb_block {
+  uint32_t index[3];
+  uint32_t end; /* The OS thread also has the blocks up to this index[0]. */
+  const struct kb_grid* grid;
+} kb_block;
+
+/* Runs the block's threads in order, starting at `first`. Returns after the last, or after one that has waited.
+ * If it has run a whole block, it may advance index[0] and go on. */
+typedef void (*kb_threads_entry)(kb_block* block, uint32_t first);
+
+typedef struct kb_grid {
+  kb_launch_config config;
+  kb_threads_entry entries[3]; /* By KB_ISA_*. */
+  const void* closure;
+  const char* name;
+  kb_fault* fault;
+  void** state; /* A slot for the runtime, null at first, for each kernel. */
+} kb_grid;
+
+/* Returns when all blocks are done. */
+KB_API kb_status KB_CALL kb_run_grid(const kb_grid* grid);
+
+/* Waits for the block's threads that have not returned. Gives the count of those with a vote. */
+KB_API uint32_t KB_CALL kb_block_barrier(kb_block* block, uint32_t thread, uint32_t vote, const char* file,
+                                         int32_t line);
+
+enum {
+  KB_WARP_SHUFFLE = 0, /* Gives the value of lane `source`, or 0 if that takes no part. */
+  KB_WARP_BALLOT = 1,  /* Gives the lanes whose value is not 0. */
+  KB_WARP_MATCH = 2    /* Gives the lanes that have the same value, and in the upper half all that took part. */
+};
+
+typedef struct kb_warp_request {
+  uint64_t value;
+  uint32_t mask;
+  uint32_t operation;
+  uint32_t source;
+  int32_t line;
+  const char* file;
+} kb_warp_request;
+
+/* Waits for the lanes in the mask that have not returned. */
+KB_API uint64_t KB_CALL kb_block_warp(kb_block* block, uint32_t thread, const kb_warp_request* request);
 
 #ifdef __cplusplus
 }

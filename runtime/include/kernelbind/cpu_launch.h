@@ -6,8 +6,6 @@
 
 #include <kernelbind/detail/arguments.h>
 
-#include <cstring>
-
 // Function attributes, not file-wide flags: with those the linker could hand AVX code to baseline callers.
 // MinGW's GCC cannot align the stack for spilled AVX registers.
 #if defined(__GNUC__) && defined(__x86_64__) && !KB_DEBUG && (!defined(_WIN32) || defined(__clang__))
@@ -33,13 +31,6 @@
 namespace kb::inline KB_BACKEND {
 
 namespace detail {
-
-template <class T>
-KB_LOOP_INLINE T read_argument(const void* from) {
-  typename argument<T>::wire wire;
-  std::memcpy(&wire, from, sizeof wire);
-  return argument<T>::template read<false>(wire);
-}
 
 template <class Kernel, int N, class Positions, class... Args>
 struct cpu_launcher;
@@ -118,11 +109,13 @@ struct cpu_launcher<Kernel, N, std::index_sequence<K...>, Args...> {
             {baseline<AliasedLanes>, avx2<Lanes>, avx512<Lanes>},
             { baseline<AliasedLanes>,
               avx2<AliasedLanes>,
-              avx512<AliasedLanes> }};
+              avx512<AliasedLanes> },
+            nullptr};
 #else
     return {opening,
             {baseline<Lanes>, baseline<Lanes>, baseline<Lanes>},
-            {baseline<AliasedLanes>, baseline<AliasedLanes>, baseline<AliasedLanes>}};
+            {baseline<AliasedLanes>, baseline<AliasedLanes>, baseline<AliasedLanes>},
+            nullptr};
 #endif
   }
 };

@@ -8,7 +8,7 @@
 // A missed annotation is a mere warning that compiles the kernel to nothing.
 #pragma nv_diag_error 20011, 20013, 20014, 20015
 // Unused variables; offsetof with base classes; annotations on defaulted functions, or none on explicit instantiations;
-// host code that reads or names a device table. The host code of a kernel source never runs from this file.
+// host code that reads or names a device table. A constant table keeps its values on the host too.
 #pragma nv_diag_suppress 177, 550, 1427, 20012, 20037, 20091, 20094
 
 // The tool writes this around the uses of constants that cannot be declared __device__, such as static members.
@@ -172,6 +172,21 @@ __global__ void each_stack(const kb_launch launch, const typename argument<Args>
       argument<Args>::template read<true>(wires)...);
 }
 
+// Null for success.
+inline const char* take_error(cudaError_t error) {
+  if (error == cudaSuccess) return nullptr;
+  static_cast<void>(cudaGetLastError());  // Each library's cudart keeps its own, and it is reported here.
+  return cudaGetErrorString(error);
+}
+
+// As kb_cuda_code::resolve. `entry` may be null.
+inline const char* find_function(const void* entry, void** function) {
+  cudaFunction_t found = nullptr;
+  const cudaError_t error = entry ? cudaGetFuncBySymbol(&found, entry) : cudaSuccess;
+  *function = found;
+  return take_error(error);
+}
+
 template <class Kernel, int N, class Positions, class... Args>
 struct cuda_launcher {
   // Each kernel has the plain variant, and those up to Best that suit it.
@@ -188,12 +203,7 @@ struct cuda_launcher {
     if constexpr (Best == KB_CUDA_STACKED && !KB_DEBUG) {
       if (variant == Best) entry = reinterpret_cast<const void*>(&each_stack<Kernel, N, Lanes, Loads, Stores, Args...>);
     }
-    cudaFunction_t found = nullptr;
-    const cudaError_t error = entry ? cudaGetFuncBySymbol(&found, entry) : cudaSuccess;
-    *function = found;
-    if (error == cudaSuccess) return nullptr;
-    static_cast<void>(cudaGetLastError());  // Each library's cudart keeps its own, and it is reported here.
-    return cudaGetErrorString(error);
+    return find_function(entry, function);
   }
 };
 
@@ -207,19 +217,19 @@ using cuda_launcher = typename detail::launcher_of<detail::cuda_launcher, Kernel
 // A kernel that runs an index a thread, with 32-bit index arithmetic where the call allows.
 template <class Kernel>
 constexpr kb_cuda_code cuda_code() {
-  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_NARROW, 0, 0, 0>, 0};
+  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_NARROW, 0, 0, 0>, 0, nullptr};
 }
 
 // An element-wise kernel that can run Lanes indices a thread. Bit k of Loads and Stores is for parameter k.
 template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
 constexpr kb_cuda_code packed_cuda_code() {
-  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_PACKED, Lanes, Loads, Stores>, Lanes};
+  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_PACKED, Lanes, Loads, Stores>, Lanes, nullptr};
 }
 
 // A kernel that only reads its views that are not element-wise, and can run Lanes rows a thread.
 template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
 constexpr kb_cuda_code stacked_cuda_code() {
-  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_STACKED, Lanes, Loads, Stores>, Lanes};
+  return {cuda_launcher<Kernel>::template resolve<KB_CUDA_STACKED, Lanes, Loads, Stores>, Lanes, nullptr};
 }
 
 }  // namespace abi

@@ -3,8 +3,10 @@
 
 #include <kernelbind/cuda/vocabulary.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/detail/host.h>
 #include <kernelbind/detail/prologue.h>
 #include <kernelbind/detail/view.h>
+#include <kernelbind/detail/windows_spellings.h>
 
 #include <algorithm>
 #include <array>
@@ -20,3 +22,8 @@
 #else
 #define KB_KERNEL KB_ANNOTATE("kb::kernel")
 #endif
+
+/// Marks a host function that becomes a C# method. Its views arrive on the call's device, where it launches kernels.
+#define KB_EXPORT KB_ANNOTATE("kb::export")
+/// After KB_EXPORT: one such call of the library runs at a time.
+#define KB_SERIAL KB_ANNOTATE("kb::serial")

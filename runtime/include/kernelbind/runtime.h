@@ -53,12 +53,21 @@ typedef struct kb_view {
   int64_t strides[3]; /* In bytes. The last axis is dense; rows and planes may be padded. */
 } kb_view;
 
+/* What <<<grid, block, shared_bytes>>> says, in the order x, y, z. */
+typedef struct kb_launch_config {
+  uint32_t grid[3];
+  uint32_t block[3];
+  uint32_t shared_bytes;
+} kb_launch_config;
+
 KB_API int32_t KB_CALL kb_abi_version(void);
 
 /* The message of this thread's last failed call, in UTF-8; valid until its next failure. */
 KB_API const char* KB_CALL kb_last_error(void);
 /* The position of the kernel argument which that call got wrong, or -1. */
 KB_API int32_t KB_CALL kb_last_error_argument(void);
+/* The status of this thread's last call of a hand-written export, which cannot return one. */
+KB_API kb_status KB_CALL kb_last_status(void);
 
 /* Device 0 is the CPU, and device N + 1 is CUDA device N. Returns null past the last. */
 KB_API kb_device* KB_CALL kb_device_at(int32_t position);

@@ -7,16 +7,6 @@
 namespace kbrt::cpu {
 namespace {
 
-// Work is done by the time that it is "queued", which keeps every order that a queue would.
-class CpuStream final : public Stream {
- public:
-  using Stream::Stream;
-
-  void run(const Call& call) override { execute(call); }
-  void copy(const Copy& copy) override { copy_in_parallel(copy.to, copy.from); }
-  void synchronize() override {}
-};
-
 struct CpuBuffer final : Buffer {
   CpuBuffer(Device& device, std::int64_t bytes) : Buffer(device, bytes), block(allocate_host(bytes)) {
     data = block.get();
@@ -24,6 +14,17 @@ struct CpuBuffer final : Buffer {
   }
 
   HostBlock block;
+};
+
+// Work is done by the time that it is "queued", which keeps every order that a queue would.
+class CpuStream final : public Stream {
+ public:
+  using Stream::Stream;
+
+  void run(const Call& call) override { execute(*this, call); }
+  void copy(const Copy& copy) override { copy_in_parallel(copy.to, copy.from); }
+  void synchronize() override {}
+  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override { return std::make_shared<CpuBuffer>(device, bytes); }
 };
 
 std::string describe() {
@@ -39,7 +40,9 @@ class CpuDevice final : public Device {
   void load(const kb_kernel& /*kernel*/) override {}
   Stream& default_stream() override { return *stream_; }
   std::shared_ptr<Stream> create_stream() override { return std::make_shared<CpuStream>(*this); }
-  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override { return std::make_shared<CpuBuffer>(*this, bytes); }
+  void write(const kb_constant& constant, std::span<const std::byte> bytes) override {
+    if (constant.cpu) constant.cpu(bytes.data(), std::ssize(bytes));
+  }
   void synchronize() override {}
 
  private:

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "error.h"
+#include "host_code.h"
 #include "host_memory.h"
 #include "settings.h"
 #include "state.h"
@@ -14,9 +15,6 @@ namespace kbrt::cpu {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-// Less work than this is done sooner alone than by waking another thread.
-constexpr float kWorthAThreadNanoseconds = 10'000;
 
 float nanoseconds_since(Clock::time_point start) {
   return std::chrono::duration<float, std::nano>(Clock::now() - start).count();
@@ -146,7 +144,7 @@ void run_range(const Call& call, const Arguments& arguments, kb_fault* fault) {
 
 }  // namespace
 
-void execute(const Call& call) {
+void execute(Stream& stream, const Call& call) {
   Arguments arguments(call);
   std::vector<std::pair<const Operand*, HostBlock>> repacked;
   const auto dense = [](const Operand& operand, const HostBlock& block) {
@@ -160,12 +158,16 @@ void execute(const Call& call) {
     arguments.move(*operand, copy);
   }
 
+  const auto run = [&](kb_fault* fault) {
+    call.is_index_kernel() ? run_range(call, arguments, fault)
+                           : run_host_code(call.kernel->cpu->host, call, arguments, stream, nullptr, fault);
+  };
   if (call.debug) {
     kb_fault fault{};
-    run_range(call, arguments, &fault);
+    run(&fault);
     throw_if_faulted(fault, *call.kernel);
   } else {
-    run_range(call, arguments, nullptr);
+    run(nullptr);
   }
 
   for (const auto& [operand, block] : repacked) {

@@ -5,6 +5,6 @@
 
 namespace kbrt::cpu {
 
-void execute(const Call& call);
+void execute(Stream& stream, const Call& call);
 
 }  // namespace kbrt::cpu

@@ -19,10 +19,15 @@ using Address = void*;  // CUdeviceptr
 
 constexpr Result kOutOfMemory = 2;
 constexpr int kAttributeMultiprocessors = 16;
+constexpr int kAttributeSharedMemory = 97;
 constexpr int kAttributeMemoryPools = 115;
+constexpr int kFunctionMostThreads = 0;
+constexpr int kFunctionStaticShared = 1;
+constexpr int kFunctionDynamicShared = 8;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventNoTiming = 2;
 constexpr unsigned kHostAllocMapped = 2;
+constexpr std::size_t kLegacyStream = 1;
 constexpr int kMemoryUnified = 4;
 constexpr int kAllocationPinned = 1;
 constexpr int kLocationDevice = 1;
@@ -87,6 +92,8 @@ struct PoolProperties {
   X(cuMemcpyAsync, "", Address, Address, std::size_t, Queue)                                                           \
   X(cuMemcpy2DAsync, "_v2", const Copy2D*, Queue)                                                                      \
   X(cuMemsetD8Async, "", Address, unsigned char, std::size_t, Queue)                                                   \
+  X(cuFuncGetAttribute, "", int*, int, Function)  \
+  X(cuFuncSetAttribute, "", Function, int, int)  \
   X(cuOccupancyMaxPotentialBlockSize, "", int*, int*, Function, std::size_t(KB_CALL*)(int), std::size_t, int)          \
   X(cuLaunchKernel, "", Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Queue, void**, \
     void**)

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "cuda/gpu_stream.h"
 #include "cuda/launch.h"
 #include "cuda/slot_layout.h"
 #include "cuda/transfer.h"
+#include "host_code.h"
 #include "host_memory.h"
 #include "settings.h"
 
@@ -16,7 +18,7 @@ constexpr std::int64_t kSmallCallBytes = 192 << 10;
 
 class Execution {
  public:
-  Execution(Gpu& gpu, Queue queue, const Call& call) : gpu_(gpu), queue_(queue), call_(call), arguments_(call) {}
+  Execution(Gpu& gpu, GpuStream& stream, const Call& call) : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call) {}
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   ~Execution() {
@@ -36,6 +38,8 @@ class Execution {
 
     if (host.empty()) {
       launch_whole();
+    } else if (call_.kernel->kind == KB_KIND_HOST) {
+      run_large(host);
     } else if (SlotLayout layout(host);
                settings().fast_paths && !call_.debug && layout.bytes(call_.range) <= kSmallCallBytes) {
       run_small(layout);
@@ -74,16 +78,30 @@ class Execution {
     if (substitute(operand)) copy_on_device(gpu_, queue_, temporaries_.back().second, operand.region);
   }
 
-  void launch_whole() {
-    const Box all{{}, call_.range};
-    if (!call_.debug) return launch(gpu_, queue_, call_, arguments_, all);
+  void start(Queue queue, Arguments& arguments, const Box& box, kb_fault* fault = nullptr) {
+    if (call_.is_index_kernel()) return launch(gpu_, queue, call_, arguments, box, fault);
+    if (call_.kernel->cuda->host) run_host_code(call_.kernel->cuda->host, call_, arguments, stream_, queue, fault);
+    if (call_.kernel->kind == KB_KIND_BLOCKS) launch_blocks(gpu_, queue, call_, arguments);
+  }
+
+  void collect_fault() {
     kb_fault fault{};
-    char* record = allocate(sizeof fault);
-    fill(record, 0, sizeof fault);
-    launch(gpu_, queue_, call_, arguments_, all, reinterpret_cast<kb_fault*>(record));
-    gpu_.check(driver().cuMemcpyAsync(&fault, record, sizeof fault, queue_), "running a call");
+    gpu_.check(driver().cuMemcpyAsync(&fault, gpu_.fault_record(), sizeof fault, queue_), "running a call");
+    fill(reinterpret_cast<char*>(gpu_.fault_record()), 0, sizeof fault);
     wait(queue_);
     throw_if_faulted(fault, *call_.kernel);
+  }
+
+  void launch_whole() {
+    const Box all{{}, call_.range};
+    if (!call_.debug) return start(queue_, arguments_, all);
+    try {
+      start(queue_, arguments_, all, gpu_.fault_record());
+    } catch (...) {
+      collect_fault();
+      throw;
+    }
+    collect_fault();
   }
 
   // Where each element is touched about once, the kernel works on the page-locked block itself: one driver call
@@ -105,7 +123,7 @@ class Execution {
       gpu_.check(driver().cuMemcpyAsync(to + span.begin, from + span.begin, bytes, queue), "copying");
     };
     transfer(slot.device, slot.pinned, spans.in);
-    launch(gpu_, queue, call_, arguments, box);
+    start(queue, arguments, box);
     transfer(slot.pinned, slot.device, spans.out);
   }
 
@@ -144,16 +162,18 @@ class Execution {
     // The lanes have streams of their own.
     if (streamed.size() < call_.owners.size()) wait(queue_);
 
-    Lease lane = gpu_.staging().acquire();
-    for (const auto& [to, from] : uploads) upload(gpu_, lane, to, from);
+    Lease held = gpu_.staging().acquire();
+    for (const auto& [to, from] : uploads) upload(gpu_, held, to, from);
     if (streamed.empty()) {
+      held.reset();  // A host function's own copies need a lane, and this may be the last.
       launch_whole();
       wait(queue_);
+      held = gpu_.staging().acquire();
     } else {
-      stream(lane, SlotLayout(streamed), index_bytes);
+      stream(held, SlotLayout(streamed), index_bytes);
     }
     for (const auto& [operand, copy] : temporaries_) {
-      if (operand->on_host && operand->written) download(gpu_, lane, operand->region, copy);
+      if (operand->on_host && operand->written) download(gpu_, held, operand->region, copy);
     }
   }
 
@@ -170,6 +190,7 @@ class Execution {
   }
 
   Gpu& gpu_;
+  GpuStream& stream_;
   Queue queue_;
   const Call& call_;
   Arguments arguments_;
@@ -179,6 +200,6 @@ class Execution {
 
 }  // namespace
 
-void execute(Gpu& gpu, Queue queue, const Call& call) { Execution(gpu, queue, call).run(); }
+void execute(Gpu& gpu, GpuStream& stream, const Call& call) { Execution(gpu, stream, call).run(); }
 
 }  // namespace kbrt::cuda

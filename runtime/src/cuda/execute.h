@@ -2,11 +2,11 @@
 #pragma once
 
 #include "call.h"
-#include "cuda/gpu.h"
+#include "cuda/gpu_stream.h"
 
 namespace kbrt::cuda {
 
 // Only queues the call, unless it has host memory or is a debug build's.
-void execute(Gpu& gpu, Queue queue, const Call& call);
+void execute(Gpu& gpu, GpuStream& stream, const Call& call);
 
 }  // namespace kbrt::cuda

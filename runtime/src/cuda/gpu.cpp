@@ -68,6 +68,7 @@ void Gpu::start() {
     check(api.cuMemPoolSetAttribute(pool_, kPoolReleaseThreshold, &kept), "creating the memory pool");
   }
   stream_ = std::make_shared<GpuStream>(*this);
+  legacy_stream_ = std::make_shared<GpuStream>(*this, reinterpret_cast<Queue>(kLegacyStream));
   started_ = true;
 }
 
@@ -142,9 +143,22 @@ std::shared_ptr<Stream> Gpu::create_stream() {
   return std::make_shared<GpuStream>(*this);
 }
 
-std::shared_ptr<Buffer> Gpu::allocate(std::int64_t bytes) {
+void Gpu::write(const kb_constant& constant, std::span<const std::byte> bytes) {
+  if (!constant.cuda) return;
   const Scope scope(*this);
-  return stream_->allocate(bytes);
+  const char* error = constant.cuda(bytes.data(), std::ssize(bytes));
+  synchronize();  // A copy from pageable memory may return before the data arrives.
+  if (error) throw Error(KB_ERROR_DEVICE, name + ": " + error + " in " + constant.setter->name);
+}
+
+kb_fault* Gpu::fault_record() {
+  if (!fault_record_) {
+    void* record = allocate_on(stream_->queue(), sizeof(kb_fault));
+    check(driver().cuMemsetD8Async(record, 0, sizeof(kb_fault), stream_->queue()), "zeroing memory");
+    stream_->synchronize();
+    fault_record_ = record;
+  }
+  return static_cast<kb_fault*>(fault_record_);
 }
 
 void Gpu::synchronize() {

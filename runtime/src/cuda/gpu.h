@@ -23,7 +23,7 @@ class Gpu final : public Device {
   void load(const kb_kernel& kernel) override;
   Stream& default_stream() override;
   std::shared_ptr<Stream> create_stream() override;
-  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override;
+  void write(const kb_constant& constant, std::span<const std::byte> bytes) override;
   void synchronize() override;
 
   // Makes the primary context current, and restores the thread's own. Needed for all that follows.
@@ -47,6 +47,14 @@ class Gpu final : public Device {
   char* allocate_on(Queue queue, std::int64_t bytes);
   void free_on(Queue queue, char* memory) noexcept;
 
+  // CUDA's default stream, which its libraries and its blocking calls use.
+  GpuStream& legacy_stream() { return *legacy_stream_; }
+
+  // Debug code finds the one record through a global variable, so debug calls take turns.
+  std::recursive_mutex& debug_turn() { return debug_turn_; }
+  // On the device, and zero between calls. Needs the turn.
+  kb_fault* fault_record();
+
   int ordinal() const { return ordinal_; }
   int multiprocessors() const { return multiprocessors_; }
   Staging& staging() { return *staging_; }
@@ -63,6 +71,9 @@ class Gpu final : public Device {
   Context context_ = nullptr;
   MemoryPool pool_ = nullptr;  // Null where the device has no pools.
   std::shared_ptr<GpuStream> stream_;
+  std::shared_ptr<GpuStream> legacy_stream_;
+  std::recursive_mutex debug_turn_;
+  void* fault_record_ = nullptr;
   std::unique_ptr<Staging> staging_;
   std::atomic<const std::string*> lost_ = nullptr;
 };

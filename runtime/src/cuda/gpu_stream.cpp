@@ -40,32 +40,44 @@ GpuStream::~GpuStream() {
 }
 
 std::shared_ptr<Buffer> GpuStream::allocate(std::int64_t bytes) {
+  const Gpu::Scope scope(gpu_);
   auto buffer = std::make_shared<GpuBuffer>(gpu_, bytes, std::static_pointer_cast<GpuStream>(shared_from_this()));
   gpu_.check(driver().cuMemsetD8Async(buffer->data, 0, static_cast<std::size_t>(bytes), queue_), "zeroing memory");
   return buffer;
 }
 
+void GpuStream::follow(const GpuStream& other) {
+  const Driver& api = driver();
+  Event event = nullptr;
+  Result result = api.cuEventCreate(&event, kEventNoTiming);
+  if (result == 0) result = api.cuEventRecord(event, other.queue_);
+  if (result == 0) result = api.cuStreamWaitEvent(queue_, event, 0);
+  if (event) api.cuEventDestroy(event);
+  gpu_.check(result, "ordering two streams");
+}
+
 // Events are recorded only when a buffer changes streams, so the usual call pays for none.
 void GpuStream::take_over(const Buffers& buffers) {
-  const Driver& api = driver();
   for (const auto& buffer : buffers) {
     if (&buffer->device != &gpu_) continue;
     std::shared_ptr<GpuStream>& last = static_cast<GpuBuffer&>(*buffer).last_stream;
     if (last.get() == this) continue;
-    Event event = nullptr;
-    Result result = api.cuEventCreate(&event, kEventNoTiming);
-    if (result == 0) result = api.cuEventRecord(event, last->queue_);
-    if (result == 0) result = api.cuStreamWaitEvent(queue_, event, 0);
-    if (event) api.cuEventDestroy(event);
-    gpu_.check(result, "ordering two streams");
+    follow(*last);
     last = std::static_pointer_cast<GpuStream>(shared_from_this());
   }
 }
 
 void GpuStream::run(const Call& call) {
   const Gpu::Scope scope(gpu_);
+  if ((call.kernel->flags & KB_KERNEL_DEFAULT_STREAM) != 0 && this != &gpu_.legacy_stream()) {
+    gpu_.legacy_stream().follow(*this);
+    gpu_.legacy_stream().run(call);
+    return follow(gpu_.legacy_stream());
+  }
+  std::unique_lock turn(gpu_.debug_turn(), std::defer_lock);
+  if (call.debug) turn.lock();
   take_over(call.buffers);
-  execute(gpu_, queue_, call);
+  execute(gpu_, *this, call);
 }
 
 void GpuStream::copy(const Copy& copy) {

@@ -29,6 +29,7 @@ std::unique_ptr<Functions> resolve(Gpu& gpu, const kb_kernel& kernel) {
     if (!function) continue;
     Variant& variant = (*functions)[kind];
     variant.function = static_cast<Function>(function);
+    if (kernel.kind != KB_KIND_INDEX) break;
     int blocks = 0;
     gpu.check(driver().cuOccupancyMaxPotentialBlockSize(&blocks, &variant.threads, variant.function, nullptr, 0,
                                                         kLargestBlock),
@@ -119,7 +120,51 @@ bool is_narrow(const Call& call, const Arguments& arguments) {
          });
 }
 
+// Lets the kernel have all the shared memory that the device allows, or says why the launch is impossible.
+void make_room(Gpu& gpu, Function function, const kb_kernel& kernel, const kb_launch_config& config) {
+  const Driver& api = driver();
+  const auto attribute = [&](int which) {
+    int value = 0;
+    gpu.check(api.cuFuncGetAttribute(&value, which, function), "launching a kernel");
+    return value;
+  };
+  const auto limit = [&](std::int64_t wanted, int most, const std::string& what) {
+    if (wanted <= most) return;
+    throw Error(KB_ERROR_ARGUMENT,
+                std::string(kernel.name) + ": " + std::to_string(wanted) + what + " are more than its limit of " +
+                    std::to_string(most) + " on " + gpu.name,
+                kernel.parameter_count);
+  };
+  limit(std::int64_t{config.block[0]} * config.block[1] * config.block[2], attribute(kFunctionMostThreads),
+        " threads a block");
+  int device = 0;
+  int bytes = 0;
+  gpu.check(api.cuDeviceGet(&device, gpu.ordinal()), "launching a kernel");
+  gpu.check(api.cuDeviceGetAttribute(&bytes, kAttributeSharedMemory, device), "launching a kernel");
+  bytes -= attribute(kFunctionStaticShared);
+  limit(config.shared_bytes, bytes, " bytes of dynamic shared memory");
+  gpu.check(api.cuFuncSetAttribute(function, kFunctionDynamicShared, bytes), "launching a kernel");
+}
+
 }  // namespace
+
+void launch_blocks(Gpu& gpu, Queue queue, const Call& call, const Arguments& arguments) {
+  const kb_kernel& kernel = *call.kernel;
+  const Function function = load_functions(gpu, kernel)[KB_CUDA_PLAIN].function;
+  const auto& config = *static_cast<const kb_launch_config*>(call.arguments[kernel.parameter_count]);
+  // A kb_operand starts with its pointer, so it serves as one.
+  const auto start = [&] {
+    return driver().cuLaunchKernel(function, config.grid[0], config.grid[1], config.grid[2], config.block[0],
+                                   config.block[1], config.block[2], config.shared_bytes, queue,
+                                   const_cast<void**>(arguments.pointers()), nullptr);
+  };
+  Result result = start();
+  if (result != 0 && !is_sticky(result)) {
+    make_room(gpu, function, kernel, config);
+    result = start();
+  }
+  gpu.check(result, "launching a kernel");
+}
 
 const Functions& load_functions(Gpu& gpu, const kb_kernel& kernel) {
   return state_in<Functions>(&state_of(kernel).gpu[gpu.ordinal()], [&] { return resolve(gpu, kernel); });

@@ -17,5 +17,7 @@ const Functions& load_functions(Gpu& gpu, const kb_kernel& kernel);
 
 // Queues the indices of `box`. All views must lie where the GPU reaches them.
 void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault = nullptr);
+// The same for a __global__ kernel, whose caller chose the grid.
+void launch_blocks(Gpu& gpu, Queue queue, const Call& call, const Arguments& arguments);
 
 }  // namespace kbrt::cuda

@@ -1,55 +1,80 @@
-// CUDA that needs thread blocks or warps. Only the tool sees it, so that it can say why an index kernel cannot use it.
+// CUDA's thread blocks on the CPU. An OS thread runs one block at a time, so what a block shares is thread_local.
 #pragma once
 
-#include <kernelbind/cuda/halves.h>
+#include <kernelbind/abi.h>
 #include <kernelbind/cuda/vectors.h>
 #include <kernelbind/detail/config.h>
 
-#ifdef KB_PARSE
+// What an index kernel cannot use, and those of them that make threads wait for each other.
 #define KB_BLOCK_LEVEL KB_ANNOTATE("kb::block_level") KB_DEVICE_ONLY
+#define KB_WAITS KB_BLOCK_LEVEL KB_ANNOTATE("kb::waits")
+// Two last parameters, for the message about a divergent wait.
+#define KB_CALL_SITE const char *file = __builtin_FILE(), int line = __builtin_LINE()
 
-KB_BLOCK_LEVEL extern const uint3 threadIdx;
-KB_BLOCK_LEVEL extern const uint3 blockIdx;
-KB_BLOCK_LEVEL extern const dim3 blockDim;
-KB_BLOCK_LEVEL extern const dim3 gridDim;
-KB_BLOCK_LEVEL extern const int warpSize;
+// Static, so that the compiler sees that no pointer can change them, and keeps them in registers.
+[[maybe_unused]] KB_BLOCK_LEVEL static thread_local uint3 threadIdx;
+[[maybe_unused]] KB_BLOCK_LEVEL static thread_local uint3 blockIdx;
+[[maybe_unused]] KB_BLOCK_LEVEL static thread_local dim3 blockDim;
+[[maybe_unused]] KB_BLOCK_LEVEL static thread_local dim3 gridDim;
+KB_BLOCK_LEVEL inline constexpr int warpSize = 32;
 
-KB_BLOCK_LEVEL void __syncthreads();
-KB_BLOCK_LEVEL int __syncthreads_count(int predicate);
-KB_BLOCK_LEVEL int __syncthreads_and(int predicate);
-KB_BLOCK_LEVEL int __syncthreads_or(int predicate);
-KB_BLOCK_LEVEL void __syncwarp(unsigned mask = 0xffffffff);
+namespace kb::emulation {
 
-KB_BLOCK_LEVEL unsigned __activemask();
-KB_BLOCK_LEVEL unsigned __ballot_sync(unsigned mask, int predicate);
-KB_BLOCK_LEVEL int __all_sync(unsigned mask, int predicate);
-KB_BLOCK_LEVEL int __any_sync(unsigned mask, int predicate);
-KB_BLOCK_LEVEL int __uni_sync(unsigned mask, int predicate);
+[[maybe_unused]] static thread_local kb_block* current_block;
+// Whether the running thread has waited. The loop that started it has then moved on without it.
+[[maybe_unused]] static thread_local bool has_waited;
 
-#define KB_SHUFFLES(T)                                                                       \
-  KB_BLOCK_LEVEL T __shfl_sync(unsigned mask, T value, int lane, int width = 32);            \
-  KB_BLOCK_LEVEL T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32);   \
-  KB_BLOCK_LEVEL T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32); \
-  KB_BLOCK_LEVEL T __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width = 32);
-#define KB_SHUFFLES_AND_MATCHES(T)                                  \
-  KB_SHUFFLES(T)                                                    \
-  KB_BLOCK_LEVEL unsigned __match_any_sync(unsigned mask, T value); \
-  KB_BLOCK_LEVEL unsigned __match_all_sync(unsigned mask, T value, int* all_match);
+[[maybe_unused]] static inline unsigned thread_rank() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
 
-KB_SHUFFLES_AND_MATCHES(int)
-KB_SHUFFLES_AND_MATCHES(unsigned)
-KB_SHUFFLES_AND_MATCHES(long)
-KB_SHUFFLES_AND_MATCHES(unsigned long)
-KB_SHUFFLES_AND_MATCHES(long long)
-KB_SHUFFLES_AND_MATCHES(unsigned long long)
-KB_SHUFFLES_AND_MATCHES(float)
-KB_SHUFFLES_AND_MATCHES(double)
-KB_SHUFFLES(__half)
-KB_SHUFFLES(__half2)
-KB_SHUFFLES(__nv_bfloat16)
-KB_SHUFFLES(__nv_bfloat162)
+// Other threads of the block run inside `wait`.
+template <class Wait>
+static inline auto suspend(Wait wait) {
+  const uint3 self = threadIdx;
+  const auto answer = wait(current_block, thread_rank());
+  threadIdx = self;
+  has_waited = true;
+  return answer;
+}
 
-#undef KB_SHUFFLES_AND_MATCHES
-#undef KB_SHUFFLES
-#undef KB_BLOCK_LEVEL
+[[maybe_unused]] static inline int barrier(bool vote, const char* file, int line) {
+  return static_cast<int>(
+      suspend([=](kb_block* block, unsigned thread) { return kb_block_barrier(block, thread, vote, file, line); }));
+}
+
+// The tool makes each `extern __shared__` array a reference to this.
+struct dynamic_shared {
+  template <class Array>
+  operator Array&() const {
+    return *reinterpret_cast<Array*>(bytes());
+  }
+
+ private:
+  static unsigned char* bytes() {
+    alignas(128) static thread_local unsigned char memory[KB_MAX_SHARED_BYTES];
+    return memory;
+  }
+};
+
+}  // namespace kb::emulation
+
+[[maybe_unused]] KB_WAITS static inline void __syncthreads(KB_CALL_SITE) { kb::emulation::barrier(false, file, line); }
+[[maybe_unused]] KB_WAITS static inline int __syncthreads_count(int predicate, KB_CALL_SITE) {
+  return kb::emulation::barrier(predicate != 0, file, line);
+}
+[[maybe_unused]] KB_WAITS static inline int __syncthreads_and(int predicate, KB_CALL_SITE) {
+  return kb::emulation::barrier(predicate == 0, file, line) == 0;
+}
+[[maybe_unused]] KB_WAITS static inline int __syncthreads_or(int predicate, KB_CALL_SITE) {
+  return kb::emulation::barrier(predicate != 0, file, line) != 0;
+}
+
+#ifdef KB_PARSE
+// The tool reads `kernel<<<grid, block>>>(x)` as `$(grid, block), kernel(x)`.
+void $(dim3 grid, dim3 block, decltype(sizeof 0) shared_bytes = 0, struct CUstream_st* stream = nullptr);
+
+// Their answers depend on the hardware's timing.
+KB_BLOCK_LEVEL KB_ANNOTATE("kb::gpu_only") unsigned __activemask();
+KB_DEVICE_ONLY KB_ANNOTATE("kb::gpu_only") long long clock64();
 #endif

@@ -6,12 +6,15 @@
 #define __host__ KB_ANNOTATE("kb::host")
 #define __device__ KB_ANNOTATE("kb::device")
 #define __global__ KB_ANNOTATE("kb::global")
-#define __shared__ KB_ANNOTATE("kb::shared")
+#define __shared__ KB_ANNOTATE("kb::shared") thread_local
 #define __constant__ KB_ANNOTATE("kb::constant")
+#define __managed__ KB_ANNOTATE("kb::device") KB_ANNOTATE("kb::gpu_only")
 
 #define __forceinline__ inline
 #define __launch_bounds__(...)
+#define __maxnreg__(...)
 #define __grid_constant__
+#define __builtin_align__(bytes) __align__(bytes)
 
 // Standard libraries write __attribute__((__noinline__)), which stays valid only if this expands to nothing.
 #define __noinline__

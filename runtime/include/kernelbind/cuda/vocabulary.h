@@ -27,8 +27,10 @@
 #include <kernelbind/cuda/error_functions.h>
 #include <kernelbind/cuda/float_intrinsics.h>
 #include <kernelbind/cuda/halves.h>
+#include <kernelbind/cuda/host_api.h>
 #include <kernelbind/cuda/integer_intrinsics.h>
 #include <kernelbind/cuda/math_functions.h>
 #include <kernelbind/cuda/qualifiers.h>
 #include <kernelbind/cuda/vectors.h>
+#include <kernelbind/cuda/warp.h>
 #endif

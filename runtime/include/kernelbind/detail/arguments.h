@@ -4,6 +4,7 @@
 #include <kernelbind/abi.h>
 #include <kernelbind/kernel.h>
 
+#include <cstring>
 #include <utility>
 
 // Only generated files include this. What looks unused in a copied prologue is used in the kernel, and the reverse.
@@ -12,53 +13,13 @@
 #pragma GCC diagnostic ignored "-Wunused-variable"
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"  // Such as unroll.
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"  // Layouts with base classes are asserted too.
 #elif defined(_MSC_VER)
 #pragma warning(disable : 4100 4189)
 #endif
 
 namespace kb::inline KB_BACKEND::detail {
-
-// The part of a kb_operand that rank N uses.
-template <int N>
-struct operand {
-  void* data;
-  std::int64_t words[2 * N - 1];
-};
-
-template <bool Narrow>
-KB_INLINE std::int64_t bounded(std::int64_t value) {
-  // The mask changes nothing, but lets the compiler use 32-bit arithmetic.
-  return Narrow ? static_cast<std::int32_t>(value) & (KB_NARROW_LIMIT - 1) : value;
-}
-
-struct view_factory {
-  template <class T, int N, bool Narrow>
-  KB_INLINE static view<T, N> whole(const operand<N>& from) {
-    view<T, N> result;
-    result.bytes_ = static_cast<char*>(from.data);
-    result.narrow_ = Narrow;
-    result.shape_.extents[N - 1] = bounded<Narrow>(from.words[0]);
-    result.strides_[N - 1] = 1;
-    if constexpr (N > 1) {
-      result.shape_.extents[N - 2] = bounded<Narrow>(from.words[1]);
-      result.strides_[N - 2] = bounded<Narrow>(from.words[2]);
-    }
-    if constexpr (N > 2) {
-      result.shape_.extents[0] = bounded<Narrow>(from.words[3]);
-      result.strides_[0] = bounded<Narrow>(from.words[4]);
-    }
-    return result;
-  }
-
-  // A view of the same shape in which every index finds `element`.
-  template <class T, int N>
-  KB_INLINE static view<T, N> single(view<T, N> from, void* element) {
-    from.bytes_ = static_cast<char*>(element);
-    for (int axis = 0; axis < N; ++axis) from.strides_[axis] = 0;
-    return from;
-  }
-};
 
 // A struct as plain words, which need no constructor.
 template <class T>
@@ -87,6 +48,13 @@ struct argument<view<T, N>> {
     return view_factory::whole<T, N, Narrow>(from);
   }
 };
+
+template <class T>
+inline T read_argument(const void* from) {
+  typename argument<T>::wire wire;
+  std::memcpy(&wire, from, sizeof wire);
+  return argument<T>::template read<false>(wire);
+}
 
 template <int N>
 KB_INLINE index<N> make_index([[maybe_unused]] std::int64_t plane, [[maybe_unused]] std::int64_t row,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <kernelbind/abi.h>
+#include <kernelbind/detail/failure.h>
 #include <kernelbind/detail/index.h>
 
 #if KB_DEBUG && !KB_NVCC
@@ -14,7 +15,7 @@ namespace kb::inline KB_BACKEND::detail {
 #if KB_DEBUG
 
 #if KB_NVCC
-static __shared__ kb_fault* current_fault;
+static __device__ kb_fault* current_fault;
 #else
 inline thread_local kb_fault* current_fault;
 #endif
@@ -28,10 +29,16 @@ struct site {
 KB_INLINE kb_fault* report([[maybe_unused]] int kind, site where) {
   kb_fault* fault = nullptr;
 #if KB_NVCC && defined(__CUDA_ARCH__)
-  if (atomicCAS(&current_fault->kind, KB_FAULT_NONE, kind) == KB_FAULT_NONE) fault = current_fault;
-#elif !KB_NVCC
+  if (current_fault && atomicCAS(&current_fault->kind, KB_FAULT_NONE, kind) == KB_FAULT_NONE) fault = current_fault;
+#else
+  if (current_call) {
+    fail(KB_ERROR_DEVICE, "%s:%d: %s", where.file, where.line,
+         kind == KB_FAULT_DIVISION ? "integer division by zero" : "a check failed");
+  }
+#if !KB_NVCC
   std::int32_t none = KB_FAULT_NONE;
   if (current_fault && std::atomic_ref(current_fault->kind).compare_exchange_strong(none, kind)) fault = current_fault;
+#endif
 #endif
   if (!fault) return nullptr;
   fault->line = where.line;

@@ -1,4 +1,5 @@
-// The calls that may open a kernel. The tool copies them into a function that runs once, on the host.
+// The calls that may open a kernel. The tool copies them into a function that runs once, on the host. A host
+// function calls them where they stand.
 #pragma once
 
 #include <kernelbind/detail/view.h>
@@ -13,7 +14,15 @@ struct prologue_state {
 };
 inline thread_local prologue_state current_prologue;
 
-struct requirement_failed {};
+struct requirement_failed {
+  const char* text;       // In a host function, or null.
+  const char* parameter;  // The first that it mentions, or null.
+};
+
+struct requirement {
+  bool holds;
+  requirement_failed otherwise;
+};
 
 }  // namespace detail
 
@@ -33,6 +42,10 @@ void over(Ints... extents) {
 inline void require(bool condition) {
   if (!condition) throw detail::requirement_failed{};
   ++detail::current_prologue.requirements_met;
+}
+
+inline void require(const detail::requirement& condition) {
+  if (!condition.holds) throw detail::requirement_failed{condition.otherwise};
 }
 
 /// Says that the view's old contents are not needed, so they are not uploaded.

@@ -89,6 +89,9 @@ class view {
   }
 
   KB_INLINE T& at(const index<N>& i) const {
+#if KB_NVCC && !defined(__CUDA_ARCH__)
+    detail::fail(KB_ERROR_DEVICE, "host code cannot subscript a view; use kb::read or kb::copy");
+#endif
     byte* row = bytes_;
     if constexpr (N > 1) row += i[0] * strides_[0];
     if constexpr (N > 2) row += i[1] * strides_[1];

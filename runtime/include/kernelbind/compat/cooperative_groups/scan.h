@@ -1,0 +1,2 @@
+// Stands in for the CUDA header of this name where nvcc is not the compiler.
+#include <cooperative_groups/reduce.h>

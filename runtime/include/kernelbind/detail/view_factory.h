@@ -1,0 +1,72 @@
+// Makes views, and takes them apart.
+#pragma once
+
+#include <kernelbind/detail/view.h>
+
+namespace kb::inline KB_BACKEND::detail {
+
+// The part of a kb_operand that rank N uses.
+template <int N>
+struct operand {
+  void* data;
+  std::int64_t words[2 * N - 1];
+};
+
+template <bool Narrow>
+KB_INLINE std::int64_t bounded(std::int64_t value) {
+  // The mask changes nothing, but lets the compiler use 32-bit arithmetic.
+  return Narrow ? static_cast<std::int32_t>(value) & (KB_NARROW_LIMIT - 1) : value;
+}
+
+struct view_factory {
+  template <class T, int N, bool Narrow>
+  KB_INLINE static view<T, N> whole(const operand<N>& from) {
+    view<T, N> result;
+    result.bytes_ = static_cast<char*>(from.data);
+    result.narrow_ = Narrow;
+    result.shape_.extents[N - 1] = bounded<Narrow>(from.words[0]);
+    result.strides_[N - 1] = 1;
+    if constexpr (N > 1) {
+      result.shape_.extents[N - 2] = bounded<Narrow>(from.words[1]);
+      result.strides_[N - 2] = bounded<Narrow>(from.words[2]);
+    }
+    if constexpr (N > 2) {
+      result.shape_.extents[0] = bounded<Narrow>(from.words[3]);
+      result.strides_[0] = bounded<Narrow>(from.words[4]);
+    }
+    return result;
+  }
+
+  // A view of the same shape in which every index finds `element`.
+  template <class T, int N>
+  KB_INLINE static view<T, N> single(view<T, N> from, void* element) {
+    from.bytes_ = static_cast<char*>(element);
+    for (int axis = 0; axis < N; ++axis) from.strides_[axis] = 0;
+    return from;
+  }
+
+  template <class T, int N>
+  static view<T, N> dense(T* data, const shape<N>& extents) {
+    view<T, N> result;
+    result.bytes_ = const_cast<char*>(reinterpret_cast<const char*>(data));
+    result.narrow_ = false;
+    result.shape_ = extents;
+    result.strides_[N - 1] = 1;
+    std::int64_t bytes = sizeof(T);
+    for (int axis = N - 1; axis > 0; --axis) result.strides_[axis - 1] = bytes *= extents[axis];
+    return result;
+  }
+
+  // `device` is null for host memory.
+  template <class T, int N>
+  static kb_view describe(const view<T, N>& from, kb_device* device) {
+    kb_view result{const_cast<char*>(from.bytes_), device, nullptr, N, {}, {}};
+    for (int axis = 0; axis < N; ++axis) {
+      result.extents[axis] = from.shape_[axis];
+      result.strides[axis] = axis == N - 1 ? std::int64_t{sizeof(T)} : from.strides_[axis];
+    }
+    return result;
+  }
+};
+
+}  // namespace kb::inline KB_BACKEND::detail

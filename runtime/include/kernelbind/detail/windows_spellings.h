@@ -1,0 +1,35 @@
+// What Visual Studio's users write before an exported function, on every platform. Only the .def file's names are
+// really exported.
+#pragma once
+
+#include <kernelbind/detail/config.h>
+
+#ifdef _WIN32
+#ifdef KB_PARSE
+#define dllexport annotate("kb::dllexport")
+#else
+#define dllexport
+#endif
+#else
+#ifndef __declspec
+#define __declspec(what) KB_DECLSPEC_##what
+#endif
+#define _declspec(what) __declspec(what)
+#define KB_DECLSPEC_dllexport KB_ANNOTATE("kb::dllexport")
+#define KB_DECLSPEC_dllimport
+#define KB_DECLSPEC_noinline
+#define KB_DECLSPEC_noreturn __attribute__((noreturn))
+#define KB_DECLSPEC_thread thread_local
+#define KB_DECLSPEC_align(bytes) __attribute__((aligned(bytes)))
+#define __cdecl
+#define _cdecl
+#define __forceinline inline
+#endif
+
+// The tool must see it on every target, for the sake of 32-bit Windows.
+#if defined(KB_PARSE) || !defined(_WIN32)
+#undef __stdcall
+#undef _stdcall
+#define __stdcall KB_ANNOTATE("kb::stdcall")
+#define _stdcall __stdcall
+#endif

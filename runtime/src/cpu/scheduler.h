@@ -1,0 +1,101 @@
+// Runs thread blocks on one OS thread. A block's threads are a plain loop until one has to wait. That one keeps its
+// fiber, and the loop goes on in another.
+#pragma once
+
+#include <kernelbind/abi.h>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cpu/fiber.h"
+
+namespace kbrt::cpu {
+
+// Hands out a grid's blocks in ascending order, as a GPU does: a block may spin on the result of an earlier one.
+struct BlockQueue {
+  const kb_grid& grid;
+  std::int64_t count;
+  std::int64_t batch;
+  std::atomic<std::int64_t> next = 0;
+};
+
+class Scheduler : public kb_block {
+ public:
+  // Takes blocks until none is left, and returns how many. Throws if a block's threads cannot all go on.
+  std::int64_t run(BlockQueue& queue);
+
+  std::uint32_t barrier(std::uint32_t thread, std::uint32_t vote, const char* file, int line);
+  std::uint64_t warp(std::uint32_t thread, const kb_warp_request& request);
+
+ private:
+  static constexpr std::uint32_t kMostThreads = 1024;
+  static constexpr std::uint32_t kNobody = ~0U;
+
+  struct Runner {
+    Runner(Scheduler& scheduler, unsigned position);
+
+    Fiber fiber;
+    std::uint32_t thread = kNobody;  // The one that has waited on it.
+  };
+
+  struct Site {
+    const char* file;
+    int line;
+  };
+
+  struct Warp {
+    std::uint32_t live;     // The lanes that have not returned.
+    std::uint32_t waiting;  // Those in a warp operation.
+  };
+
+  [[noreturn]] void serve();
+  bool next_block();
+  std::uint32_t any_barrier(std::uint32_t thread, std::uint32_t vote, const char* file, int line);
+  void adopt(std::uint32_t thread);
+  void retire(std::uint32_t first, std::uint32_t end);
+  void open_barrier();
+  void try_exchange(std::uint32_t warp, std::uint32_t lane);
+  void make_ready(std::uint32_t thread) { ready_[ready_end_++ % kMostThreads] = runners_of_[thread]; }
+  void yield();
+  Runner& idle_runner();
+  void switch_to(Runner& runner);
+  [[noreturn]] void fail(Site site, const char* why, Site other = {});
+  [[noreturn]] void fail_deadlocked();
+
+  BlockQueue* queue_ = nullptr;
+  kb_threads_entry entry_ = nullptr;
+  std::int64_t block_ = 0;  // The one after `end`.
+  std::int64_t batch_end_ = 0;
+  std::int64_t taken_ = 0;
+
+  std::uint32_t threads_ = 0;
+  std::uint32_t started_ = 0;  // Each thread below this has returned, or has a runner. 0 until one waits.
+  std::uint32_t live_ = 0;
+
+  std::uint32_t arrived_ = 0;
+  std::uint32_t votes_ = 0;
+  std::uint32_t last_votes_ = 0;
+  Site barrier_{};
+  std::array<Runner*, kMostThreads> arrivals_{};
+
+  std::array<Warp, kMostThreads / 32> warps_{};
+  std::array<const kb_warp_request*, kMostThreads> requests_{};
+  std::array<std::uint64_t, kMostThreads> answers_{};
+
+  Fiber* home_ = nullptr;
+  Runner* running_ = nullptr;
+  std::uint32_t ready_begin_ = 0;
+  std::uint32_t ready_end_ = 0;
+  std::array<Runner*, kMostThreads> ready_{};
+  std::array<Runner*, kMostThreads> runners_of_{};
+  std::vector<std::unique_ptr<Runner>> runners_;
+  std::vector<Runner*> idle_;
+
+  const char* failure_ = nullptr;
+  std::array<Site, 2> failed_at_{};
+};
+
+}  // namespace kbrt::cpu
