@@ -46,12 +46,15 @@ function(_kernelbind_generate name folder files)
     message(FATAL_ERROR "${name}: this installation of kernelbind has no tool, so it needs the GENERATED argument")
   endif()
   set(options "")
-  foreach(keyword IN ITEMS NAME NAMESPACE CLASS VISIBILITY)
+  foreach(keyword IN ITEMS NAME NAMESPACE CLASS VISIBILITY BIND EXPORT)
     string(TOLOWER "--${keyword}" option)
     foreach(value IN LISTS arg_${keyword})
       list(APPEND options "${option}" "${value}")
     endforeach()
   endforeach()
+  if(arg_BIND_ALL)
+    list(APPEND options --bind-all)
+  endif()
   if(CMAKE_CXX_COMPILER_TARGET)
     list(APPEND options --target "${CMAKE_CXX_COMPILER_TARGET}")
   endif()
@@ -62,7 +65,8 @@ function(_kernelbind_generate name folder files)
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind.d")
   add_custom_command(OUTPUT "${depfile}" BYPRODUCTS ${files}
     COMMAND "${CMAKE_COMMAND}" -E env "CXX=${CMAKE_CXX_COMPILER}" -- "$<TARGET_FILE:kernelbind::tool>"
-      generate ${arg_SOURCES} -o "${folder}" --depfile "${depfile}" ${options} --
+      generate ${arg_SOURCES} -o "${folder}" --depfile "${depfile}" ${options}
+      --cache "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind" --
       "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>" "$<$<BOOL:${macros}>:-D$<JOIN:${macros},;-D>>"
       "$<FILTER:$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>,INCLUDE,^-D.>" ${arg_CLANG_FLAGS}
     DEPENDS kernelbind::tool ${arg_SOURCES}
@@ -109,7 +113,7 @@ function(_kernelbind_compile_for_cpu name files root debug include_folder system
     set(compile_folder "${CMAKE_BINARY_DIR}")
   endif()
   target_compile_options(${name} PRIVATE
-    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -fopenmp-simd
+    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -fopenmp-simd -ffunction-sections -fdata-sections
     -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast -Wno-psabi ${system_folders})
   # The last match wins: only the bare folder, which #line names are relative to, becomes the root.
   target_compile_options(${name} PRIVATE
@@ -122,8 +126,13 @@ endfunction()
 # Leaves the library and the runtime side by side, so that the pair works wherever it is copied.
 function(_kernelbind_link name def_file)
   set(version_script "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind.map")
-  file(CONFIGURE OUTPUT "${version_script}" CONTENT "{\n  global: @arg_NAME@_*;\n  local: *;\n};\n" @ONLY)
+  # Hand-written exports have any name. All else is hidden but templates of libraries, and the linker's own symbols.
+  file(CONFIGURE OUTPUT "${version_script}" @ONLY
+    CONTENT "{\n  global: @arg_NAME@_*;\n  local: _Z*; __*; _init; _fini; _edata; _end;\n};\n")
   _kernelbind_link_self_contained(${name} "${def_file}" "${version_script}")
+  if(NOT WIN32 AND NOT APPLE)
+    target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
   target_link_libraries(${name} PUBLIC kernelbind::runtime)
   set_target_properties(${name} PROPERTIES
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
@@ -147,8 +156,8 @@ function(_kernelbind_describe_to_editors name include_folder)
 endfunction()
 
 function(kernelbind_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;NAMESPACE;CLASS;VISIBILITY;GENERATED;CUDA;DEBUG"
-    "SOURCES;CLANG_FLAGS;CUDA_ARCHITECTURES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "BIND_ALL" "NAME;NAMESPACE;CLASS;VISIBILITY;GENERATED;CUDA;DEBUG"
+    "SOURCES;BIND;EXPORT;LINK;CLANG_FLAGS;CUDA_ARCHITECTURES")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "kernelbind_add_library(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT DEFINED arg_SOURCES)
@@ -215,6 +224,7 @@ function(kernelbind_add_library name)
     set(back_ends "the CPU and CUDA (${architectures})")
   endif()
   _kernelbind_link(${name} "${base}.def")
+  _kernelbind_link_users_libraries(${name} "${without_cuda}")
   if(CMAKE_EXPORT_COMPILE_COMMANDS)
     _kernelbind_describe_to_editors(${name} "${include_folder}")
   endif()

@@ -18,19 +18,21 @@ function(kernelbind_phase folder)
 endfunction()
 
 kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
-kernelbind_phase(parse SOURCES invocation.cpp parse.cpp USES kernelbind_llvm)
+kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp USES kernelbind_llvm)
 kernelbind_phase(analysis
-  SOURCES access.cpp analyze.cpp annotations.cpp body.cpp callee.cpp files.cpp findings.cpp kernels.cpp landmarks.cpp
-    prologue.cpp reach.cpp roles.cpp scope.cpp signature.cpp spelling.cpp types.cpp unit.cpp
+  SOURCES access.cpp analyze.cpp annotations.cpp body.cpp bound.cpp callee.cpp clang_messages.cpp cpu_text.cpp files.cpp
+    findings.cpp hand_written.cpp host_code.cpp host_functions.cpp kernels.cpp landmarks.cpp lock_step.cpp
+    narrowing.cpp pieces.cpp program.cpp prologue.cpp reach.cpp roles.cpp scope.cpp signature.cpp spelling.cpp
+    types.cpp unit.cpp uses.cpp
   USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only)
 target_precompile_headers(kernelbind_analysis PRIVATE analysis/clang.h)
 # GCC warns of code in Clang's headers once it has inlined it.
 target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
-kernelbind_phase(rewrite SOURCES inline_source.cpp scopes.cpp USES kernelbind_model)
+kernelbind_phase(rewrite SOURCES cuda_syntax.cpp inline_source.cpp scopes.cpp USES kernelbind_model)
 kernelbind_phase(abi SOURCES claims.cpp exports.cpp mirrors.cpp names.cpp type_names.cpp USES kernelbind_model)
 kernelbind_phase(emit
   SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_types.cpp doc.cpp
-    emit.cpp explain.cpp c_data.cpp render.cpp source_data.cpp
+    emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp
   USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
 kernelbind_phase(driver
   SOURCES build.cpp diff.cpp files.cpp installation.cpp options.cpp report.cpp

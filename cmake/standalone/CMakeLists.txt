@@ -37,9 +37,17 @@ foreach(flag IN LISTS request_flag)
   endif()
 endforeach()
 
+set(libraries "")
+foreach(library IN LISTS request_link)
+  if(library MATCHES "/|\\.(a|so|lib)$")
+    cmake_path(ABSOLUTE_PATH library BASE_DIRECTORY "${request_directory}" NORMALIZE)
+  endif()
+  list(APPEND libraries "${library}")
+endforeach()
+
 # The target has a name of its own, because CMake reserves some, such as "clean".
 kernelbind_add_library(kernels NAME "${request_name}"
-  SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags}
+  SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags} LINK ${libraries}
   CUDA ${request_cuda} CUDA_ARCHITECTURES ${request_architectures} DEBUG "${request_debug}")
 # The library brings the runtime only when it is linked, and the copy may have been deleted since.
 add_custom_target(runtime ALL VERBATIM

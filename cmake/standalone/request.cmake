@@ -5,6 +5,7 @@
 #   source     (repeated)                   flag           (repeated) a Clang flag of the sources
 #   cuda       auto, required or off        architectures  a list
 #   debug      true or false                target         a triple, or nothing
+#   link       (repeated) a library's name or path
 
 # Sets request_KEY to the list of each key's values, and request_problem if CMake cannot build with one of them.
 function(read_request file)

@@ -9,6 +9,8 @@
 namespace kbt {
 namespace {
 
+using Kind = Kernel::Kind;
+
 std::string qualified(const Kernel& kernel) { return kernel.scope.substr(2) + kernel.name + kernel.template_arguments; }
 
 // As in "_cview2_f32_i32". Two kernels have the same exactly if C# sees the same parameter types.
@@ -19,6 +21,7 @@ std::string parameter_types(const Kernel& kernel, const Interface& interface) {
     if (parameter.rank > 1) text += std::to_string(parameter.rank);
     const bool is_mirrored = interface.mirror_of.contains(parameter.type.cpp);
     text += "_" + (is_mirrored ? interface.mirror(parameter.type).definition->name : identity(parameter.type));
+    text += std::string(parameter.pointers, 'p');
   }
   return text;
 }
@@ -29,20 +32,32 @@ bool is_same(const Kernel& a, const Kernel& b) {
 }
 
 void collect_exports(const Library& library, Interface& interface, Diagnostics& diagnostics) {
-  std::map<std::string, const Kernel*> overloads;
+  std::set<std::string> users_methods;
   for (const Source& source : library.sources) {
     for (const Kernel& kernel : source.kernels) {
-      const std::string method = pascal_case(kernel.name);
-      const auto [other, fresh] = overloads.try_emplace(method + parameter_types(kernel, interface), &kernel);
-      if (fresh) {
-        interface.exports.push_back({&kernel, &source, {}, {}, method, {}, {}});
-      } else if (!is_same(kernel, *other->second)) {
-        diagnostics
-            .error(Code::name_collision, kernel.location,
-                   "C# cannot tell '" + qualified(kernel) + "' from '" + qualified(*other->second) +
-                       "': both become '" + method + "', with the same parameter types; rename one of them")
-            .note(other->second->location, "the other is declared here");
-      }
+      if (kernel.kind != Kind::setter) users_methods.insert(pascal_case(kernel.exported_name));
+    }
+  }
+  std::map<std::string, std::size_t> overloads;
+  for (const Source& source : library.sources) {
+    for (const Kernel& kernel : source.kernels) {
+      Export entry{};
+      entry.kernel = &kernel;
+      entry.source = &source;
+      entry.name = kernel.exported_name;
+      if (entry.is(Kind::setter) && users_methods.contains(pascal_case(entry.name))) entry.name += "_constant";
+      entry.method = pascal_case(entry.name);
+      const std::string key = entry.method + (entry.is(Kind::blocks) ? " config" : "") + parameter_types(kernel, interface);
+      const auto [slot, fresh] = overloads.try_emplace(key, interface.exports.size());
+      interface.export_of[&kernel] = slot->second;
+      if (fresh) interface.exports.push_back(entry);
+      const Kernel& other = *interface.exports[slot->second].kernel;
+      if (fresh || is_same(kernel, other)) continue;
+      diagnostics
+          .error(Code::name_collision, kernel.location,
+                 "C# cannot tell '" + qualified(kernel) + "' from '" + qualified(other) + "': both become '" +
+                     entry.method + "', with the same parameter types; rename one of them")
+          .note(other.location, "the other is declared here");
     }
   }
 }
@@ -63,6 +78,7 @@ void name_for_csharp(Export& entry, const Library& library, Diagnostics& diagnos
     scope.claim(name);
   }
   entry.csharp_stream = scope.claim("stream");
+  entry.csharp_config = scope.claim("config");
 }
 
 void make_slots(Export& entry) {
@@ -74,7 +90,16 @@ void make_slots(Export& entry) {
     // The prefix keeps kb_ free for the locals of generated code.
     names.push_back(scope.claim(is_reserved_in_c(parameter.name) ? "the_" + parameter.name : parameter.name));
   }
+  if (entry.is(Kind::hand_written)) {
+    for (const std::string& name : names)
+      entry.on_host.slots.push_back({Slot::Kind::raw, static_cast<int>(entry.on_host.slots.size()), name});
+    return;
+  }
+  const auto add_to_both = [&](Slot::Kind kind, const char* name) {
+    entry.on_stream.slots.push_back(entry.on_host.slots.emplace_back(Slot{kind, -1, scope.claim(name)}));
+  };
   entry.on_stream.slots.push_back({Slot::Kind::stream, -1, scope.claim("stream")});
+  if (entry.is(Kind::blocks)) add_to_both(Slot::Kind::config, "config");
   for (int k = 0; k < static_cast<int>(parameters.size()); ++k) {
     const Parameter& parameter = parameters[k];
     const bool is_primitive =
@@ -88,11 +113,12 @@ void make_slots(Export& entry) {
           {Slot::Kind::extent, k, scope.claim(names[k] + (parameter.rank == 1 ? "_length" : kAxes.at(axis)))});
     }
   }
+  if (entry.kernel->result) add_to_both(Slot::Kind::result, "result");
 }
 
 void name_symbols(const Library& library, Interface& interface, NameScope& globals, Diagnostics& diagnostics) {
   std::map<std::string, int> uses;
-  for (const Export& entry : interface.exports) ++uses[entry.kernel->name];
+  for (const Export& entry : interface.exports) ++uses[entry.name];
   Claims symbols("C", diagnostics);
   interface.library_symbol = globals.claim(library.name + "_kb_library");
   symbols.reserve(interface.library_symbol, "the function that describes the library");
@@ -104,11 +130,18 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
                             "' cannot be exported on every platform; name a kernel with ASCII letters, digits and '_'");
       continue;
     }
+    if (entry.is(Kind::hand_written)) {
+      entry.on_host.symbol = kernel.name;
+      entry.id = globals.claim(library.name + "_kb_" + kernel.name);
+      symbols.claim(kernel.name, qualified(kernel), kernel.location);
+      globals.claim(kernel.name);
+      continue;
+    }
     // A template's too, so that one more instantiation renames nothing.
-    const bool is_overloaded = uses[kernel.name] > 1 || !kernel.template_arguments.empty();
-    const std::string symbol = to_ascii_identifier(library.name + "_" + kernel.name +
+    const bool is_overloaded = uses[entry.name] > 1 || !kernel.template_arguments.empty();
+    const std::string symbol = to_ascii_identifier(library.name + "_" + entry.name +
                                                    (is_overloaded ? parameter_types(kernel, interface) : ""));
-    entry.on_host.symbol = symbol;
+    entry.id = entry.on_host.symbol = symbol;
     entry.on_stream.symbol = symbol + "_on";
     if (symbols.claim(symbol, qualified(kernel), kernel.location))
       symbols.claim(symbol + "_on", qualified(kernel), kernel.location);
@@ -124,6 +157,9 @@ std::uint64_t checksum(const Interface& interface) {
   for (const Export& entry : interface.exports) {
     std::string text = entry.on_host.symbol + parameter_types(*entry.kernel, interface);
     for (const Parameter& parameter : entry.kernel->parameters) text += " " + parameter.name;
+    if (entry.is(Kind::blocks)) text += " config";
+    if (const std::optional<Parameter>& result = entry.kernel->result)
+      text += " -> " + identity(result->type) + std::string(result->pointers, '*');
     parts.insert(text);
   }
   std::uint64_t hash = 0xcbf29ce484222325;

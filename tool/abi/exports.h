@@ -13,7 +13,7 @@
 
 namespace kbt {
 
-// A struct or an enum, once for the whole library.
+// A struct, an enum or a handle, once for the whole library.
 struct Mirror {
   const Definition* definition;
   std::string c_name;
@@ -32,14 +32,17 @@ struct Slot {
     elements,  // A pointer to a view's first element,
     extent,    // followed by an int64_t for each axis, the slowest first.
     view,      // const kb_view*
+    config,    // const kb_launch_config*
+    result,    // A pointer to where it goes.
+    raw,       // Of a hand-written export: as it was written.
   };
 
   Kind kind;
-  int parameter;  // Among the kernel's; -1 for the stream.
+  int parameter;  // Among the kernel's; -1 for the stream, the configuration and the result.
   std::string name;
 };
 
-// Returns a kb_status.
+// Returns a kb_status, unless it is hand-written.
 struct Function {
   std::string symbol;
   std::vector<Slot> slots;
@@ -48,11 +51,16 @@ struct Function {
 struct Export {
   const Kernel* kernel;
   const Source* source;  // The first that has it.
+  std::string name;      // Kernel::exported_name, unless that had to yield.
+  std::string id;        // For generated C++.
   Function on_host;      // LIB_name
-  Function on_stream;    // LIB_name_on: the stream, then a slot for each parameter.
+  Function on_stream;    // LIB_name_on. A hand-written export has none.
   std::string method;
   std::vector<std::string> csharp_parameters;  // One for each of the kernel's.
   std::string csharp_stream;
+  std::string csharp_config;
+
+  bool is(Kernel::Kind kind) const { return kernel->kind == kind; }
 };
 
 struct Interface {
@@ -60,10 +68,12 @@ struct Interface {
   std::map<std::string, std::size_t> mirror_of;  // By Type::cpp.
   std::map<std::string, Type> vectors;           // The CUDA vectors in use, by their names in C.
   std::vector<Export> exports;
+  std::map<const Kernel*, std::size_t> export_of;  // Also for the other sources that include its header.
   std::string library_symbol;  // const kb_library* LIB_kb_library(void)
   std::string checksum_macro;
   std::uint64_t checksum = 0;  // Of signatures and layouts.
 
+  const Export& exported(const Kernel& kernel) const { return exports[export_of.at(&kernel)]; }
   const Mirror& mirror(const Type& type) const { return mirrors[mirror_of.at(type.cpp)]; }
 };
 

@@ -19,6 +19,7 @@ std::string vector_name(const Type& vector) {
 
 std::string c_type(const Type& type, const Interface& interface) {
   if (type.kind == Type::Kind::scalar) return c_scalar(type.scalar);
+  if (type.kind == Type::Kind::untyped) return "void";
   if (type.kind != Type::Kind::vector) return interface.mirror(type).c_name;
   for (const auto& [name, vector] : interface.vectors) {
     if (identity(vector) == identity(type)) return name;
@@ -26,11 +27,18 @@ std::string c_type(const Type& type, const Interface& interface) {
   return {};
 }
 
+std::string c_type(const Parameter& parameter, const Interface& interface) {
+  return (parameter.is_const ? "const " : "") + c_type(parameter.type, interface) + std::string(parameter.pointers, '*');
+}
+
 std::string c_type(const Slot& slot, const Kernel& kernel, const Interface& interface) {
   if (slot.kind == Slot::Kind::stream) return "kb_stream*";
   if (slot.kind == Slot::Kind::view) return "const kb_view*";
   if (slot.kind == Slot::Kind::extent) return "int64_t";
+  if (slot.kind == Slot::Kind::config) return "const kb_launch_config*";
+  if (slot.kind == Slot::Kind::result) return kernel.result ? c_type(kernel.result->type, interface) + "*" : "";
   const Parameter& parameter = kernel.parameters[slot.parameter];
+  if (slot.kind == Slot::Kind::raw) return c_type(parameter, interface);
   std::string type = c_type(parameter.type, interface);
   if (slot.kind == Slot::Kind::value) return type;
   return (slot.kind == Slot::Kind::address || parameter.is_const ? "const " : "") + type + "*";

@@ -2,37 +2,22 @@
 
 #include <filesystem>
 
+#include "analysis/bound.h"
+#include "analysis/clang_messages.h"
+#include "analysis/cpu_text.h"
 #include "analysis/files.h"
+#include "analysis/host_functions.h"
 #include "analysis/kernels.h"
 #include "analysis/scope.h"
+#include "analysis/uses.h"
 #include "parse/parse.h"
 
 namespace kbt {
 namespace {
 
-class ClangDiagnostics : public clang::DiagnosticConsumer {
- public:
-  explicit ClangDiagnostics(Diagnostics& into) : into_(into) {}
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
-    DiagnosticConsumer::HandleDiagnostic(level, info);
-    llvm::SmallString<128> message;
-    info.FormatDiagnostic(message);
-    const Location at = info.hasSourceManager() ? locate(info.getSourceManager(), info.getLocation()) : Location{};
-    if (level == clang::DiagnosticsEngine::Note) {
-      if (last_) last_->note(at, message.str().str());
-    } else if (level >= clang::DiagnosticsEngine::Warning) {
-      last_ = level == clang::DiagnosticsEngine::Warning ? &into_.warning(Code::clang, at, message.str().str())
-                                                         : &into_.error(Code::clang, at, message.str().str());
-      for (const clang::FixItHint& hint : info.getFixItHints()) {
-        if (locate(info.getSourceManager(), hint.RemoveRange.getBegin()) == at) last_->fix_it = hint.CodeToInsert;
-      }
-    }
-  }
-
- private:
-  Diagnostics& into_;
-  Diagnostic* last_ = nullptr;
+struct Reading {
+  std::vector<Kernel> kernels;
+  std::vector<Definition> definitions;
 };
 
 std::string signature(const Kernel& kernel) {
@@ -41,6 +26,8 @@ std::string signature(const Kernel& kernel) {
   for (const Parameter& parameter : kernel.parameters) {
     text += fmt::format(";{} {} {}", identity(parameter.type), parameter.rank, parameter.is_const);
   }
+  if (kernel.result) text += ";" + identity(kernel.result->type);
+  if (kernel.kind != Kernel::Kind::index) return text;
   for (const Requirement& requirement : kernel.requirements) text += ";" + requirement.text;
   return text;
 }
@@ -82,47 +69,146 @@ void check_range(const Kernel& kernel, Diagnostics& diagnostics) {
       .fix_it = " kb::over(" + range + ");";
 }
 
+// nvcc compiles all device code, bound or not. What is wrong with the rest is left for it to say.
+void annotate_unbound_code(Program& program) {
+  Diagnostics ignored;
+  const Unit quiet = program.unit.reporting_to(ignored);
+  Reach rest(quiet, Dialect::cuda);
+  for (const Piece& piece : program.pieces->all()) {
+    for (const clang::FunctionDecl* body : piece.bodies) {
+      if (is_marked(*body, "kb::global") && !piece.launches.empty()) program.cuda_code.from(*body);
+      if (is_marked(*body, "kb::global") || has_annotation(*body, "kb::device")) rest.from(*body);
+    }
+  }
+  rest.annotate();
+  for (const Reach* reach : {&rest, &program.index_code}) {
+    for (const clang::FunctionDecl* function : reach->functions()) {
+      if (const std::optional<Anchor> text = quiet.expansion(function->getSourceRange()))
+        text->file->device_code.insert(text->span);
+    }
+  }
+}
+
+Reading import_exports(Program& program) {
+  anchor_scope_changes(program.unit);
+  import_index_kernels(program);
+  if (program.pieces) {
+    import_bound_kernels(program);
+    import_host_functions(program);
+    import_setters(program);
+    annotate_unbound_code(program);
+    if (program.unit.side != Side::gpu) choose_cpu_text(program);
+  }
+  program.index_code.annotate();
+  program.cuda_code.annotate();
+  Reading reading{{}, program.types.take_definitions()};
+  for (Imported& each : program.exports) reading.kernels.push_back(std::move(each.kernel));
+  return reading;
+}
+
+class Analyzer {
+ public:
+  Analyzer(const Invocation& invocation, const Selection& selection, const std::string& path, const std::string& root,
+           Diagnostics& diagnostics)
+      : invocation_(invocation),
+        selection_(selection),
+        path_(path.starts_with('-') ? "./" + path : path),
+        root_(root),
+        diagnostics_(diagnostics) {}
+
+  Source run() {
+    const int errors = diagnostics_.error_count();
+    // Only a parse shows what the headers hold. A good guess saves a second one.
+    const auto text = llvm::MemoryBuffer::getFile(path_);
+    clang::LangOptions language;
+    language.LineComment = 1;
+    start(text ? survey((*text)->getBuffer().str(), language) : Survey());
+    std::optional<Reading> reading = read(Side::both, {});
+    if (must_restart_) {
+      Survey found;
+      found.has_global = any(&Survey::has_global);
+      found.has_host_code = true;
+      start(found);
+      reading = read(Side::both, {});
+    }
+    if (!reading) return std::move(source_);
+    source_.kernels = std::move(reading->kernels);
+    source_.definitions = std::move(reading->definitions);
+
+    const auto read_for_gpu = [&](const std::string& architecture) {
+      const bool comparable = diagnostics_.error_count() == errors;
+      reading = read(Side::gpu, {"-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0",
+                                 "-DCUDART_VERSION=13000", "-D__CUDA_ARCH__=" + architecture});
+      if (reading && comparable && diagnostics_.error_count() == errors) merge(source_, *reading, diagnostics_);
+    };
+    if (!source_.is_cuda && any(&Survey::tests_gpu)) read_for_gpu("750");
+    if (!source_.is_cuda && any(&Survey::tests_architecture)) read_for_gpu("9990");
+    for (const Kernel& kernel : source_.kernels) {
+      if (kernel.kind == Kernel::Kind::index) check_range(kernel, diagnostics_);
+    }
+    return std::move(source_);
+  }
+
+ private:
+  bool any(bool Survey::* fact) const {
+    return llvm::any_of(surveys_, [&](const Survey& survey) { return survey.*fact; });
+  }
+
+  void start(const Survey& expected) {
+    surveys_.clear();
+    source_ = {};
+    source_.stem = std::filesystem::path(path_).stem().string();
+    source_.is_cuda = expected.has_global;
+    source_.has_host_code = expected.has_host_code || !selection_.functions.empty() || path_.ends_with(".cu");
+  }
+
+  // Empty after an error of Clang's.
+  std::optional<Reading> read(Side side, std::vector<std::string> flags) {
+    flags.emplace_back("-ferror-limit=0");
+    // No guesses at the toolkit's names. nvcc lets old code get away with the rest.
+    if (source_.has_host_code) {
+      flags.insert(flags.end(), {"-fno-spell-checking", "-Wno-register", "-Wno-c++11-narrowing",
+                                 "-Wno-writable-strings", "-Wno-reserved-user-defined-literal"});
+    }
+    const auto overlay = llvm::makeIntrusiveRefCnt<Overlay>(path_, source_.is_cuda ? instantiations(selection_) : "");
+    ClangMessages messages(*overlay);
+    std::optional<Reading> reading;
+    const bool may_restart = side == Side::both && !must_restart_;
+    bool restarts = false;
+    parse(invocation_, {path_, flags, source_.is_cuda, source_.has_host_code}, *overlay, messages, [&](const Parsed& parsed) {
+      Unit unit{parsed.ast, parsed.sema, *overlay, source_, diagnostics_, invocation_.include_directory, side};
+      collect_files(unit, parsed, root_, surveys_);
+      const bool has_host_code = any(&Survey::has_host_code) || !parsed.toolkit_includes.empty();
+      restarts = may_restart && (any(&Survey::has_global) > source_.is_cuda || has_host_code > source_.has_host_code);
+      if (restarts) return;
+      if (side == Side::both && !source_.is_cuda && any(&Survey::tests_gpu)) unit.side = Side::cpu;
+      std::optional<Pieces> pieces;
+      if (source_.has_host_code) messages.excuse(unit, pieces.emplace(unit, parsed.tokens));
+      if (messages.report(diagnostics_)) return;
+      if (pieces) find_uses(unit, *pieces);
+      Program program{unit, surveys_, selection_, pieces ? &*pieces : nullptr};
+      reading = import_exports(program);
+    });
+    must_restart_ |= restarts;
+    if (!restarts) messages.report(diagnostics_);
+    return reading;
+  }
+
+  const Invocation& invocation_;
+  const Selection& selection_;
+  std::string path_;
+  const std::string& root_;
+  Diagnostics& diagnostics_;
+  Source source_;
+  std::vector<Survey> surveys_;
+  bool must_restart_ = false;
+};
+
 }  // namespace
 
-Source analyze(const Invocation& invocation, const std::string& path, const std::string& root,
-               Diagnostics& diagnostics) {
-  Source source;
-  source.stem = std::filesystem::path(path).stem().string();
-  std::vector<Survey> surveys;
-  const auto any = [&](bool Survey::* fact) {
-    return llvm::any_of(surveys, [&](const Survey& survey) { return survey.*fact; });
-  };
-  const int errors = diagnostics.error_count();
-
-  ClangDiagnostics consumer(diagnostics);
-  parse(invocation, path, {}, consumer, [&](const Parsed& parsed) {
-    Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::both};
-    collect_files(unit, parsed, root, surveys);
-    anchor_scope_changes(unit);
-    if (any(&Survey::tests_gpu)) unit.side = Side::cpu;
-    Reading reading = import_kernels(unit, surveys);
-    source.kernels = std::move(reading.kernels);
-    source.definitions = std::move(reading.definitions);
-  });
-
-  const auto read_for_gpu = [&](const std::string& architecture) {
-    const bool comparable = diagnostics.error_count() == errors;
-    parse(invocation, path,
-          {"-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0",
-           "-DCUDART_VERSION=13000", "-D__CUDA_ARCH__=" + architecture},
-          consumer, [&](const Parsed& parsed) {
-            Unit unit{parsed.ast, parsed.sema, source, diagnostics, invocation.include_directory, Side::gpu};
-            collect_files(unit, parsed, root, surveys);
-            anchor_scope_changes(unit);
-            const Reading reading = import_kernels(unit, surveys);
-            if (comparable && diagnostics.error_count() == errors) merge(source, reading, diagnostics);
-          });
-  };
-  if (any(&Survey::tests_gpu)) read_for_gpu("750");
-  if (any(&Survey::tests_architecture)) read_for_gpu("9990");
-
-  for (const Kernel& kernel : source.kernels) check_range(kernel, diagnostics);
-  return source;
+Source analyze(const Invocation& invocation, const Selection& selection, const std::string& path,
+               const std::string& root, Diagnostics& diagnostics) {
+  return Analyzer(invocation, selection, path, root, diagnostics).run();
 }
 
 }  // namespace kbt

@@ -49,6 +49,10 @@ class Reader {
 
   void visit(const Stmt* statement) {
     if (!statement || llvm::is_contained(skipped_, statement) || !is_evaluated(*statement)) return;
+    if (const auto* broken = dyn_cast<Expr>(statement); broken && broken->containsErrors()) {
+      for (const Stmt* child : statement->children()) visit(child);
+      return;
+    }
     if (const auto* expression = dyn_cast<Expr>(statement)) {
       this->expression(*expression);
     } else {
@@ -95,7 +99,8 @@ class Reader {
 
   void refuse(Code code, SourceLocation where, std::string message) {
     // The standard library's constexpr code knows what it does with its own constants and long doubles.
-    body_.offences.push_back({code, where, std::move(message), code == Code::exceptions || code == Code::allocation});
+    body_.offences.push_back({code, where, std::move(message), code == Code::exceptions || code == Code::allocation,
+                              code != Code::exceptions && code != Code::mutable_global});
   }
 
   static void first(SourceLocation& kept, SourceLocation found) {
@@ -140,6 +145,7 @@ class Reader {
     const auto* declarations = dyn_cast<DeclStmt>(&statement);
     if (!declarations) return;
     for (const Decl* decl : declarations->decls()) {
+      if (decl->isInvalidDecl()) continue;
       if (const auto* variable = dyn_cast<VarDecl>(decl)) local(*variable);
       if (const auto* bindings = dyn_cast<DecompositionDecl>(decl)) {
         for (const BindingDecl* binding : bindings->flat_bindings()) {
@@ -180,6 +186,8 @@ class Reader {
     const VarDecl* initialised = nullptr;
     const Expr* value = variable.getAnyInitializer(initialised);
     const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (has_annotation(variable, "kb::constant") && !value) return false;
+    if (has_annotation(variable, "kb::constant") && !variable.getType().isConstant(unit_.ast)) return false;
     if (!variable.getType().isConstant(unit_.ast) || variable.getTLSKind() != VarDecl::TLS_None ||
         (record && record->hasDefinition() && record->hasMutableFields())) {
       refuse(Code::mutable_global, at,
@@ -192,12 +200,16 @@ class Reader {
     } else {
       return true;
     }
+    body_.offences.back().is_plain_cuda =
+        variable.isStaticLocal() || has_annotation(variable, "kb::device") || has_annotation(variable, "kb::shared");
     return false;
   }
 
   void reference(const Expr& use, const ValueDecl& decl, NonOdrUseReason reason) {
     const SourceLocation at = use.getExprLoc();
+    if (decl.isInvalidDecl()) return;
     if (has_annotation(decl, "kb::block_level")) {
+      body_.is_block_level = true;
       refuse(Code::block_level, at,
              fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second kernel "
                          "where threads must wait for each other",
@@ -262,6 +274,7 @@ class Reader {
       refuse(Code::unsupported_construct, at, "a GPU has no compiler vector types; use float4 and its like");
     }
     if (drops_const(expression)) first(body_.drops_const, at);
+    body_.cast_alignment = std::max(body_.cast_alignment, added_alignment(unit_.ast, expression));
     if (isa<CXXThrowExpr>(expression)) {
       refuse(Code::exceptions, at,
              "a kernel cannot throw; check the call with kb::require, or write a status to a view");
@@ -318,6 +331,19 @@ Body read_statement(const Unit& unit, const Stmt& statement) {
   Reader reader(unit, {});
   reader.visit(&statement);
   return reader.take();
+}
+
+std::int64_t added_alignment(const ASTContext& ast, const Stmt& statement) {
+  const auto* cast = dyn_cast<ExplicitCastExpr>(&statement);
+  if (!cast || cast->isInstantiationDependent()) return 0;
+  const auto alignment = [&](QualType type) -> std::int64_t {
+    const bool is_known = !type.isNull() && type->isObjectType() && !type->isIncompleteType() &&
+                          !(type->getAsTagDecl() && type->getAsTagDecl()->isInvalidDecl());
+    return is_known ? ast.getTypeAlignInChars(type).getQuantity() : 1;
+  };
+  const QualType from = cast->getSubExpr()->getType();
+  const std::int64_t wanted = alignment(cast->getTypeAsWritten()->getPointeeType());
+  return wanted > alignment(cast->isGLValue() ? from : from->getPointeeType()) ? wanted : 0;
 }
 
 const VarDecl& variable_of(const Expr& use) {

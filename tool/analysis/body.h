@@ -14,6 +14,7 @@ struct Offence {
   clang::SourceLocation where;
   std::string message;
   bool even_in_libraries = false;
+  bool is_plain_cuda = false;  // A __global__ kernel may do it.
 };
 
 struct Body {
@@ -29,11 +30,16 @@ struct Body {
   clang::SourceLocation loop;                 // The first that may be long.
   clang::SourceLocation private_memory;       // The first local array, or arithmetic on a pointer.
   clang::SourceLocation drops_const;          // The first cast that does.
+  std::int64_t cast_alignment = 0;            // The largest that a cast of a pointer adds.
+  bool is_block_level = false;
 };
 
 // `skipped` are statements that do not run on the device.
 Body read_body(const Unit& unit, const clang::FunctionDecl& function, llvm::ArrayRef<const clang::Stmt*> skipped);
 Body read_statement(const Unit& unit, const clang::Stmt& statement);
+
+// The alignment of what a cast points to, if that is more than its operand promises; otherwise 0.
+std::int64_t added_alignment(const clang::ASTContext& ast, const clang::Stmt& statement);
 
 // The variable that one of Body::constants names.
 const clang::VarDecl& variable_of(const clang::Expr& use);

@@ -51,7 +51,9 @@ bool allocates(const FunctionDecl& function) {
          (function.getIdentifier() && kFunctions.contains(function.getName()));
 }
 
-Verdict refuse(Code code, std::string message) { return {Verdict::Kind::refused, code, std::move(message)}; }
+Verdict refuse(Code code, std::string message, bool is_plain_cuda = false) {
+  return {Verdict::Kind::refused, code, std::move(message), is_plain_cuda};
+}
 
 std::string name_of(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
@@ -65,7 +67,8 @@ Verdict judge_system(const FunctionDecl& callee) {
   if (allocates(callee)) {
     return refuse(
         Code::allocation,
-        fmt::format("a kernel cannot allocate memory, as '{}' does; use std::array, or pass a view", name_of(callee)));
+        fmt::format("a kernel cannot allocate memory, as '{}' does; use std::array, or pass a view", name_of(callee)),
+        !isa<CXXMethodDecl>(callee));
   }
   if (name.starts_with("__throw_")) {
     return refuse(Code::exceptions,
@@ -87,7 +90,8 @@ Verdict judge_system(const FunctionDecl& callee) {
     return {callee.hasBody() ? Verdict::Kind::follow : Verdict::Kind::provided};
   return refuse(
       Code::host_only_function,
-      fmt::format("'{}' exists only on the host; call it from C#, or write a version of your own", name_of(callee)));
+      fmt::format("'{}' exists only on the host; call it from C#, or write a version of your own", name_of(callee)),
+      name == "clock");
 }
 
 }  // namespace
@@ -100,13 +104,19 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
                               "kernel, after const locals at most; move it there",
                               name));
   }
+  if (name == "$" || is_marked(callee, "kb::global")) {
+    return refuse(Code::unsupported_construct, "a kernel cannot launch another; launch both from a KB_EXPORT function");
+  }
+  if (has_annotation(callee, "kb::host_api") || has_annotation(callee, "kb::in_host_function")) {
+    return refuse(Code::host_only_function, fmt::format("'{}' is for host code, such as a KB_EXPORT function", name));
+  }
   if (llvm::any_of(callee.redecls(), [&](const Decl* decl) { return unit.is_ours(*decl); })) {
     return {has_annotation(callee, "kb::device_only") ? Verdict::Kind::device_only : Verdict::Kind::provided};
   }
   if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isVirtual()) {
     return refuse(
         Code::virtual_call,
-        fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name));
+        fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name), true);
   }
   if (!unit.is_users(*callee.getFirstDecl()) && !unit.is_users(as_written(callee))) return judge_system(callee);
   if (callee.isTrivial() || callee.isConsteval()) return {Verdict::Kind::provided};
@@ -124,6 +134,7 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
                   fmt::format("'{}' is declared __host__; remove that, or add __device__", name));
   }
   if (!callee.hasBody()) {
+    if (as_written(callee).hasBody()) return {Verdict::Kind::provided};  // An error kept it from being instantiated.
     if (cuda_provides(callee)) return {Verdict::Kind::provided};
     return refuse(
         Code::undefined_function,

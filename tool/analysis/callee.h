@@ -18,6 +18,7 @@ struct Verdict {
   Kind kind;
   Code code = Code::host_only_function;
   std::string message = {};
+  bool is_plain_cuda = false;  // A __global__ kernel may call it all the same.
 };
 
 Verdict judge_callee(const Unit& unit, const clang::FunctionDecl& callee);

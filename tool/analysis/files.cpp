@@ -24,6 +24,9 @@ class Collector {
       add(*main, normal(main->getName()).lexically_relative(root_));
     }
     for (const Inclusion& inclusion : parsed_.inclusions) record(inclusion);
+    for (const SourceLocation hash : parsed_.toolkit_includes) {
+      if (const Landmark* line = line_of(hash)) unit_.file_at(hash)->toolkit_includes.insert(line->span.begin);
+    }
   }
 
  private:
@@ -38,10 +41,18 @@ class Collector {
     SourceFile& file = files.emplace_back();
     file.path = path;
     file.name = name.lexically_normal().generic_string();
-    file.text = unit_.ast.getSourceManager().getMemoryBufferForFileOrFake(entry).getBuffer().str();
+    const StringRef text = unit_.ast.getSourceManager().getMemoryBufferForFileOrFake(entry).getBuffer();
+    const Respelling* respelling = unit_.overlay.respelling(text.data());
+    file.text = respelling ? respelling->original : text.str();
+    for (const LaunchText& launch : respelling ? respelling->launches : std::vector<LaunchText>())
+      file.launches.push_back({launch.begin, {launch.open, launch.configuration}, {launch.close, launch.end}});
     Survey& found = surveys_.emplace_back(survey(file.text, unit_.ast.getLangOpts()));
     file.macros = std::move(found.macros);
     file.landmarks = std::move(found.landmarks);
+    file.directives = std::move(found.directives);
+    file.shared_arrays = std::move(found.shared_arrays);
+    found.has_global |= !file.launches.empty();
+    found.has_host_code |= found.has_global;
     if (!parsed_.preprocessor.isMacroDefined("NDEBUG")) file.asserts = std::move(found.asserts);
     unit_.source.uses_halves |= found.mentions_halves;
     unit_.source.tests_ndebug |= found.tests_ndebug;
@@ -57,6 +68,16 @@ class Collector {
     return inclusion.beside_includer && includer ? fs::path(includer->name).parent_path() / spelling : spelling;
   }
 
+  const Landmark* line_of(SourceLocation hash) const {
+    const SourceFile* file = unit_.file_at(hash);
+    if (!file) return nullptr;
+    const unsigned offset = unit_.sources().getFileOffset(hash);
+    const auto line = llvm::find_if(file->landmarks, [&](const Landmark& landmark) {
+      return landmark.kind == Landmark::Kind::include && landmark.span.begin <= offset && offset < landmark.span.end;
+    });
+    return line == file->landmarks.end() ? nullptr : &*line;
+  }
+
   void record(const Inclusion& inclusion) {
     const int target = add(inclusion.file, name_of(inclusion, unit_.file_at(inclusion.hash)));
     SourceFile* includer = unit_.file_at(inclusion.hash);
@@ -65,11 +86,8 @@ class Collector {
       if (!llvm::is_contained(forced, target)) forced.push_back(target);
       return;
     }
-    const unsigned offset = unit_.sources().getFileOffset(inclusion.hash);
-    const auto line = llvm::find_if(includer->landmarks, [&](const Landmark& landmark) {
-      return landmark.kind == Landmark::Kind::include && landmark.span.begin <= offset && offset < landmark.span.end;
-    });
-    if (line == includer->landmarks.end()) {
+    const Landmark* line = line_of(inclusion.hash);
+    if (!line) {
       unit_.error(Code::unsupported_construct, inclusion.hash,
                   "a header of your own must be included with a plain #include");
       return;

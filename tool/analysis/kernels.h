@@ -1,19 +1,10 @@
-// Finds the kernels of one reading, and imports each.
+// Finds the index kernels of one reading, and imports each.
 #pragma once
 
-#include <vector>
-
-#include "analysis/landmarks.h"
-#include "analysis/unit.h"
+#include "analysis/program.h"
 
 namespace kbt {
 
-struct Reading {
-  std::vector<Kernel> kernels;
-  std::vector<Definition> definitions;
-};
-
-// `surveys` has one for each of the source's files.
-Reading import_kernels(const Unit& unit, const std::vector<Survey>& surveys);
+void import_index_kernels(Program& program);
 
 }  // namespace kbt

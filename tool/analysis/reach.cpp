@@ -20,10 +20,11 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
   node.caller = caller;
   node.called_at = called_at;
   const bool is_kernel = has_annotation(function, "kb::kernel");
-  node.device_only = is_kernel || (has_annotation(function, "kb::device") && !has_annotation(function, "kb::host"));
 
   const std::vector<const Stmt*> opening = is_kernel ? opening_calls(*definition) : std::vector<const Stmt*>();
   node.body = read_body(unit_, *definition, opening);
+  node.device_only = is_kernel || node.body.is_block_level ||
+                     (has_annotation(function, "kb::device") && !has_annotation(function, "kb::host"));
   for (const Stmt* call : opening) llvm::append_range(node.body.divisors, read_statement(unit_, *call).divisors);
   const bool is_users = unit_.is_users(as_written(*definition));
   for (const Offence& offence : node.body.offences) {
@@ -38,8 +39,10 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
     node.prints |= name == "printf";
     const Verdict verdict = judge_callee(unit_, *call.callee);
     node.device_only |= verdict.kind == Verdict::Kind::device_only;
-    if (verdict.kind == Verdict::Kind::refused) report(node, {verdict.code, call.where, verdict.message});
-    if (verdict.kind != Verdict::Kind::follow) continue;
+    if (verdict.kind == Verdict::Kind::refused)
+      report(node, {verdict.code, call.where, verdict.message, false, verdict.is_plain_cuda});
+    const bool is_virtual = dialect_ == Dialect::cuda && method && method->isVirtual() && method->hasBody();
+    if (verdict.kind != Verdict::Kind::follow && !is_virtual) continue;
     Node& callee = explore(*call.callee, &node, call.where);
     node.callees.push_back(&callee);
     callee.callers.push_back(&node);
@@ -59,6 +62,7 @@ SourceLocation Reach::users_line(const Node* node, SourceLocation at) const {
 void Reach::report(const Node& node, const Offence& offence) {
   // What only the CPU's branches call may be any host function.
   if (unit_.side == Side::cpu && offence.code == Code::host_only_function) return;
+  if (dialect_ == Dialect::cuda && offence.is_plain_cuda) return;
   const SourceLocation at = users_line(&node, offence.where);
   const Location location = unit_.locate(at);
   // One object, such as a std::vector, offends in each of its functions, and one variable at each of its uses.
@@ -74,7 +78,7 @@ void Reach::report(const Node& node, const Offence& offence) {
     const FunctionDecl& caller = *callee->caller->function;
     error.note(unit_.locate(users_line(callee->caller, callee->called_at)),
                fmt::format("'{}' is called from {}'{}' here", callee->function->getNameAsString(),
-                           has_annotation(caller, "kb::kernel") ? "kernel " : "", caller.getNameAsString()));
+                           has_annotation(caller, "kb::kernel") || is_marked(caller, "kb::global") ? "kernel " : "", caller.getNameAsString()));
   }
 }
 
@@ -98,12 +102,21 @@ Reached Reach::from(const FunctionDecl& root) {
       first(reached.private_memory, node, node.function->getLocation(), "it is recursive");
     }
     reached.prints |= node.prints;
+    reached.cast_alignment = std::max(reached.cast_alignment, node.body.cast_alignment);
     reached.uses_data |= node.uses_data;
     for (const Node* callee : node.callees) {
       if (seen.insert(callee).second) pending.push_back(callee);
     }
   }
   return reached;
+}
+
+std::vector<const FunctionDecl*> Reach::functions() const {
+  std::vector<const FunctionDecl*> result;
+  for (const Node* node : order_) {
+    if (unit_.is_users(as_written(*node->function))) result.push_back(&as_written(*node->function));
+  }
+  return result;
 }
 
 void Reach::annotate() {

@@ -16,18 +16,24 @@ struct Reached {
   Obstacle private_memory;
   Obstacle drops_const;
   bool prints = false;
+  std::int64_t cast_alignment = 0;
   bool uses_data = false;                             // Calls data() on some view.
   std::vector<const clang::FunctionDecl*> functions;  // The user's.
 };
 
+// An index kernel promises more than CUDA asks of a __global__ one.
+enum class Dialect { index, cuda };
+
 class Reach {
  public:
-  explicit Reach(const Unit& unit) : unit_(unit) {}
+  Reach(const Unit& unit, Dialect dialect) : unit_(unit), dialect_(dialect) {}
 
   Reached from(const clang::FunctionDecl& root);
 
   // Anchors the annotations of all that was reached. Call once, last.
   void annotate();
+  // The user's functions, as they are written.
+  std::vector<const clang::FunctionDecl*> functions() const;
 
  private:
   struct Node {
@@ -48,6 +54,7 @@ class Reach {
   clang::SourceLocation users_line(const Node* node, clang::SourceLocation at) const;
 
   const Unit& unit_;
+  Dialect dialect_;
   std::map<const clang::FunctionDecl*, Node> nodes_;
   std::vector<Node*> order_;
   std::vector<const Node*> exploring_;

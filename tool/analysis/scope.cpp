@@ -6,9 +6,10 @@ using namespace clang;
 
 namespace {
 
-// Whether any code calls the function, or one of the template's instances.
+// Whether any code calls the function, or one of the template's instances. Code that needs the toolkit may call any.
 bool is_called(const NamedDecl& decl) {
   const auto* generic = dyn_cast<FunctionTemplateDecl>(decl.getUnderlyingDecl());
+  if (decl.getUnderlyingDecl()->getAsFunction() && decl.getASTContext().getDiagnostics().hasErrorOccurred()) return true;
   if (!generic) return isa<FunctionDecl>(decl.getUnderlyingDecl()) && decl.getUnderlyingDecl()->isReferenced();
   return llvm::any_of(generic->specializations(),
                       [](const FunctionDecl* instance) { return instance->isReferenced(); });
@@ -24,6 +25,12 @@ class Inspector {
       if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl()))
         names_.insert(function->getIdentifier());
     });
+    // What a precompiled header declares comes first, and is not among those below.
+    for (const IdentifierInfo* name : names_) {
+      for (const NamedDecl* found : unit_.ast.getTranslationUnitDecl()->lookup(name)) {
+        if (found->getCanonicalDecl()->isFromASTFile()) inspect_systems(*found);
+      }
+    }
     for (const Decl* decl : unit_.ast.getTranslationUnitDecl()->noload_decls()) {
       if (decl->isImplicit() && !isa<UsingShadowDecl>(decl)) continue;
       unit_.is_users(*decl) ? inspect_users(*decl) : inspect_systems(*decl);
@@ -66,7 +73,7 @@ class Inspector {
 
   // The declaration with its semicolon.
   std::optional<Anchor> statement(const Decl& decl) const {
-    std::optional<Anchor> anchor = unit_.anchor(unit_.sources().getExpansionRange(decl.getSourceRange()).getAsRange());
+    std::optional<Anchor> anchor = unit_.expansion(decl.getSourceRange());
     if (!anchor) return std::nullopt;
     const std::size_t next = anchor->file->text.find_first_not_of(" \t\r\n", anchor->span.end);
     if (next != std::string::npos && anchor->file->text[next] == ';')
@@ -102,7 +109,10 @@ class Inspector {
     if (function && !function->getFirstDecl()->isImplicit() && !unit_.is_users(*function->getFirstDecl())) return true;
     const auto* owner = dyn_cast<NamespaceDecl>(&decl);
     if (!owner) owner = dyn_cast<NamespaceDecl>(decl.getDeclContext()->getEnclosingNamespaceContext());
-    return owner && !owner->isAnonymousNamespace() && !unit_.is_users(*owner->getFirstDecl());
+    if (!owner || owner->isAnonymousNamespace()) return false;
+    const bool is_toolkits = !unit_.source.files.front().toolkit_includes.empty() &&
+                             (owner->getName() == "thrust" || owner->getName() == "cub" || owner->getName() == "cuda");
+    return is_toolkits || !unit_.is_users(*owner->getFirstDecl());
   }
 
   // Both back ends define the function, and only a C++ name tells the two apart.

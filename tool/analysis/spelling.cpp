@@ -58,6 +58,12 @@ std::optional<std::string> standard_typedef(QualType type) {
 std::string spell(const ASTContext& ast, QualType type) {
   const std::string qualifier = type.isConstQualified() ? "const " : "";
   if (const std::optional<std::string> name = standard_typedef(type)) return qualifier + "std::" + *name;
+  if (type->isPointerType() && type->getPointeeType()->isObjectType() && !type->getPointeeType()->isArrayType()) {
+    const QualType pointee = type->getPointeeType();
+    return spell(ast, pointee) + (pointee.isVolatileQualified() ? " volatile*" : "*") +
+           (type.isConstQualified() ? " const" : "");
+  }
+  if (type->isLValueReferenceType()) return spell(ast, type->getPointeeType()) + "&";
   if (const TagDecl* tag = type->getAsTagDecl()) return qualifier + spell_tag(ast, *tag);
   if (type->getAs<SubstTemplateTypeParmType>()) return spell_substituted(ast, type.getCanonicalType());
   const QualType plain = type.getCanonicalType().getUnqualifiedType();
@@ -76,6 +82,21 @@ std::string spell_scope(const ASTContext& ast, const DeclContext* context) {
   const auto* space = dyn_cast<NamespaceDecl>(context);
   const bool is_written = space && !space->isAnonymousNamespace() && !space->isInline();
   return spell_scope(ast, context->getParent()) + (is_written ? space->getName().str() + "::" : "");
+}
+
+std::string plain_name(const std::string& name, const std::string& arguments) {
+  static const llvm::Regex kScope("[A-Za-z0-9_]*::");
+  std::string text = arguments;
+  while (kScope.match(text)) text = kScope.sub("", text);
+  llvm::SmallVector<StringRef> words{name};
+  llvm::SplitString(text, words, "<>, ()'.*&");
+  std::string result;
+  for (StringRef word : words) {
+    if (!result.empty()) word.consume_back("_t");
+    const bool negative = word.consume_front("-");
+    result += (result.empty() ? "" : "_") + std::string(negative ? "minus" : "") + word.str();
+  }
+  return result;
 }
 
 QualType written_argument(const ASTContext& ast, QualType type) {

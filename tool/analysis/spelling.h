@@ -17,6 +17,9 @@ std::string spell(const clang::ASTContext& ast, llvm::ArrayRef<clang::TemplateAr
 // As in "::" or "::imaging::".
 std::string spell_scope(const clang::ASTContext& ast, const clang::DeclContext* context);
 
+// "vec" and "<std::int64_t, 3>" give "vec_int64_3".
+std::string plain_name(const std::string& name, const std::string& arguments);
+
 // The first template argument of `type`, with the typedef that it was written with where that is known.
 clang::QualType written_argument(const clang::ASTContext& ast, clang::QualType type);
 

@@ -34,22 +34,6 @@ const ClassTemplateSpecializationDecl* as_std_array(QualType type) {
   return record && record->isInStdNamespace() && record->getName() == "array" ? record : nullptr;
 }
 
-// "vec<std::int64_t, 3>" gives "vec_int64_3".
-std::string plain_name(const std::string& name, const std::string& arguments) {
-  static const llvm::Regex kScope("[A-Za-z0-9_]*::");
-  std::string text = arguments;
-  while (kScope.match(text)) text = kScope.sub("", text);
-  llvm::SmallVector<StringRef> words{name};
-  llvm::SplitString(text, words, "<>, ()'.");
-  std::string result;
-  for (StringRef word : words) {
-    if (!result.empty()) word.consume_back("_t");
-    const bool negative = word.consume_front("-");
-    result += (result.empty() ? "" : "_") + std::string(negative ? "minus" : "") + word.str();
-  }
-  return result;
-}
-
 }  // namespace
 
 Type TypeImporter::measure(Type::Kind kind, QualType type) const {
@@ -79,6 +63,9 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
                                : "use kb::view<T> for an array, and a struct for a fixed group of values");
   }
   complete_type(unit_.sema, type, where);
+  const bool is_unknown = (type->getAsTagDecl() && type->getAsTagDecl()->isInvalidDecl()) || type->containsErrors() ||
+                          (type->getAs<TypedefType>() && type->getAs<TypedefType>()->getDecl()->isInvalidDecl());
+  if (is_unknown) return refuse(type, where, "it is made of a type of the CUDA toolkit");
   if (type->isStdByteType()) {
     Type byte = measure(Type::Kind::scalar, type);
     byte.scalar = Scalar::u8;
@@ -102,6 +89,29 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
   const QualType canonical = type.getCanonicalType();
   return imported_[tag] =
              record ? import_record(canonical, *record, where) : import_enum(canonical, *cast<EnumDecl>(tag));
+}
+
+bool TypeImporter::can_import(QualType type) const {
+  Diagnostics ignored;
+  const Unit trial = unit_.reporting_to(ignored);
+  return TypeImporter(trial).import(type, {}).has_value();
+}
+
+Type TypeImporter::import_opaque(const TagDecl& tag) {
+  const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
+  const std::string cpp = spell(unit_.ast, unit_.ast.getCanonicalTagType(&tag));
+  const Type type{Type::Kind::opaque, Scalar::usize, 1, cpp, 0, 0};
+  if (llvm::none_of(definitions_, [&](const Definition& known) { return known.type.cpp == cpp; })) {
+    const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
+    const std::string arguments = specialization ? spell(unit_.ast, specialization->getTemplateArgs().asArray()) : "";
+    definitions_.push_back({type, plain_name((alias ? alias->getName() : tag.getName()).str(), arguments), {}, {},
+                            unit_.is_users(tag) ? unit_.doc(tag) : "", unit_.locate(tag.getLocation())});
+  }
+  return type;
+}
+
+const Definition& TypeImporter::definition(const Type& type) const {
+  return *llvm::find_if(definitions_, [&](const Definition& known) { return known.type.cpp == type.cpp; });
 }
 
 std::optional<Type> TypeImporter::import_scalar(QualType type, SourceLocation where) {

@@ -16,6 +16,13 @@ class TypeImporter {
   // Reports, at `where`, why a type cannot cross.
   std::optional<Type> import(clang::QualType type, clang::SourceLocation where);
 
+  // Whether `import` would succeed.
+  bool can_import(clang::QualType type) const;
+  // For a type that C# holds by a handle.
+  Type import_opaque(const clang::TagDecl& tag);
+
+  const std::map<const clang::Decl*, std::optional<Type>>& imported() const { return imported_; }
+  const Definition& definition(const Type& type) const;
   // Each after those that it contains.
   std::vector<Definition> take_definitions() { return std::move(definitions_); }
 

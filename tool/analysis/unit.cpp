@@ -11,23 +11,43 @@ namespace {
 
 std::string valid_utf8(StringRef text) { return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text); }
 
+void each_declaration_in(const DeclContext& context, const Unit& unit, llvm::function_ref<void(const Decl&)> visit) {
+  for (const Decl* decl : context.noload_decls()) {
+    if (decl->isImplicit() || !unit.is_users(*decl)) continue;
+    isa<NamespaceDecl, LinkageSpecDecl>(decl) ? each_declaration_in(*cast<DeclContext>(decl), unit, visit)
+                                              : visit(*decl);
+  }
+}
+
 }  // namespace
 
-Location locate(const SourceManager& sources, SourceLocation at) {
+Location locate(const SourceManager& sources, const Overlay& overlay, SourceLocation at) {
   if (at.isInvalid()) return {};
-  const auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(at));
+  auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(at));
   const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
   if (!entry) return {};
   Location location{
       entry->getName().str(), sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset), {}};
-  StringRef line = sources.getBufferData(file).substr(offset + 1 - location.column);
+  if (location.file.starts_with("./")) location.file.erase(0, 2);
+  StringRef text = sources.getBufferData(file);
+  if (const Respelling* respelling = overlay.respelling(text.data())) {
+    text = respelling->original;
+    if (offset > text.size()) return {location.file, 0, 0, {}};
+    offset = respelling->original_offset(offset);
+    location.line = static_cast<unsigned>(text.take_front(offset).count('\n')) + 1;
+    location.column = offset - static_cast<unsigned>(text.take_front(offset).rfind('\n'));
+  }
+  StringRef line = text.substr(offset + 1 - location.column);
   if (location.line == 1 && location.column > 3 && line.consume_front("\xEF\xBB\xBF")) location.column -= 3;
   location.text = line.take_until([](char c) { return c == '\n' || c == '\r'; }).take_front(400).str();
-  if (location.file.starts_with("./")) location.file.erase(0, 2);
   return location;
 }
 
-Location Unit::locate(SourceLocation at) const { return kbt::locate(sources(), at); }
+Unit Unit::reporting_to(Diagnostics& other) const {
+  return {ast, sema, overlay, source, other, include_directory, side, user_files};
+}
+
+Location Unit::locate(SourceLocation at) const { return kbt::locate(sources(), overlay, at); }
 
 Diagnostic& Unit::error(Code code, SourceLocation at, std::string message) const {
   return diagnostics.error(code, locate(at), std::move(message));
@@ -36,7 +56,9 @@ Diagnostic& Unit::error(Code code, SourceLocation at, std::string message) const
 SourceFile* Unit::file_at(SourceLocation at) const {
   if (at.isInvalid() || !at.isFileID()) return nullptr;
   const auto found = user_files.find(sources().getFileEntryForID(sources().getFileID(at)));
-  return found == user_files.end() ? nullptr : &source.files[found->second];
+  if (found == user_files.end()) return nullptr;
+  SourceFile& file = source.files[found->second];
+  return sources().getFileOffset(at) <= file.text.size() ? &file : nullptr;  // The overlay may have added to it.
 }
 
 bool Unit::is_users(const Decl& decl) const {
@@ -54,7 +76,15 @@ std::optional<Anchor> Unit::anchor(SourceRange range) const {
       Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources(), ast.getLangOpts());
   SourceFile* file = written.isValid() ? file_at(written.getBegin()) : nullptr;
   if (!file) return std::nullopt;
-  return Anchor{file, {sources().getFileOffset(written.getBegin()), sources().getFileOffset(written.getEnd())}};
+  const auto [id, begin] = sources().getDecomposedLoc(written.getBegin());
+  const unsigned end = sources().getFileOffset(written.getEnd());
+  const Respelling* respelling = overlay.respelling(sources().getBufferData(id).data());
+  if (!respelling || begin == end) return Anchor{file, {begin, end}};
+  return Anchor{file, {respelling->original_offset(begin), respelling->original_offset(end - 1) + 1}};
+}
+
+std::optional<Anchor> Unit::expansion(SourceRange range) const {
+  return anchor(sources().getExpansionRange(range).getAsRange());
 }
 
 std::string Unit::text(SourceRange range) const {
@@ -83,6 +113,11 @@ bool has_annotation(const Decl& decl, StringRef text) {
   });
 }
 
+bool is_marked(const FunctionDecl& function, StringRef text) {
+  const FunctionTemplateDecl* primary = function.getPrimaryTemplate();
+  return has_annotation(function, text) || (primary && has_annotation(*primary->getTemplatedDecl(), text));
+}
+
 bool is_kb(const NamedDecl* decl, StringRef name) {
   if (!decl || !decl->getIdentifier() || decl->getName() != name) return false;
   const DeclContext* context = decl->getDeclContext();
@@ -101,15 +136,29 @@ int rank_of(const ClassTemplateSpecializationDecl& specialization) {
   return static_cast<int>(specialization.getTemplateArgs().asArray().back().getAsIntegral().getSExtValue());
 }
 
+bool is_named(const NamedDecl& decl, StringRef name) {
+  const std::string qualified = "::" + decl.getQualifiedNameAsString();
+  return name.starts_with("::") ? qualified == name : StringRef(qualified).ends_with("::" + name.str());
+}
+
 const FunctionDecl& as_written(const FunctionDecl& function) {
   const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
   return pattern ? *pattern : function;  // NOLINT(bugprone-return-const-ref-from-parameter): the AST owns it.
+}
+
+void each_declaration(const Unit& unit, llvm::function_ref<void(const Decl&)> visit) {
+  each_declaration_in(*unit.ast.getTranslationUnitDecl(), unit, visit);
 }
 
 void each_statement(const Stmt* statement, llvm::function_ref<void(const Stmt&)> visit) {
   if (!statement) return;
   visit(*statement);
   for (const Stmt* child : statement->children()) each_statement(child, visit);
+}
+
+bool any_part(const Stmt* statement, llvm::function_ref<bool(const Stmt&)> test) {
+  return statement && (test(*statement) ||
+                       llvm::any_of(statement->children(), [&](const Stmt* child) { return any_part(child, test); }));
 }
 
 }  // namespace kbt

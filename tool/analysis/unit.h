@@ -7,6 +7,7 @@
 #include "analysis/clang.h"
 #include "model/diagnostic.h"
 #include "model/library.h"
+#include "parse/overlay.h"
 
 namespace clang {
 class Sema;
@@ -25,6 +26,7 @@ struct Anchor {
 struct Unit {
   clang::ASTContext& ast;
   clang::Sema& sema;
+  const Overlay& overlay;
   Source& source;
   Diagnostics& diagnostics;
   std::string include_directory;
@@ -32,6 +34,9 @@ struct Unit {
   llvm::DenseMap<const clang::FileEntry*, int> user_files = decltype(user_files)();
 
   const clang::SourceManager& sources() const { return ast.getSourceManager(); }
+
+  // The same, for work whose errors are looked at before they count.
+  Unit reporting_to(Diagnostics& other) const;
 
   Location locate(clang::SourceLocation at) const;
   Diagnostic& error(Code code, clang::SourceLocation at, std::string message) const;
@@ -44,24 +49,33 @@ struct Unit {
 
   // Empty if the range is only part of a macro's body.
   std::optional<Anchor> anchor(clang::SourceRange range) const;
+  // The same, but a macro counts whole.
+  std::optional<Anchor> expansion(clang::SourceRange range) const;
   // The source text, on one line and without comments.
   std::string text(clang::SourceRange range) const;
   std::string doc(const clang::Decl& decl) const;
 };
 
-Location locate(const clang::SourceManager& sources, clang::SourceLocation at);
+Location locate(const clang::SourceManager& sources, const Overlay& overlay, clang::SourceLocation at);
 
 bool has_annotation(const clang::Decl& decl, llvm::StringRef text);
+// The same, or of the template that it specialises.
+bool is_marked(const clang::FunctionDecl& function, llvm::StringRef text);
 // Whether this is kb::`name`.
 bool is_kb(const clang::NamedDecl* decl, llvm::StringRef name);
 // The specialisation of kb::`name` that the type is, or refers to; or null.
 const clang::ClassTemplateSpecializationDecl* as_kb(clang::QualType type, llvm::StringRef name);
 // The N of a kb::index, kb::shape or kb::view.
 int rank_of(const clang::ClassTemplateSpecializationDecl& specialization);
+// Whether a name on the command line, such as "scan" or "ns::scan", means this.
+bool is_named(const clang::NamedDecl& decl, llvm::StringRef name);
 // The function as the user wrote it: an instantiation's template, else itself.
 const clang::FunctionDecl& as_written(const clang::FunctionDecl& function);
 
+// Calls `visit` for the user's declarations at namespace scope.
+void each_declaration(const Unit& unit, llvm::function_ref<void(const clang::Decl&)> visit);
 // Calls `visit` for the statement and all below it, parents first.
 void each_statement(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
+bool any_part(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> test);
 
 }  // namespace kbt

@@ -33,6 +33,7 @@ void write_request(std::ostream& request, const Options& options, const fs::path
   add("debug", options.debug ? "true" : "false");
   add("target", options.target);
   for (const std::string& source : options.sources) add("source", fs::absolute(source).generic_string());
+  for (const std::string& library : options.libraries) add("link", library);
   for (const std::string& flag : options.clang_flags) add("flag", flag);
   for (const std::string& macro : options.macros) add("flag", macro_flag(macro));
   for (const std::string& header : options.forced_includes) add("flag", "-include" + header);
@@ -48,7 +49,7 @@ std::string run_cmake(const Options& options, const Installation& installation) 
   if (output.generic_string().find_first_of("\\\n") != std::string::npos) {
     return "CMake cannot take the backslash or line break in " + output.string();
   }
-  const fs::path work = output / ".kernelbind" / options.name;
+  const fs::path work = work_folder(options);
   std::error_code error;
   fs::create_directories(work, error);
   std::ofstream(work.parent_path() / ".gitignore") << "*\n";
@@ -65,6 +66,10 @@ std::string run_cmake(const Options& options, const Installation& installation) 
 }
 
 }  // namespace
+
+fs::path work_folder(const Options& options) {
+  return fs::weakly_canonical(fs::absolute(options.output)) / ".kernelbind" / options.name;
+}
 
 void build(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
   const std::string failure = run_cmake(options, installation);

@@ -21,7 +21,10 @@ using Command = Options::Command;
 
 Invocation invocation_for(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
   Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags,
-                        options.macros};
+                        options.macros, options.cache};
+  // A first build that fails is to leave nothing behind.
+  if (options.command == Command::build && options.cache.empty() && std::filesystem::exists(work_folder(options)))
+    invocation.cache = work_folder(options).string();
   const std::vector<std::string> toolchain = toolchain_flags(options.target, invocation.resource_directory);
   if (toolchain.empty()) {
     diagnostics.error(Code::build_failed, {},
@@ -34,6 +37,18 @@ Invocation invocation_for(const Options& options, const Installation& installati
   return invocation;
 }
 
+void check_selection(const Selection& selection, const Library& library, Diagnostics& diagnostics) {
+  const auto check = [&](const std::vector<std::string>& names, const std::string& what) {
+    for (const std::string& name : names) {
+      const auto has_it = [&](const Source& source) { return source.selected.contains(name); };
+      if (std::ranges::none_of(library.sources, has_it))
+        diagnostics.error(Code::unknown_name, {}, "no source defines a " + what + " named '" + name + "'");
+    }
+  };
+  check(selection.kernels, "__global__ kernel");
+  check(selection.functions, "host function");
+}
+
 // Each phase runs only if those before it had no error, but names are checked along with the bodies.
 void run(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
   check_sources(options, diagnostics);
@@ -43,11 +58,12 @@ void run(const Options& options, const Installation& installation, Diagnostics& 
   const std::filesystem::path root = common_root(options);
   Library library{options.name, options.csharp_namespace, options.csharp_class, options.is_public, options.macros, {}};
   for (const std::string& source : options.sources)
-    library.sources.push_back(analyze(invocation, source, root.string(), diagnostics));
+    library.sources.push_back(analyze(invocation, options.selection, source, root.string(), diagnostics));
+  if (diagnostics.error_count() == 0) check_selection(options.selection, library, diagnostics);
   const Interface interface = make_interface(library, diagnostics);
   if (interface.exports.empty() && diagnostics.error_count() == 0) {
     diagnostics.error(Code::no_kernels, {options.sources.front(), 0, 0, {}},
-                      "there is no kernel to bind; mark a function with KB_KERNEL");
+                      "there is no kernel to bind; mark a function with KB_KERNEL or KB_EXPORT, or name a __global__ kernel with --bind");
   }
   if (diagnostics.error_count() > 0) return;
 

@@ -32,9 +32,14 @@ options:
   --visibility public|internal  of the C# types (default: public)
   --target TRIPLE               whose type sizes apply (default: that of $CXX)
   --depfile FILE                also write the files that were read, for Make or Ninja
+  --cache DIR                   keep precompiled headers there, to be faster next time
+  --bind KERNEL                 give a __global__ kernel a method; also as in 'KERNEL<16>'
+  --bind-all                    the same for each that C# can call
+  --export NAME                 export a function as it is written
   --json                        explain: print the model
   --cuda auto|required|off      build: whether to compile for GPUs (default: auto)
   --cuda-architectures LIST     build: as in "80;90"
+  --link LIB                    build: link a library, such as cufft
   --debug                       build: check every access, and do not optimise
   @FILE                         more arguments, one a line, without quoting
   --help, --version
@@ -137,7 +142,7 @@ class Parser {
     if (for_clang_) return options_.clang_flags.push_back(take());
     if (value("--name", options_.name) || value("-o", options_.output) ||
         value("--namespace", options_.csharp_namespace) || value("--class", options_.csharp_class) ||
-        value("--target", options_.target) || value("--depfile", options_.depfile)) {
+        value("--target", options_.target) || value("--depfile", options_.depfile) || value("--cache", options_.cache)) {
       return;
     }
     if (flag("--")) {
@@ -146,6 +151,17 @@ class Parser {
       options_.command = Command::help;
     } else if (choice("--visibility", {"public", "internal"}, text)) {
       options_.is_public = text == "public";
+    } else if (flag("--bind-all")) {
+      options_.selection.all_kernels = true;
+    } else if (value("--bind", text)) {
+      // It becomes a line of C++.
+      if (text.find_first_of(";{}\"\\\r\n") != std::string::npos) throw UsageError(fmt::format("'{}' is not a kernel's name", text));
+      options_.selection.kernels.push_back(text);
+    } else if (value("--export", text)) {
+      options_.selection.functions.push_back(text);
+    } else if (value("--link", text)) {
+      only_for(Command::build, option, "build");
+      options_.libraries.push_back(text);
     } else if (flag("--json")) {
       only_for(Command::explain, option, "explain");
       options_.json = true;

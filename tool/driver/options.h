@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/library.h"
+
 namespace kbt {
 
 struct Options {
@@ -20,7 +22,9 @@ struct Options {
   bool is_public = true;
   std::string target;
   std::string depfile;
+  std::string cache;
   bool json = false;
+  Selection selection;
 
   std::vector<std::string> macros;           // #define and #undef lines, from -D and -U on either side of "--".
   std::vector<std::string> forced_includes;  // From -include.
@@ -29,6 +33,7 @@ struct Options {
 
   std::string cuda = "auto";
   std::string cuda_architectures;  // Separated by semicolons; empty for the default.
+  std::vector<std::string> libraries;
   bool debug = false;
 };
 

@@ -4,6 +4,7 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/WithColor.h>
 
+#include <array>
 #include <filesystem>
 
 namespace kbt {
@@ -29,7 +30,9 @@ std::string clang_place(const Location& at) {
 
 void print_as_clang(const Diagnostic& diagnostic) {
   const std::string place = clang_place(diagnostic.location);
-  (diagnostic.is_error ? llvm::WithColor::error(llvm::errs(), place) : llvm::WithColor::warning(llvm::errs(), place))
+  (diagnostic.severity == Severity::error     ? llvm::WithColor::error(llvm::errs(), place)
+   : diagnostic.severity == Severity::warning ? llvm::WithColor::warning(llvm::errs(), place)
+                                              : llvm::WithColor::note(llvm::errs(), place))
       << diagnostic.message << " [" << code_of(diagnostic) << "]\n";
   print_excerpt(diagnostic.location, diagnostic.fix_it);
   for (const Note& note : diagnostic.notes) {
@@ -43,8 +46,9 @@ void print_for_msbuild(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
   std::string line = at.file.empty() ? "kernelbind " : std::filesystem::absolute(at.file).lexically_normal().string();
   if (at.line > 0) line += fmt::format("({},{})", at.line, at.column);
+  constexpr std::array kSeverities{"info", "warning", "error"};
   line +=
-      fmt::format(": {} {}: {}", diagnostic.is_error ? "error" : "warning", code_of(diagnostic), diagnostic.message);
+      fmt::format(": {} {}: {}", kSeverities.at(static_cast<std::size_t>(diagnostic.severity)), code_of(diagnostic), diagnostic.message);
   if (!diagnostic.fix_it.empty()) line += fmt::format(" (write '{}')", llvm::StringRef(diagnostic.fix_it).trim().str());
   for (const Note& note : diagnostic.notes) {
     const std::string file = std::filesystem::path(note.location.file).filename().string();

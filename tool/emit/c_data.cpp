@@ -4,11 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
+#include <array>
+#include <filesystem>
 
-#include "abi/names.h"
 #include "abi/type_names.h"
-#include "emit/doc.h"
+#include "emit/c_types.h"
+#include "emit/source_data.h"
 #include "rewrite/inline_source.h"
 
 namespace kbt {
@@ -19,95 +20,6 @@ constexpr int kAbiVersion = 1;
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator, std::string_view none) {
   return parts.empty() ? std::string(none) : fmt::to_string(fmt::join(parts, separator));
-}
-
-std::vector<std::string> comment(const std::string& doc) {
-  std::vector<std::string> lines;
-  for (const std::string& text : plain_doc(doc)) {
-    std::string& line = lines.emplace_back(lines.empty() ? "/*" : " *");
-    if (!text.empty()) line += ' ';
-    for (const char c : text) {
-      // Comment markers and trigraphs are broken up.
-      const std::string pair{line.back(), c};
-      if (pair == "*/" || pair == "/*" || pair == "??") line += ' ';
-      line += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-    }
-  }
-  if (!lines.empty()) lines.back() += " */";
-  return lines;
-}
-
-// The negation of a literal that is too large would be unsigned.
-std::string literal(const std::string& value) {
-  if (value == "-9223372036854775808") return "INT64_MIN";
-  return value.size() < 10 ? value : value + (value[0] == '-' ? "LL" : "ULL");
-}
-
-// The padding is explicit, so that the layout does not depend on how C aligns the members.
-Json fields_data(const Mirror& mirror, const Interface& interface, bool is_union) {
-  const std::vector<Field>& fields = mirror.definition->fields;
-  NameScope names;
-  for (const std::string& name : mirror.c_members) names.claim(name);
-  Json result = Json::array();
-  std::int64_t end = 0;
-  const auto pad_to = [&](std::int64_t offset) {
-    if (offset <= end) return;
-    result.push_back({{"type", "uint8_t"},
-                      {"name", names.claim(fmt::format("padding{}", end))},
-                      {"is_padding", true},
-                      {"comment", ""},
-                      {"dimensions", fmt::format("[{}]", is_union ? offset : offset - end)}});
-  };
-
-  std::vector<std::size_t> order(fields.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return fields[k].offset; });
-  for (const std::size_t k : order) {
-    const Field& field = fields[k];
-    if (field.offset < end && !is_union) {
-      // C99 has no anonymous unions.
-      auto& text = result.back()["comment"].get_ref<std::string&>();
-      text += fmt::format(" /* Overlaid by {}, at offset {}. */", mirror.c_members[k], field.offset);
-      continue;
-    }
-    pad_to(field.offset);
-    std::string dimensions;
-    for (const std::int64_t length : field.dimensions) dimensions += fmt::format("[{}]", length);
-    result.push_back({{"type", c_type(field.type, interface)},
-                      {"name", mirror.c_members[k]},
-                      {"is_padding", false},
-                      {"comment", ""},
-                      {"dimensions", dimensions},
-                      {"offset", field.offset}});
-    end = std::max(end, field.offset + field.size());
-  }
-  pad_to(mirror.definition->type.size);
-  return result;
-}
-
-Json type_data(const Mirror& mirror, const Interface& interface) {
-  const Definition& definition = *mirror.definition;
-  Json data{{"name", mirror.c_name},
-            {"doc", comment(definition.doc)},
-            {"size", definition.type.size},
-            {"is_enum", definition.type.kind == Type::Kind::enumeration}};
-  if (data["is_enum"]) {
-    data["base"] = c_scalar(definition.type.scalar);
-    data["enumerators"] = Json::array();
-    for (std::size_t k = 0; k < definition.enumerators.size(); ++k) {
-      data["enumerators"].push_back(
-          {{"name", mirror.c_members[k]}, {"value", literal(definition.enumerators[k].value)}});
-    }
-    return data;
-  }
-  const bool is_union = definition.fields.size() > 1 &&
-                        std::ranges::all_of(definition.fields, [](const Field& field) { return field.offset == 0; });
-  data["keyword"] = is_union ? "union" : "struct";
-  data["is_packed"] = std::ranges::any_of(definition.fields, [&](const Field& field) {
-    return field.type.alignment > definition.type.alignment || field.offset % field.type.alignment != 0;
-  });
-  data["fields"] = fields_data(mirror, interface, is_union);
-  return data;
 }
 
 Json function_data(const Function& function, const Kernel& kernel, const Interface& interface) {
@@ -129,10 +41,11 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
   const ViewUse& use = parameter.use;
   const bool is_pointer_sized = parameter.type.kind == Type::Kind::scalar &&
                                 (parameter.type.scalar == Scalar::isize || parameter.type.scalar == Scalar::usize);
+  const std::int64_t alignment = std::max(parameter.type.alignment, use.alignment);
   return {{"name", quote(parameter.name)},
           {"rank", parameter.rank},
           {"size", is_pointer_sized ? "sizeof(void*)" : std::to_string(parameter.type.size)},
-          {"alignment", is_pointer_sized ? "alignof(void*)" : std::to_string(parameter.type.alignment)},
+          {"alignment", is_pointer_sized && use.alignment == 0 ? "alignof(void*)" : std::to_string(alignment)},
           {"flags", flags({{use.written, "KB_VIEW_WRITTEN"},
                            {use.is_elementwise(), "KB_VIEW_ELEMENTWISE"},
                            {use.is_overwritten(), "KB_VIEW_OVERWRITTEN"},
@@ -140,6 +53,7 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
                            {rule == ShapeRule::is_range, "KB_VIEW_IS_RANGE"},
                            {rule == ShapeRule::covers_range, "KB_VIEW_COVERS_RANGE"},
                            {use.needs_dense, "KB_VIEW_DENSE"},
+                           {use.is_small, "KB_VIEW_SMALL"},
                            {parameter.is_view() && !use.touched, "KB_VIEW_SHAPE_ONLY"}})}};
 }
 
@@ -149,7 +63,12 @@ void add_calls(Json& data, const Export& entry) {
   data["bools"] = Json::array();
   std::vector<std::string> forwarded{"nullptr"};
   std::vector<std::string> arguments;
+  std::vector<std::string> last;
   for (const Slot& slot : entry.on_host.slots) {
+    if (slot.kind == Slot::Kind::config || slot.kind == Slot::Kind::result) {
+      forwarded.push_back(last.emplace_back(slot.name));
+      continue;
+    }
     if (slot.kind == Slot::Kind::extent) {
       data["host_views"].back()["arguments"].get_ref<std::string&>() += ", " + slot.name;
       continue;
@@ -157,36 +76,79 @@ void add_calls(Json& data, const Export& entry) {
     const bool is_view = slot.kind == Slot::Kind::elements;
     const Type& type = entry.kernel->parameters[slot.parameter].type;
     if (is_view) data["host_views"].push_back({{"name", "kb_view_" + slot.name}, {"arguments", slot.name}});
-    if (slot.kind == Slot::Kind::value && type.scalar == Scalar::boolean) data["bools"].push_back(slot.name);
+    const bool is_value = slot.kind == Slot::Kind::value || slot.kind == Slot::Kind::raw;
+    if (is_value && type.scalar == Scalar::boolean && entry.kernel->parameters[slot.parameter].pointers == 0)
+      data["bools"].push_back(slot.name);
     forwarded.push_back((is_view ? "&kb_view_" : "") + slot.name);
-    arguments.push_back((slot.kind == Slot::Kind::value ? "&" : "") + slot.name);
+    arguments.push_back((is_value ? "&" : "") + slot.name);
   }
-  data["stream"] = entry.on_stream.slots.front().name;
+  if (entry.is(Kernel::Kind::hand_written) && entry.kernel->result) last.emplace_back("&kb_result");
+  // The runtime takes one more argument than the parameters of all but an index kernel.
+  if (last.empty() && !entry.is(Kernel::Kind::index)) last.emplace_back("nullptr");
+  arguments.insert(arguments.end(), last.begin(), last.end());
+  if (!entry.is(Kernel::Kind::hand_written)) data["stream"] = entry.on_stream.slots.front().name;
   data["forwarded"] = join(forwarded, ", ", "");
   data["arguments"] = join(arguments, ", ", "nullptr");
 }
 
+// Without the folder, which is no part of the checkout.
+std::string reason_literal(const Obstacle& why) {
+  if (!why) return "nullptr";
+  const std::string file = std::filesystem::path(why->location.file).filename().string();
+  return quote(fmt::format("{}:{}: {}", file, why->location.line, why->message));
+}
+
 Json export_data(const Export& entry, const Interface& interface) {
+  constexpr std::array kKinds{"INDEX", "BLOCKS", "HOST", "HAND_WRITTEN", "SETTER"};
   const Kernel& kernel = *entry.kernel;
-  Json data{{"id", entry.on_host.symbol},
-            {"name", quote(kernel.name)},
+  const bool is_setter = entry.is(Kernel::Kind::setter);
+  Json data{{"id", entry.id},
+            {"name", quote(is_setter ? entry.name : kernel.name)},
+            {"kind", kKinds.at(static_cast<std::size_t>(kernel.kind))},
+            {"gpu_only", reason_literal(is_setter ? std::nullopt : kernel.gpu_only)},
+            {"cpu", is_setter || kernel.gpu_only ? "nullptr" : "&kb_cpu_entries::" + entry.id},
+            {"cuda", is_setter ? "nullptr" : "KB_CUDA_CODE(" + entry.id + ")"},
+            {"is_launched", false},
+            {"result", kernel.result ? c_type(*kernel.result, interface) : "void"},
+            {"convention", kernel.is_stdcall ? "KB_CALL " : ""},
             {"rank", kernel.rank},
-            {"doc", comment(kernel.doc)},
+            {"doc", c_comment(kernel.doc)},
             {"flags", flags({{kernel.has_loop.has_value(), "KB_KERNEL_HAS_LOOPS"},
                              {kernel.uses_position, "KB_KERNEL_USES_POSITION"},
-                             {kernel.prints, "KB_KERNEL_PRINTS"}})},
+                             {kernel.prints, "KB_KERNEL_PRINTS"},
+                             {kernel.result.has_value(), "KB_KERNEL_RETURNS"},
+                             {kernel.is_serial, "KB_KERNEL_SERIAL"},
+                             {kernel.is_serial && kernel.is_stateful, "KB_KERNEL_STATEFUL"},
+                             {kernel.uses_default_stream, "KB_KERNEL_DEFAULT_STREAM"}})},
             {"on_host", function_data(entry.on_host, kernel, interface)},
             {"on_stream", function_data(entry.on_stream, kernel, interface)},
             {"parameters", Json::array()},
             {"requirements", Json::array()}};
   const std::vector<ShapeRule> rules = shape_rules(kernel);
-  for (std::size_t k = 0; k < rules.size(); ++k)
+  for (std::size_t k = 0; k < rules.size() && !entry.is(Kernel::Kind::hand_written); ++k)
     data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
   for (const Requirement& requirement : kernel.requirements) {
+    if (!entry.is(Kernel::Kind::index)) break;
     data["requirements"].push_back({{"text", quote(requirement.text)}, {"parameter", requirement.parameter}});
   }
   add_calls(data, entry);
   return data;
+}
+
+// What each source gets from the tables, and gives to them.
+void add_sources(Json& data, const Library& library, const Interface& interface) {
+  data["constants"] = Json::array();
+  for (const Source& source : library.sources) {
+    for (const Kernel& kernel : source.kernels) {
+      if (can_be_launched(source, kernel)) data["exports"][interface.export_of.at(&kernel)]["is_launched"] = true;
+      if (kernel.kind != Kernel::Kind::setter) continue;
+      const std::string writer = writer_name(library, interface, source, kernel);
+      data["constants"].push_back({{"setter", interface.exported(kernel).id},
+                                   {"writer", writer},
+                                   {"cpu", kernel.gpu_only ? "nullptr" : "&kb_cpu_entries::" + writer},
+                                   {"extents", fmt::to_string(fmt::join(kernel.extents, ", "))}});
+    }
+  }
 }
 
 }  // namespace
@@ -206,8 +168,9 @@ Json c_data(const Library& library, const Interface& interface) {
     const std::string fields = std::string("x, y, z, w").substr(0, type.components * 3 - 2);
     data["vectors"].push_back({{"name", name}, {"component", c_scalar(type.scalar)}, {"fields", fields}});
   }
-  for (const Mirror& mirror : interface.mirrors) data["types"].push_back(type_data(mirror, interface));
+  for (const Mirror& mirror : interface.mirrors) data["types"].push_back(c_type_data(mirror, interface));
   for (const Export& entry : interface.exports) data["exports"].push_back(export_data(entry, interface));
+  add_sources(data, library, interface);
   return data;
 }
 

@@ -15,7 +15,9 @@ namespace {
 bool uses_half(const Interface& interface) {
   const auto is_half = [](const auto& typed) { return typed.type.scalar == Scalar::f16; };
   const auto in_fields = [&](const Mirror& mirror) { return std::ranges::any_of(mirror.definition->fields, is_half); };
-  const auto in_parameters = [&](const Export& each) { return std::ranges::any_of(each.kernel->parameters, is_half); };
+  const auto in_parameters = [&](const Export& each) {
+    return std::ranges::any_of(each.kernel->parameters, is_half) || (each.kernel->result && is_half(*each.kernel->result));
+  };
   return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
 }
 
@@ -25,9 +27,12 @@ Json csharp_data(const Library& library, const Interface& interface) {
   const CSharpTypes types(library, interface);
   Json structs = Json::array();
   Json enums = Json::array();
+  Json handles = Json::array();
   for (const Mirror& mirror : interface.mirrors) {
     if (mirror.definition->type.kind == Type::Kind::record) {
       structs.push_back(csharp_struct(mirror, types));
+    } else if (mirror.definition->type.kind == Type::Kind::opaque) {
+      handles.push_back(csharp_handle(mirror));
     } else {
       enums.push_back(csharp_enum(mirror));
     }
@@ -41,7 +46,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
     members.claim(exported.method);
     methods.push_back(csharp_method(exported, types));
     imports.push_back(csharp_import(exported, exported.on_host, types));
-    imports.push_back(csharp_import(exported, exported.on_stream, types));
+    if (!exported.is(Kernel::Kind::hand_written)) imports.push_back(csharp_import(exported, exported.on_stream, types));
   }
   return {
       {"library", library.name},
@@ -59,6 +64,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
       {"imports", imports},
       {"structs", structs},
       {"enums", enums},
+      {"handles", handles},
   };
 }
 

@@ -9,6 +9,8 @@
 namespace kbt {
 namespace {
 
+using Kind = Kernel::Kind;
+
 constexpr std::size_t kLongestCall = 80;  // What the rest of its statement leaves of 120 columns.
 
 std::string cpp_name(const Kernel& kernel) {
@@ -22,9 +24,39 @@ std::string access(const ViewUse& use) {
   return use.is_overwritten() ? "Written." : "May be read and written.";
 }
 
+bool takes_stream(const Export& exported) { return !exported.is(Kind::hand_written) && !exported.is(Kind::setter); }
+
+std::string summary(const Kernel& kernel) {
+  if (kernel.kind == Kind::setter) return fmt::format("Sets the constant {}.", cpp_name(kernel));
+  const bool is_kernel = kernel.kind == Kind::index || kernel.kind == Kind::blocks;
+  return fmt::format("{} {}.", is_kernel ? "Runs the kernel" : "Calls", cpp_name(kernel));
+}
+
+std::vector<std::string> remarks_on(const Kernel& kernel, const std::string& range) {
+  std::vector<std::string> remarks;
+  if (kernel.kind == Kind::index) {
+    remarks.push_back(kernel.over ? fmt::format("Runs once for each index in the range {}.", xml_code(*kernel.over))
+                                  : fmt::format("Runs once for each element of {}.", range));
+  }
+  if (kernel.kind == Kind::blocks) remarks.emplace_back("Nothing checks that the views are as long as it needs.");
+  if (kernel.kind == Kind::hand_written) remarks.emplace_back("Its pointers are passed as they are.");
+  if (kernel.kind == Kind::setter) remarks.emplace_back("The value holds for every later call, on every device.");
+  if (kernel.extents.size() == 1) remarks.push_back(fmt::format("Takes up to {} elements.", kernel.extents[0]));
+  if (kernel.extents.size() > 1) remarks.push_back(fmt::format("Takes the shape [{}].", fmt::join(kernel.extents, ", ")));
+  for (const Requirement& requirement : kernel.requirements) {
+    remarks.push_back(fmt::format("Requires {}.", xml_code(requirement.text)));
+  }
+  if (kernel.is_serial) remarks.emplace_back("Such calls of the library run one at a time.");
+  if (kernel.gpu_only && kernel.kind != Kind::setter)
+    remarks.push_back(fmt::format("Runs only on a GPU: {}.", xml_text(kernel.gpu_only->message)));
+  return remarks;
+}
+
 DocFacts facts_of(const Export& exported) {
   const Kernel& kernel = *exported.kernel;
-  DocFacts facts{fmt::format("Runs the kernel {}.", cpp_name(kernel)), {}, {}};
+  DocFacts facts{summary(kernel), {}, {}};
+  if (exported.is(Kind::blocks))
+    facts.parameters.push_back({"", exported.csharp_config, "The grid, the block and the dynamic shared memory.", ""});
   const std::vector<ShapeRule> rules = shape_rules(kernel);
   std::string range;  // The first view whose shape it is.
   for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
@@ -39,20 +71,19 @@ DocFacts facts_of(const Export& exported) {
     } else if (rules[k] == ShapeRule::is_range) {
       addition += fmt::format(" Must have the {} of {}.", measure, range);
     }
-    facts.parameters.push_back(
-        {parameter.name, name, parameter.is_view() ? "" : "The same for every index.", addition});
+    const char* fallback = exported.is(Kind::index) ? "The same for every index." : "Passed as it is.";
+    facts.parameters.push_back({parameter.name, name, parameter.is_view() ? "" : fallback, addition});
   }
-  facts.parameters.push_back({"", exported.csharp_stream, "The stream to run on, or null for the default one.", ""});
-  facts.remarks.push_back(kernel.over ? fmt::format("Runs once for each index in the range {}.", xml_code(*kernel.over))
-                                      : fmt::format("Runs once for each element of {}.", range));
-  for (const Requirement& requirement : kernel.requirements) {
-    facts.remarks.push_back(fmt::format("Requires {}.", xml_code(requirement.text)));
-  }
+  if (takes_stream(exported))
+    facts.parameters.push_back({"", exported.csharp_stream, "The stream to run on, or null for the default one.", ""});
+  facts.remarks = remarks_on(kernel, range);
   return facts;
 }
 
 // What a value parameter becomes on its way to C.
-std::string raw_argument(const Slot& slot, const Type& type, const std::string& name) {
+std::string raw_argument(const Slot& slot, const Parameter& parameter, const std::string& name) {
+  const Type& type = parameter.type;
+  if (parameter.pointers > 0) return name;
   if (slot.kind == Slot::Kind::address) return "&" + name;
   if (type.scalar == Scalar::boolean) return name + " ? (byte)1 : (byte)0";
   if (type.scalar == Scalar::f16 || type.scalar == Scalar::bf16) return "*(ushort*)&" + name;
@@ -63,23 +94,25 @@ std::string raw_type(const Slot& slot, const Kernel& kernel, const CSharpTypes& 
   if (slot.kind == Slot::Kind::stream) return "global::System.IntPtr";
   if (slot.kind == Slot::Kind::view) return "global::KernelBind.Interop.NativeView*";
   if (slot.kind == Slot::Kind::extent) return "long";
+  if (slot.kind == Slot::Kind::config) return "global::KernelBind.LaunchConfig*";
+  if (slot.kind == Slot::Kind::result) return kernel.result ? types.raw_pointer(kernel.result->type) : "";
+  if (slot.kind == Slot::Kind::raw) return types.raw(kernel.parameters[slot.parameter]);
   const Type& type = kernel.parameters[slot.parameter].type;
   return slot.kind == Slot::Kind::value ? types.raw_value(type) : types.raw_pointer(type);
 }
 
-Json parameters_of(const Export& exported, const CSharpTypes& types) {
+std::vector<std::string> parameters_of(const Export& exported, const CSharpTypes& types) {
   const std::vector<Parameter>& parameters = exported.kernel->parameters;
   // A parameter can be optional only if all that follow it are.
   std::size_t required = parameters.size();
   while (required > 0 && types.default_value(parameters[required - 1])) --required;
-  Json list = Json::array();
+  std::vector<std::string> list;
+  if (exported.is(Kind::blocks)) list.push_back("global::KernelBind.LaunchConfig " + exported.csharp_config);
   for (std::size_t k = 0; k < parameters.size(); ++k) {
-    list.push_back({
-        {"type", types.name(parameters[k])},
-        {"name", csharp_escape(exported.csharp_parameters[k])},
-        {"default", k < required ? "" : types.default_value(parameters[k]).value_or("")},
-    });
+    list.push_back(types.name(parameters[k]) + " " + csharp_escape(exported.csharp_parameters[k]) +
+                   (k < required ? "" : " = " + types.default_value(parameters[k]).value_or("")));
   }
+  if (takes_stream(exported)) list.push_back("global::KernelBind.DeviceStream? " + exported.csharp_stream + " = null");
   return list;
 }
 
@@ -89,19 +122,23 @@ Json csharp_method(const Export& exported, const CSharpTypes& types) {
   NameScope locals;
   for (const std::string& name : exported.csharp_parameters) locals.claim(name);
   locals.claim(exported.csharp_stream);
+  locals.claim(exported.csharp_config);
   const std::string call = locals.claim("call");
+  const std::string result = locals.claim("result");
+  const Kernel& kernel = *exported.kernel;
+  const Function& function = exported.is(Kind::hand_written) ? exported.on_host : exported.on_stream;
 
   Json views = Json::array();
   std::vector<std::string> arguments;
-  for (const Slot& slot : exported.on_stream.slots) {
-    if (slot.kind == Slot::Kind::stream) {
-      arguments.push_back(call + ".Stream");
-      continue;
-    }
+  for (const Slot& slot : function.slots) {
+    if (slot.kind == Slot::Kind::stream) arguments.push_back(call + ".Stream");
+    if (slot.kind == Slot::Kind::config) arguments.push_back("&" + exported.csharp_config);
+    if (slot.kind == Slot::Kind::result) arguments.push_back(fmt::format("({})&{}", raw_type(slot, kernel, types), result));
+    if (slot.parameter < 0) continue;
     const Parameter& parameter = exported.kernel->parameters[slot.parameter];
     const std::string& name = exported.csharp_parameters[slot.parameter];
     if (!parameter.is_view()) {
-      arguments.push_back(raw_argument(slot, parameter.type, csharp_escape(name)));
+      arguments.push_back(raw_argument(slot, parameter, csharp_escape(name)));
       continue;
     }
     const std::string native = locals.claim(name + "View");
@@ -114,18 +151,23 @@ Json csharp_method(const Export& exported, const CSharpTypes& types) {
         {"native", native},
     });
   }
+  std::vector<std::string> names = exported.csharp_parameters;
+  if (exported.is(Kind::blocks)) names.push_back(exported.csharp_config);
   return {
       {"name", csharp_escape(exported.method)},
+      {"is_hand_written", exported.is(Kind::hand_written)},
+      {"type", kernel.result ? types.name(*kernel.result) : "void"},
+      {"result", result},
       {"doc", xml_doc(exported.kernel->doc, facts_of(exported))},
       {"parameters", parameters_of(exported, types)},
-      {"parameter_names", fmt::format("{}", fmt::join(exported.csharp_parameters, ", "))},
-      {"stream", csharp_escape(exported.csharp_stream)},
+      {"parameter_names", fmt::format("{}", fmt::join(names, ", "))},
+      {"stream", takes_stream(exported) ? exported.csharp_stream : "null"},
       {"call", call},
       {"status", locals.claim("status")},
       {"views", views},
-      {"symbol", csharp_escape(exported.on_stream.symbol)},
+      {"symbol", csharp_escape(function.symbol)},
       {"arguments", arguments},
-      {"is_long", fmt::formatted_size("{}{}", exported.on_stream.symbol, fmt::join(arguments, ", ")) > kLongestCall},
+      {"is_long", fmt::formatted_size("{}{}", function.symbol, fmt::join(arguments, ", ")) > kLongestCall},
   };
 }
 
@@ -135,10 +177,16 @@ Json csharp_import(const Export& exported, const Function& function, const CShar
   for (const Slot& slot : function.slots) {
     parameters.push_back(raw_type(slot, *exported.kernel, types) + " " + csharp_escape(slot.name));
   }
-  const char* how = &function == &exported.on_host ? "on dense host memory, and waits" : "on any memory, in a stream";
+  const Kernel& kernel = *exported.kernel;
+  const bool is_raw = exported.is(Kind::hand_written);
+  const char* how = is_raw                           ? "as it was written"
+                    : &function == &exported.on_host ? "on dense host memory, and waits"
+                                                     : "on any memory, in a stream";
   return {
       {"symbol", csharp_escape(function.symbol)},
-      {"doc", xml_doc("", {fmt::format("Runs {} {}.", cpp_name(*exported.kernel), how), {}, {}})},
+      {"doc", xml_doc("", {fmt::format("{} {} {}.", exported.is(Kind::setter) ? "Sets" : "Runs", cpp_name(kernel), how), {}, {}})},
+      {"type", !is_raw ? "int" : kernel.result ? types.raw(*kernel.result) : "void"},
+      {"convention", !is_raw || kernel.is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
       {"parameters", parameters},
   };
 }

@@ -38,7 +38,6 @@ Json array_type(const Field& field, const std::string& name, const CSharpTypes& 
   return {
       {"name", name},
       {"element", types.name(field.type)},
-      // Only a reference lets `a[k].X = 1` compile. Elsewhere a setter is safer: it refuses to change a temporary copy.
       {"bytes", field.size()},
       {"length", length},
       {"other_shape", fmt::format("{}", fmt::join(mismatches, " || "))},
@@ -88,6 +87,13 @@ Json csharp_struct(const Mirror& mirror, const CSharpTypes& types) {
       {"arrays", arrays},
       {"doc", describe(definition.doc, "struct", definition.type.cpp)},
   };
+}
+
+Json csharp_handle(const Mirror& mirror) {
+  const Definition& definition = *mirror.definition;
+  return {{"name", csharp_escape(mirror.csharp_name)},
+          {"address", mirror.csharp_name == "Address" ? "Address_" : "Address"},
+          {"doc", describe(definition.doc, "pointer to", definition.type.cpp)}};
 }
 
 Json csharp_enum(const Mirror& mirror) {

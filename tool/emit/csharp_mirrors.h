@@ -1,4 +1,4 @@
-// The data of templates/{struct,array,enum}.cs.inja.
+// The data of templates/{struct,array,enum,handle}.cs.inja.
 #pragma once
 
 #include "emit/csharp_types.h"
@@ -8,5 +8,6 @@ namespace kbt {
 
 Json csharp_struct(const Mirror& mirror, const CSharpTypes& types);
 Json csharp_enum(const Mirror& mirror);
+Json csharp_handle(const Mirror& mirror);
 
 }  // namespace kbt

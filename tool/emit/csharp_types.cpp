@@ -80,6 +80,7 @@ std::string CSharpTypes::name(const Type& type) const {
 }
 
 std::string CSharpTypes::name(const Parameter& parameter) const {
+  if (parameter.pointers > 0) return raw(parameter);
   if (!parameter.is_view()) return name(parameter.type);
   return fmt::format("global::KernelBind.{}View{}<{}>", parameter.is_const ? "ReadOnly" : "",
                      parameter.rank > 1 ? fmt::format("{}D", parameter.rank) : "", name(parameter.type));
@@ -93,6 +94,15 @@ std::string CSharpTypes::raw_value(const Type& type) const {
 std::string CSharpTypes::raw_pointer(const Type& type) const {
   // .NET Framework refuses a pointer to a struct that holds a bool.
   return with_bools_.contains(type.cpp) ? "void*" : raw_value(type) + "*";
+}
+
+std::string CSharpTypes::raw(const Parameter& hand_written) const {
+  const Type& type = hand_written.type;
+  if (hand_written.pointers == 0) return raw_value(type);
+  const std::string first = type.kind == Type::Kind::opaque    ? name(type)
+                            : type.kind == Type::Kind::untyped ? "void*"
+                                                               : raw_pointer(type);
+  return first + std::string(hand_written.pointers - 1, '*');
 }
 
 std::optional<std::string> CSharpTypes::default_value(const Parameter& parameter) const {

@@ -22,6 +22,7 @@ class CSharpTypes {
   // As it crosses to C.
   std::string raw_value(const Type& type) const;
   std::string raw_pointer(const Type& type) const;
+  std::string raw(const Parameter& hand_written) const;
   // Nothing if there is no default, or C# has no constant for it.
   std::optional<std::string> default_value(const Parameter& parameter) const;
 

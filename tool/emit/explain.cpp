@@ -40,6 +40,7 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
                {"written", use.written},
                {"discarded", use.discarded},
                {"dense", use.needs_dense},
+               {"small", use.is_small},
                {"elementwise", use.is_elementwise()},
                {"uploaded", uploaded},
                {"not_elementwise", reason(use.touched ? use.not_elementwise : std::nullopt)},
@@ -49,9 +50,16 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
 
 Json kernel_data(const Export& entry) {
   const Kernel& kernel = *entry.kernel;
-  const Packing packed = packing(kernel);
+  constexpr std::array kKinds{"index", "global", "host", "hand_written", "setter"};
+  const bool is_index = entry.is(Kernel::Kind::index);
+  const Packing packed = is_index ? packing(kernel) : Packing();
   Json data{{"name", kernel.scope.substr(2) + kernel.name + kernel.template_arguments},
             {"location", place(kernel.location)},
+            {"kind", kKinds.at(static_cast<std::size_t>(kernel.kind))},
+            {"gpu_only", reason(entry.is(Kernel::Kind::setter) ? std::nullopt : kernel.gpu_only)},
+            {"serial", kernel.is_serial},
+            {"default_stream", entry.is(Kernel::Kind::host) && kernel.uses_default_stream},
+            {"result", kernel.result ? Json(identity(kernel.result->type)) : Json()},
             {"method", entry.method},
             {"symbol", entry.on_host.symbol},
             {"rank", kernel.rank},
@@ -61,7 +69,7 @@ Json kernel_data(const Export& entry) {
             {"gpu_lanes", packed.lanes},
             {"gpu_rows", stacking(kernel).lanes},
             {"not_packed", reason(packed.obstacle)},
-            {"not_lanes", reason(lanes_obstacle(kernel))}};
+            {"not_lanes", reason(is_index ? lanes_obstacle(kernel) : std::nullopt)}};
   for (const Requirement& requirement : kernel.requirements) data["requirements"].push_back(requirement.text);
   const std::vector<ShapeRule> rules = shape_rules(kernel);
   for (std::size_t k = 0; k < rules.size(); ++k)

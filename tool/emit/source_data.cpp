@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "abi/names.h"
 
 namespace kbt {
@@ -13,6 +15,18 @@ std::string cpp_type(const Parameter& parameter) {
   if (!parameter.is_view()) return parameter.type.kind == Type::Kind::record ? "const " + type + "&" : type;
   return fmt::format("kb::view<{}{}{}>", parameter.is_const ? "const " : "", type,
                      parameter.rank > 1 ? fmt::format(", {}", parameter.rank) : "");
+}
+
+// As a template argument.
+std::string address(const Kernel& kernel) {
+  const std::string name = kernel.scope + kernel.name + kernel.template_arguments;
+  if (kernel.pointer_type.empty()) return name;
+  return fmt::format("static_cast<{}>({})", kernel.pointer_type, name);
+}
+
+Json function_data(const Export& entry) {
+  const char* code = entry.is(Kernel::Kind::blocks) ? "bound" : entry.is(Kernel::Kind::host) ? "host" : "hand_written";
+  return {{"id", entry.id}, {"code", code}, {"address", address(*entry.kernel)}};
 }
 
 Json kernel_data(const Export& entry) {
@@ -27,7 +41,7 @@ Json kernel_data(const Export& entry) {
       kernel.scope + prologue_name(kernel.name) + (kernel.prologue_is_template ? kernel.template_arguments : "");
   const bool is_stacked = stacking(kernel).lanes > 0;
   const Packing packed = is_stacked ? stacking(kernel) : packing(kernel);
-  return {{"id", entry.on_host.symbol},
+  return {{"id", entry.id},
           {"function", kernel.scope + kernel.name + kernel.template_arguments},
           {"prologue", kernel.has_prologue ? prologue : ""},
           {"parameters", fmt::to_string(fmt::join(parameters, ", "))},
@@ -55,20 +69,43 @@ Json struct_data(const Definition& definition, const Interface& interface) {
 
 }  // namespace
 
+bool can_be_launched(const Source& source, const Kernel& kernel) {
+  return kernel.kind == Kernel::Kind::index && std::ranges::count(source.kernels, Kernel::Kind::host, &Kernel::kind) > 0;
+}
+
+std::string writer_name(const Library& library, const Interface& interface, const Source& source, const Kernel& setter) {
+  return fmt::format("{}_kb_{}", interface.exported(setter).id, &source - library.sources.data());
+}
+
 Json source_data(const Library& library, const Interface& interface, const Source& source, Backend backend) {
   Json kernels = Json::array();
-  for (const Export& entry : interface.exports) {
-    if (entry.source == &source) kernels.push_back(kernel_data(entry));
+  Json functions = Json::array();
+  Json constants = Json::array();
+  Json launched = Json::array();
+  const bool is_cpu = backend == Backend::cpu;
+  for (const Kernel& kernel : source.kernels) {
+    const Export& entry = interface.exported(kernel);
+    if (is_cpu && kernel.gpu_only) continue;
+    if (can_be_launched(source, kernel)) launched.push_back({{"id", entry.id}, {"address", address(kernel)}});
+    if (entry.is(Kernel::Kind::setter)) {
+      constants.push_back({{"writer", writer_name(library, interface, source, kernel)}, {"name", address(kernel)}});
+    } else if (entry.kernel == &kernel) {
+      entry.is(Kernel::Kind::index) ? kernels.push_back(kernel_data(entry)) : functions.push_back(function_data(entry));
+    }
   }
   Json structs = Json::array();
-  for (const Definition& definition : source.definitions) structs.push_back(struct_data(definition, interface));
+  for (const Definition& definition : source.definitions) {
+    if (definition.type.kind == Type::Kind::opaque || (is_cpu && source.gpu_only_types.contains(definition.type.cpp)))
+      continue;
+    structs.push_back(struct_data(definition, interface));
+  }
 
   // Stems such as a-b and a_b differ only as file names.
   NameScope scopes;
   std::string scope;
   for (const Source& other : library.sources) {
     scope = scopes.claim(to_ascii_identifier(
-        fmt::format("kb_{}_{}_{}", backend == Backend::cpu ? "cpu" : "cuda", library.name, other.stem)));
+        fmt::format("kb_{}_{}_{}", is_cpu ? "cpu" : "cuda", library.name, other.stem)));
     if (&other == &source) break;
   }
   return {{"source", quote(source.files.front().name)},
@@ -77,7 +114,13 @@ Json source_data(const Library& library, const Interface& interface, const Sourc
           {"uses_halves", source.uses_halves},
           {"text", inline_source(source, backend, scope)},
           {"structs", structs},
-          {"kernels", kernels}};
+          {"backend", is_cpu ? "cpu" : "cuda"},
+          {"has_host_code", source.has_host_code},
+          {"is_cuda", source.is_cuda},
+          {"kernels", kernels},
+          {"functions", functions},
+          {"constants", constants},
+          {"launched", launched}};
 }
 
 }  // namespace kbt

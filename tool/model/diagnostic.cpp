@@ -13,13 +13,17 @@ Diagnostic& Diagnostic::note(Location where, std::string text) {
   return *this;
 }
 
+Diagnostic& Diagnostics::add(Diagnostic diagnostic) {
+  if (diagnostic.severity == Severity::error) ++errors_;
+  return all_.emplace_back(std::move(diagnostic));
+}
+
 Diagnostic& Diagnostics::error(Code code, Location location, std::string message) {
-  ++errors_;
-  return all_.emplace_back(Diagnostic{true, code, std::move(location), std::move(message), {}, {}});
+  return add({Severity::error, code, std::move(location), std::move(message), {}, {}});
 }
 
 Diagnostic& Diagnostics::warning(Code code, Location location, std::string message) {
-  return all_.emplace_back(Diagnostic{false, code, std::move(location), std::move(message), {}, {}});
+  return add({Severity::warning, code, std::move(location), std::move(message), {}, {}});
 }
 
 std::vector<Diagnostic> Diagnostics::distinct() const {

@@ -1,4 +1,4 @@
-// Errors and warnings, as data. The driver prints them.
+// Errors, warnings and notes, as data. The driver prints them.
 #pragma once
 
 #include <string>
@@ -23,6 +23,7 @@ enum class Code {
   same_stem = 4,
   build_failed = 5,
   stale_output = 6,
+  unknown_name = 7,
 
   kernel_signature = 1001,
   unsupported_type = 1002,
@@ -35,6 +36,7 @@ enum class Code {
   bad_opening_call = 1009,
   inconsistent_declaration = 1010,
   inside_macro = 1011,
+  not_bound = 1012,
 
   exceptions = 2001,
   allocation = 2002,
@@ -46,6 +48,8 @@ enum class Code {
   unsupported_construct = 2008,
   race = 2009,
   unchecked_branch = 2010,
+  gpu_only = 2011,
+  host_code = 2012,
 
   name_collision = 3001,
   unusable_name = 3002,
@@ -58,8 +62,10 @@ struct Note {
   bool operator==(const Note&) const = default;
 };
 
+enum class Severity { note, warning, error };
+
 struct Diagnostic {
-  bool is_error;
+  Severity severity;
   Code code;
   Location location;
   std::string message;
@@ -74,6 +80,7 @@ class Diagnostics {
   // The result is good until the next is added.
   Diagnostic& error(Code code, Location location, std::string message);
   Diagnostic& warning(Code code, Location location, std::string message);
+  Diagnostic& add(Diagnostic diagnostic);
 
   int error_count() const { return errors_; }
   // By line, and without the repeats that come from a header in several sources, or a template's instantiations.

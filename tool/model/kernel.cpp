@@ -19,6 +19,9 @@ Note about(const Parameter& parameter, const Note& why) {
 void merge_facts(Kernel& kernel, const Kernel& other) {
   kernel.uses_position |= other.uses_position;
   kernel.prints |= other.prints;
+  kernel.is_serial |= other.is_serial;
+  kernel.is_stateful |= other.is_stateful;
+  kernel.uses_default_stream |= other.uses_default_stream;
   merge(kernel.has_loop, other.has_loop);
   merge(kernel.has_private_memory, other.has_private_memory);
   for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
@@ -31,6 +34,8 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
     use.on_every_path &= more.on_every_path;
     use.discarded &= more.discarded;
     use.needs_dense |= more.needs_dense;
+    use.is_small |= more.is_small;
+    use.alignment = std::max(use.alignment, more.alignment);
     merge(use.not_elementwise, more.not_elementwise);
     merge(use.needs_upload, more.needs_upload);
   }

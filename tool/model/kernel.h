@@ -1,4 +1,4 @@
-// A kernel, what its body was seen to do, and what follows from that.
+// A kernel or another export, what its body was seen to do, and what follows from that.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +22,8 @@ struct ViewUse {
   bool on_every_path = false;   // In either of those ways.
   bool discarded = false;
   bool needs_dense = false;
+  bool is_small = false;       // Its extents may be narrowed to 32 bits without a check.
+  std::int64_t alignment = 0;  // That a cast of its address assumes.
   Obstacle not_elementwise;
   Obstacle needs_upload;
 
@@ -33,6 +35,7 @@ struct Parameter {
   std::string name;
   Type type;     // Of the value, or of a view's elements.
   int rank = 0;  // 0 for a value.
+  int pointers = 0;  // In a hand-written export: 2 for a T**. A reference counts as one.
   bool is_const = false;
   std::optional<std::string> default_value;  // A number, "true", "false", "inf", "-inf" or "nan".
   ViewUse use;
@@ -49,11 +52,24 @@ struct Requirement {
 };
 
 struct Kernel {
+  enum class Kind {
+    index,         // KB_KERNEL
+    blocks,        // __global__. Its pointers are views.
+    host,          // KB_EXPORT
+    hand_written,  // It keeps its name and its signature.
+    setter,        // Of the __constant__ variable `name`, whose value is the one parameter.
+  };
+
+  Kind kind = Kind::index;
   std::string name;
+  std::string exported_name;       // What C and C# make their names of.
   std::string scope;               // As in "::" or "::imaging::".
   std::string template_arguments;  // As in "<float>".
+  std::string pointer_type;        // Picks it among its overloads, where the parameters do not.
   int rank = 1;
   std::vector<Parameter> parameters;  // After the index.
+  std::optional<Parameter> result;
+  std::vector<std::int64_t> extents;  // Of a setter's array.
   std::string doc;
   Location location;
   std::string definition;  // The absolute path and offset of its text.
@@ -68,6 +84,12 @@ struct Kernel {
   bool prints = false;
   Obstacle has_loop;
   Obstacle has_private_memory;  // Something that neighbouring indices would share if they ran as one vector.
+
+  Obstacle gpu_only;
+  bool is_serial = false;
+  bool is_stateful = false;  // It keeps host variables between calls.
+  bool uses_default_stream = false;
+  bool is_stdcall = false;
 };
 
 // Adds what another reading of the same kernel, under other macros, saw.

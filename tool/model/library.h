@@ -1,6 +1,7 @@
 // The whole model: what analysis produces and every later phase reads.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,23 @@
 
 namespace kbt {
 
+// What the command line asks for, beyond what the sources mark.
+struct Selection {
+  std::vector<std::string> kernels;  // --bind
+  bool all_kernels = false;
+  std::vector<std::string> functions;  // --export
+};
+
 struct Source {
   std::string stem;
   std::vector<SourceFile> files;     // The source itself, then the user's headers.
   std::vector<int> forced_includes;  // Among the files.
   std::vector<Kernel> kernels;
   std::vector<Definition> definitions;  // That its kernels use; each after those that it contains.
+  std::set<std::string> gpu_only_types;  // Those that the CPU's text lacks, by Type::cpp.
+  std::set<std::string> selected;        // The names after --bind and --export that it has.
+  bool has_host_code = false;            // It may have more than index kernels.
+  bool is_cuda = false;                  // It has __global__ kernels.
   bool uses_halves = false;
   bool tests_ndebug = false;
 };

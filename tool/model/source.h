@@ -36,12 +36,29 @@ struct Prologue {
   std::vector<Span> calls;
 };
 
+// kernel<<<configuration>>>
+struct Launch {
+  unsigned begin;  // Of the kernel's name; that of `open` if a macro holds the brackets alone.
+  Span open;
+  Span close;
+};
+
+// extern __shared__ float name[];
+struct SharedArray {
+  Span extern_word;
+  Span name;
+  unsigned end;  // Of the declarator.
+};
+
 struct SourceFile {
   std::string path;  // Absolute.
   std::string name;  // For #line: the same in every checkout.
   std::string text;
   std::vector<Landmark> landmarks;
   std::set<std::string> macros;  // That it defines, in any branch.
+  std::vector<Span> directives;  // All but the pragmas that belong to a statement.
+  std::vector<Launch> launches;
+  std::vector<SharedArray> shared_arrays;
 
   // By the offset of the #include's line: the user's file that it entered, or -1 if a guard kept that out.
   std::map<unsigned, int> includes;
@@ -56,6 +73,13 @@ struct SourceFile {
   // Where to repeat, by their qualified names, the system's functions that the user's overloads would hide there.
   std::map<unsigned, std::set<std::string>> hidden_functions;
   std::map<unsigned, Prologue> prologues;  // By the end of the kernel.
+
+  std::set<Span> device_code;              // Functions whose asserts are a kernel's.
+  std::set<Span> not_for_cpu;              // Declarations that the CPU's text leaves out.
+  std::set<unsigned> toolkit_includes;     // The same, by the offset of the #include's line.
+  std::set<unsigned> redirected_launches;  // Those that go to the call's stream, by Launch::begin.
+  std::map<Span, std::string> wrapped;     // Expressions, and what opens the parentheses around each.
+  std::map<Span, std::string> replaced;
 };
 
 }  // namespace kbt

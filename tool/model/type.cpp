@@ -13,7 +13,7 @@ std::int64_t Field::size() const {
 std::string identity(const Type& type) {
   constexpr std::array kNames{"bool", "i8",    "u8",    "i16", "u16",  "i32", "u32", "i64",
                               "u64",  "isize", "usize", "f16", "bf16", "f32", "f64"};
-  if (type.kind == Type::Kind::enumeration || type.kind == Type::Kind::record) return type.cpp;
+  if (type.kind != Type::Kind::scalar && type.kind != Type::Kind::vector) return type.cpp;
   const std::string scalar = kNames[static_cast<std::size_t>(type.scalar)];
   return type.kind == Type::Kind::vector ? scalar + "x" + std::to_string(type.components) : scalar;
 }

@@ -12,7 +12,8 @@ namespace kbt {
 enum class Scalar { boolean, i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, f16, bf16, f32, f64 };
 
 struct Type {
-  enum class Kind { scalar, vector, enumeration, record };
+  // Only a hand-written export has the last two, behind pointers: a type that C# holds by a handle, and void.
+  enum class Kind { scalar, vector, enumeration, record, opaque, untyped };
 
   Kind kind = Kind::scalar;
   Scalar scalar = Scalar::i32;  // Also a vector's component, and an enum's base.
@@ -41,7 +42,7 @@ struct Enumerator {
   Location location;
 };
 
-// A struct or an enum that C and C# get a copy of.
+// A struct or an enum that C and C# get a copy of, or an opaque type that they get a name for.
 struct Definition {
   Type type;
   std::string name;  // Unqualified, followed by any template arguments, as in "vec_float_3".

@@ -12,6 +12,7 @@ struct Invocation {
   std::vector<std::string> flags;
   // Read after <kernelbind/kernel.h> and before the source, so that a macro such as N cannot break that header.
   std::vector<std::string> prelude;
+  std::string cache;  // A folder for precompiled headers, or empty.
 };
 
 // Flags that give Clang the target and the standard library of the compiler that will build the output: $CXX, or

@@ -3,16 +3,19 @@
 
 #include <clang/Basic/FileEntry.h>
 #include <clang/Basic/SourceLocation.h>
+#include <clang/Lex/Token.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <string>
 #include <vector>
 
 #include "parse/invocation.h"
+#include "parse/overlay.h"
 
 namespace clang {
 class ASTContext;
 class DiagnosticConsumer;
+class FunctionTemplateDecl;
 class Preprocessor;
 class QualType;
 class Sema;
@@ -34,13 +37,25 @@ struct Parsed {
   clang::Preprocessor& preprocessor;
   clang::Sema& sema;
   std::vector<Inclusion> inclusions;
+  std::vector<clang::SourceLocation> toolkit_includes;  // They were skipped.
+  std::vector<clang::Token> tokens;                     // The user's, with macros expanded; if they were asked for.
+};
+
+struct ParseRequest {
+  std::string source;
+  std::vector<std::string> flags;  // Such as the macros that choose a back end's branches.
+  bool as_device = false;          // Whether to read <kernelbind/cuda/as_device.h> first.
+  bool wants_tokens = false;
 };
 
 // Instantiates a class template that the source only names. False if the type has no definition.
 bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where);
 
-// Calls `use` unless there were errors. `defines` are "-D" flags that choose a back end's branches.
-void parse(const Invocation& invocation, const std::string& source, const std::vector<std::string>& defines,
+// For each of its parameters, whether a call's arguments determine it.
+std::vector<bool> deducible_parameters(clang::Sema& sema, const clang::FunctionTemplateDecl& generic);
+
+// Calls `use` unless an error ended the parse.
+void parse(const Invocation& invocation, const ParseRequest& request, Overlay& overlay,
            clang::DiagnosticConsumer& diagnostics, llvm::function_ref<void(const Parsed&)> use);
 
 }  // namespace kbt

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "model/source.h"
 
@@ -20,6 +21,7 @@ struct Edit {
     specifier,
     opening,
     replacement,
+    removal,
     directive
   };
 
@@ -28,5 +30,13 @@ struct Edit {
   std::string text;    // If it ends in a newline, it gets lines of its own.
   unsigned reach = 0;  // Of the openings at one place, the one that reaches furthest comes first.
 };
+
+enum class Backend { cpu, cuda };
+
+// Puts the text in parentheses. `opening` holds the first of them.
+inline void wrap(std::vector<Edit>& edits, Span span, const std::string& opening) {
+  edits.push_back({{span.begin, span.begin}, Edit::Order::opening, opening, span.end});
+  edits.push_back({{span.end, span.end}, Edit::Order::closing, ")"});
+}
 
 }  // namespace kbt

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "rewrite/cuda_syntax.h"
 #include "rewrite/scopes.h"
 
 namespace kbt {
@@ -16,18 +17,19 @@ void sort(std::vector<Edit>& edits) {
                            [](const Edit& edit) { return std::tuple(edit.span.begin, edit.order, ~edit.reach); });
 }
 
-void wrap(std::vector<Edit>& edits, Span span, const std::string& macro) {
-  edits.push_back({{span.begin, span.begin}, Order::opening, macro + "(", span.end});
-  edits.push_back({{span.end, span.end}, Order::closing, ")"});
-}
-
 // Those that the copy of a prologue needs too.
-std::vector<Edit> expression_edits(const SourceFile& file, Backend backend) {
-  std::vector<Edit> edits;
-  for (const Span& span : file.divisors) wrap(edits, span, "KB_DIVISOR");
-  for (const Span& span : file.asserts) edits.push_back({span, Order::replacement, "KB_ASSERT"});
+std::vector<Edit> expression_edits(const SourceFile& file, Backend backend, bool has_host_code) {
+  std::vector<Edit> edits = cuda_syntax_edits(file, backend);
+  for (const auto& [span, opening] : file.wrapped) wrap(edits, span, opening);
+  for (const auto& [span, text] : file.replaced) edits.push_back({span, Order::replacement, text});
+  for (const Span& span : file.divisors) wrap(edits, span, "KB_DIVISOR(");
+  for (const Span& span : file.asserts) {
+    const auto holds_it = [&](const Span& code) { return code.begin <= span.begin && span.end <= code.end; };
+    const bool is_kernels = !has_host_code || std::ranges::any_of(file.device_code, holds_it);
+    edits.push_back({span, Order::replacement, is_kernels ? "KB_ASSERT" : "KB_HOST_ASSERT"});
+  }
   if (backend == Backend::cuda) {
-    for (const Span& span : file.twinned_constants) wrap(edits, span, "KB_CONSTANT");
+    for (const Span& span : file.twinned_constants) wrap(edits, span, "KB_CONSTANT(");
   }
   return edits;
 }
@@ -82,7 +84,7 @@ class Writer {
   }
 
   void apply(const SourceFile& file, const Edit& edit) {
-    if (edit.text.ends_with('\n')) return write_lines(edit.text);
+    if (edit.order == Order::removal || edit.text.ends_with('\n')) return write_lines(edit.text);
     get_in_step(file, edit.span.begin);
     out_ += edit.text;
   }
@@ -120,7 +122,7 @@ class Writer {
     std::vector<Edit> edits = at_top_level ? scope_edits(file, scope_) : std::vector<Edit>{};
     for (const Span& span : file.c_linkages) edits.push_back({span, Order::replacement, "\"C++\""});
     for (const auto& [end, prologue] : file.prologues) {
-      for (const Span& call : prologue.calls) wrap(edits, call, "KB_BEFORE_LAUNCH");
+      for (const Span& call : prologue.calls) wrap(edits, call, "KB_BEFORE_LAUNCH(");
     }
     if (backend_ == Backend::cpu) return edits;
     for (const auto& [at, device_only] : file.device_functions) {
@@ -131,7 +133,9 @@ class Writer {
   }
 
   void write_include(const SourceFile& file, const Landmark& landmark, bool at_top_level) {
-    const auto found = file.includes.find(landmark.span.begin);
+    const unsigned line = landmark.span.begin;
+    if (backend_ == Backend::cpu && (file.toolkit_includes.contains(line) || is_left_out(file, line))) return write_lines("");
+    const auto found = file.includes.find(line);
     if (found == file.includes.end()) return copy(file, landmark.span);
     in_step_ = false;
     if (found->second >= 0 && std::ranges::count(open_files_, found->second) == 0) {
@@ -141,7 +145,7 @@ class Writer {
 
   void write_file(int position, bool at_top_level) {
     const SourceFile& file = source_.files[position];
-    std::vector<Edit> inner = expression_edits(file, backend_);
+    std::vector<Edit> inner = expression_edits(file, backend_, source_.has_host_code);
     sort(inner);
     std::vector<Edit> edits = declaration_edits(file, at_top_level);
     edits.insert(edits.end(), inner.begin(), inner.end());
@@ -152,6 +156,7 @@ class Writer {
     for (const auto& [end, prologue] : file.prologues) {
       if (backend_ == Backend::cpu && !prologue.kernel.empty()) edits.push_back({{end, end}, Order::prologue, {}});
     }
+    if (backend_ == Backend::cpu) leave_out_for_cpu(file, edits);
     sort(edits);
 
     const bool once = position > 0 && std::ranges::count(file.landmarks, Kind::pragma_once, &Landmark::kind) > 0;

@@ -5,10 +5,9 @@
 #include <string_view>
 
 #include "model/library.h"
+#include "rewrite/edit.h"
 
 namespace kbt {
-
-enum class Backend { cpu, cuda };
 
 // The user's declarations end up in the inline namespace `scope`.
 std::string inline_source(const Source& source, Backend backend, const std::string& scope);

@@ -22,12 +22,15 @@ void* state;
 const kb_kernel kernel = {
     "square", 1, 0, 1, parameters, nullptr,
     &kb_cpu_entries::square_square, KB_CUDA_CODE(square_square), &state,
+    KB_KIND_INDEX, nullptr,
 };
 }  // namespace kb_square_square
 
 void* kb_state;
+void* kb_guard;
 const kb_library kb_description = {
     1, KB_DEBUG, square_KB_CHECKSUM, "square", &kb_square_square::kernel, &kb_state,
+    &kb_guard, 0, nullptr,
 };
 
 }  // namespace

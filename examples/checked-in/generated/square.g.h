@@ -2,7 +2,7 @@
  *
  * Each kernel has two functions. The first takes dense host arrays and returns when it is done. The one that ends in
  * _on takes views of any memory and a stream, which may be null; without host memory it only queues the call.
- * Both return 0, or a status that kb_last_error() explains. */
+ * Both return 0, or a status that kb_last_error() explains. After a hand-written export, kb_last_status() has it. */
 #ifndef KB_square_G_H
 #define KB_square_G_H
 

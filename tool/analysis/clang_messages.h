@@ -1,0 +1,32 @@
+// Clang's own errors and warnings. They are held back, because code that uses the CUDA toolkit is bound to have some.
+#pragma once
+
+#include <vector>
+
+#include "analysis/pieces.h"
+
+namespace kbt {
+
+class ClangMessages : public clang::DiagnosticConsumer {
+ public:
+  explicit ClangMessages(const Overlay& overlay) : overlay_(overlay) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override;
+
+  // Drops those of the pieces that need the toolkit, and marks these as nvcc's to judge.
+  void excuse(const Unit& unit, Pieces& pieces);
+  // Returns whether there was an error.
+  bool report(Diagnostics& diagnostics);
+
+ private:
+  struct Message {
+    Diagnostic diagnostic;
+    std::vector<clang::SourceLocation> places;  // Its own, then those of its notes.
+    bool is_fatal;
+  };
+
+  const Overlay& overlay_;
+  std::vector<Message> messages_;
+};
+
+}  // namespace kbt

@@ -1,0 +1,36 @@
+// What the importers of one reading share.
+#pragma once
+
+#include <vector>
+
+#include "analysis/landmarks.h"
+#include "analysis/pieces.h"
+#include "analysis/reach.h"
+#include "analysis/types.h"
+
+namespace kbt {
+
+// An export, and the declaration that it came from.
+struct Imported {
+  Kernel kernel;
+  const clang::NamedDecl* decl;
+};
+
+struct Program {
+  const Unit& unit;
+  const std::vector<Survey>& surveys;  // One for each of the source's files.
+  const Selection& selection;
+  Pieces* pieces;  // Null for a source that has only index kernels.
+  TypeImporter types{unit};
+  Reach index_code{unit, Dialect::index};
+  Reach cuda_code{unit, Dialect::cuda};
+  std::vector<Imported> exports = {};
+
+  const Survey& survey(const SourceFile& file) const { return surveys[&file - unit.source.files.data()]; }
+  // Whether one of these groups of #if lies in or around the function.
+  bool is_under(std::vector<Span> Survey::* groups, const clang::FunctionDecl& function) const;
+  // An #if that the compilers may resolve in another way, in or around something that a kernel runs.
+  Obstacle uncertainty(const Reached& reached) const;
+};
+
+}  // namespace kbt

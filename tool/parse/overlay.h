@@ -1,0 +1,38 @@
+// The files as Clang is to see them: with CUDA's syntax respelled, and without any CUDA toolkit, so that the output
+// does not depend on which is installed.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <list>
+#include <string>
+
+#include "parse/launches.h"
+
+namespace kbt {
+
+// Whether an #include of this name means a header of the CUDA toolkit.
+bool is_toolkit_header(llvm::StringRef name);
+
+class Overlay : public llvm::vfs::ProxyFileSystem {
+ public:
+  // `ending` is appended to the file `source`.
+  Overlay(std::string source, std::string ending);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+
+  // What became the text that Clang has at `buffer`; null if that is the file's own.
+  const Respelling* respelling(const char* buffer) const;
+
+ private:
+  bool hides(llvm::StringRef path);
+
+  std::string source_;
+  std::string ending_;
+  std::list<Respelling> respellings_;
+  llvm::StringMap<bool> has_toolkit_;  // By folder.
+};
+
+}  // namespace kbt
