@@ -11,7 +11,9 @@ architecture=${BENCH_CUDA_ARCHITECTURE:-90}
 build_kernels() {
   kernelbind build "$bench/kernels.cpp" --name bench_kernels --namespace KernelBind.Bench -o "$out/kernels" \
     --cuda-architectures "$architecture"
-  cp "$out/kernels/libbench_kernels.so" "$out/kernels/libkernelbind_runtime.so" "$app"
+  kernelbind build "$bench/bound.cu" --bind-all --name bench_bound --namespace KernelBind.Bench --class Bound \
+    -o "$out/kernels" --cuda-architectures "$architecture"
+  cp "$out"/kernels/lib{bench_kernels,bench_bound,kernelbind_runtime}.so "$app"
 }
 
 build_cuda() {

@@ -34,7 +34,7 @@ internal static class Program
         Report report = new(options.JsonPath);
         ComputeDevice? gpu = ComputeDevice.All.FirstOrDefault(device => device.Kind == DeviceKind.Cuda);
         Row[] gpuRows = gpu is null ? [] : [.. Suite.OnGpu(gpu).Where(options.Selects)];
-        Row[] cpuRows = [.. Suite.OnCpu().Where(options.Selects)];
+        Row[] cpuRows = [.. Suite.OnCpu().Concat(Suite.BoundOnCpu()).Where(options.Selects)];
 
         report.Note($"CPU: {ProcessorName()}, {Environment.ProcessorCount} cores");
         report.Note($"GPU: {gpu?.Name ?? "none, so the GPU rows are skipped"}");

@@ -46,6 +46,27 @@ internal static class Suite
         yield return StartUp("cpu", "cpu");
     }
 
+    public static IEnumerable<Row> BoundOnCpu()
+    {
+        Entrant ours = new("kernelbind", workload => new BoundOnCpu(workload));
+        Entrant openMp = new("OpenMP SIMD", workload => new OpenMp(workload));
+        Row Beside(string name, Func<Workload> workload) =>
+            new($"cpu __global__ {name}", workload, [ours, openMp], Speedup(openMp, 0.8));
+
+        yield return Beside("saxpy, 8 Mi floats", () => new Saxpy(8 * Mi));
+        yield return Beside("invert, 16 Mi bytes", () => new Invert(16 * Mi));
+        yield return Beside("Black-Scholes, 4 Mi options", () => new BlackScholes(4 * Mi));
+        yield return Beside("blur 5 x 5, 2048 x 2048", () => new Blur(2048));
+        yield return Beside("matrix product, 500 x 500", () => new Multiply(500));
+        yield return Beside("n-body, 8 Ki bodies", () => new NBody(8 * Ki));
+        yield return Beside("Mandelbrot, 1024 x 1024", () => new Mandelbrot(1024));
+
+        // Each core's time counts.
+        double barriersACore = (double)Rotate.Threads * Rotate.Rounds / Environment.ProcessorCount;
+        yield return new("cpu __global__ 50 barriers, 256 Ki threads", () => new Rotate(), [ours],
+            new Target(ours.Name, "20 ns a thread", (result, _) => result.Seconds / barriersACore <= 20e-9));
+    }
+
     private static IEnumerable<Row> Arrays(ComputeDevice gpu)
     {
         Entrant ours = new("kernelbind", workload => new KernelBindOnArrays(gpu, workload));
@@ -76,6 +97,9 @@ internal static class Suite
 
         yield return new("gpu queued call, 256 floats", () => new Affine(256), [.. all, empty],
             TimeAtMost(empty, 1.2), TimeAtMost(empty, 1.05).AsGoal(), NoAllocation(ours));
+        Entrant bound = new("kernelbind", workload => new BoundOnBuffer(gpu, (Affine)workload));
+        yield return new("gpu __global__ queued call, 256 floats", () => new Affine(256), [bound, cuda, empty],
+            TimeAtMost(cuda, 1.2), NoAllocation(bound));
         yield return new("gpu saxpy, 1 GiB buffers", () => new Saxpy(256 * Mi), [.. all, copy], bandwidth);
         yield return new("gpu invert, 1 GiB of bytes", () => new Invert(1024 * Mi), [.. all, copy], bandwidth);
         yield return new("gpu bytes to floats, 1 GiB out", () => new ToFloat(256 * Mi), [.. all, copy], bandwidth);
