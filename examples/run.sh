@@ -3,12 +3,19 @@
 set -euo pipefail
 out=$1
 shift
+under=("$@")
 
-for project in Square VectorAdd Power DescendingFill MatrixMultiply; do
-  echo "== $project"
-  "$@" dotnet "$out/csharp/$project/$project.dll"
-done
+run_projects() {
+  for project; do
+    echo "== $project"
+    "${under[@]}" dotnet "$out/csharp/$project/$project.dll"
+  done
+}
+
+run_projects Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum
 echo "== vector_add, from C"
 "$@" "$out/native/vector_add/main"
 echo "== power, from C++"
 "$@" "$out/native/power/main"
+# These two run only on a GPU.
+run_projects PowerDll FftConvolution

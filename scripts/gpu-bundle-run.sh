@@ -35,7 +35,8 @@ record() {
 tests() {
   run suite 150 "${release[@]}"
   record
-  run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests
+  run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests \
+    BlockTests HandWrittenTests HostFunctionTests
   record
   run csharp-suite 60 dotnet "$here/suite/csharp/KernelBind.Tests.CSharp.dll"
   record
@@ -43,7 +44,7 @@ tests() {
 
 examples() {
   run examples 60 "$here/examples/run.sh" "$here/examples" &&
-    grep -v '^Device: ' "$log" | diff "$here/examples/expected.txt" -
+    "$here/examples/compare.sh" "$log" "$([[ $device == cpu ]] || echo gpu)"
   record
 }
 
@@ -55,7 +56,8 @@ sanitize() {
   run memcheck-examples 90 "$here/examples/run.sh" "$here/examples" "${memcheck[@]}"
   record
   run memcheck-suite 120 "${memcheck[@]}" "${release[@]}" BadCallTests DebugTests FastPathTests LanguageTests \
-    RangeTests StencilTests VocabularyTests BufferTests.HostAndDevice -Printf
+    RangeTests StencilTests VocabularyTests BufferTests.HostAndDevice -Printf \
+    BlockTests HostFunctionTests -MuchSharedMemory -ABadLaunch -TheToolkit
   record
 
   # A release build's overrun must be traced to the user's line.

@@ -43,7 +43,7 @@ for folder in release debug; do take "$build/test/suite/$folder" "suite/$folder"
 for folder in "$build"/examples/*/*; do take "$folder" "${folder#"$build/"}"; done
 cp -R "$build/test/csharp-suite/app" "$bundle/suite/csharp"
 cp -R "$build/bench/app" "$bundle/bench"
-cp "$root/examples/run.sh" "$root/test/examples/Inputs/expected.txt" "$bundle/examples"
+cp "$root/examples/run.sh" "$root"/test/examples/Inputs/{compare.sh,expected.txt} "$bundle/examples"
 cp "$root/test/runtime/kernels/basics.cpp" "$bundle/suite"
 cp "$root/scripts/gpu-bundle-run.sh" "$bundle/run.sh"
 

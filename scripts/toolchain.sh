@@ -29,6 +29,10 @@ conda_client() {
   echo "$deps/micromamba"
 }
 
+run_client() {
+  MAMBA_ROOT_PREFIX=$deps/mamba CONDA_PKGS_DIRS=$deps/mamba/pkgs CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$@" >&2
+}
+
 create_toolchain() {
   cmp -s "$root/environment.yml" "$toolchain/environment.yml" && return
   mkdir -p "$deps"
@@ -36,9 +40,18 @@ create_toolchain() {
   client=$(conda_client) || return
   echo "Creating the toolchain in .deps/ (about 4 GB)" >&2
   rm -rf "$toolchain"
-  MAMBA_ROOT_PREFIX=$deps/mamba CONDA_PKGS_DIRS=$deps/mamba/pkgs CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-    "$client" env create --quiet --prefix "$toolchain" --file "$root/environment.yml" >&2 || return
+  run_client "$client" env create --quiet --prefix "$toolchain" --file "$root/environment.yml" || return
   cp "$root/environment.yml" "$toolchain/environment.yml"
+}
+
+# cuFFT is 300 MB, and only one example needs it.
+add_cufft() {
+  compgen -G "$toolchain/targets/*/include/cufft.h" >/dev/null && return
+  local client
+  client=$(conda_client) || return
+  echo "Adding cuFFT to the toolchain" >&2
+  run_client "$client" install --quiet --prefix "$toolchain" --override-channels --channel conda-forge \
+    libcufft-dev cuda-version=13.0
 }
 
 # Conda's activation scripts are not run: their compiler flags would tie what we build to this folder.
@@ -50,6 +63,9 @@ activate_toolchain() {
   export CC=$toolchain/bin/$triple-gcc CXX=$toolchain/bin/$triple-g++
   export CMAKE_PREFIX_PATH=$toolchain CMAKE_GENERATOR=Ninja
   export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  # Libraries that link cuFFT find it here. The folder holds only CUDA's libraries.
+  LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$(echo "$toolchain"/targets/*/lib)
+  export LD_LIBRARY_PATH
   # Build servers outlive the command that started them.
   export MSBUILDDISABLENODEREUSE=1 DOTNET_CLI_USE_MSBUILD_SERVER=0 UseSharedCompilation=false
 }

@@ -11,6 +11,3 @@ KB_KERNEL void a(kb::index<1> i, kb::view<float> v) {
   // CHECK: block_level.cpp:[[@LINE+1]]:10: error: an index kernel has no blocks or warps, so no '__shfl_down_sync'; {{.*}} [KB2007]
   v[i] = __shfl_down_sync(~0U, tile[0], 1);
 }
-
-// CHECK: block_level.cpp:[[@LINE+1]]:17: error: 'b' is __global__, and only index kernels can be bound; {{.*}} [KB2007]
-__global__ void b(float* v) { *v = 1; }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the C# suite and its kernels into build/test/suite. release/ and debug/ there hold the same program, with
-# the main kernel library built each way, and run wherever there is a .NET runtime.
+# the main kernel libraries built each way, and run wherever there is a .NET runtime.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$(cd "$here/../../build" && pwd)
@@ -20,6 +20,9 @@ main=({basics,constants,fast_paths,inference,language,preprocessor,standard_libr
 main+=(-D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
 library debug suite Kernels "${main[@]}" --debug
+cuda=({blocks,hand_written,host_functions,intrinsics}.cu --bind-all --bind 'transpose<int, 16>' --export library_name)
+library cuda_release cuda_suite Cuda "${cuda[@]}"
+library cuda_debug cuda_suite Cuda "${cuda[@]}" --debug
 library checked checked Checked checked.cpp --debug
 library cpu_only cpu_only CpuOnly increment.cpp -D ELEMENT=int --cuda off
 
@@ -31,8 +34,8 @@ for class in Stale Absent; do
 done
 
 flock "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet
-cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale}.so "$out/release"
+cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale,cuda_release/libcuda_suite}.so "$out/release"
 cp "$out"/kernels/release/{libsuite,libkernelbind_runtime}.so "$out/release"
 rm -rf "$out/debug"
 cp -R "$out/release" "$out/debug"
-cp "$out/kernels/debug/libsuite.so" "$out/debug"
+cp "$out"/kernels/{debug/libsuite,cuda_debug/libcuda_suite}.so "$out/debug"
