@@ -9,6 +9,12 @@
 #include "error.h"
 #include "settings.h"
 
+#ifdef _MSC_VER
+#define KB_NOINLINE __declspec(noinline)
+#else
+#define KB_NOINLINE [[gnu::noinline]]
+#endif
+
 namespace kbrt::cpu {
 namespace {
 
@@ -139,7 +145,7 @@ std::uint32_t Scheduler::barrier(std::uint32_t thread, std::uint32_t vote, const
   return std::exchange(running_, &next)->fiber.switch_to(next.fiber, last_votes_);
 }
 
-[[gnu::noinline]] std::uint32_t Scheduler::any_barrier(std::uint32_t thread, std::uint32_t vote, const char* file, int line) {
+KB_NOINLINE std::uint32_t Scheduler::any_barrier(std::uint32_t thread, std::uint32_t vote, const char* file, int line) {
   if (thread >= started_) adopt(thread);
   if (arrived_ == 0) {
     barrier_ = {file, line};
