@@ -126,7 +126,7 @@ class Analyzer {
     std::optional<Reading> reading = read(Side::both, {});
     if (must_restart_) {
       Survey found;
-      found.has_global = any(&Survey::has_global);
+      found.has_global = is_for_nvcc();
       found.has_host_code = true;
       start(found);
       reading = read(Side::both, {});
@@ -154,6 +154,11 @@ class Analyzer {
     return llvm::any_of(surveys_, [&](const Survey& survey) { return survey.*fact; });
   }
 
+  // Its kernels may all be in a header that only nvcc would include.
+  bool is_for_nvcc() const {
+    return any(&Survey::has_global) || (path_.ends_with(".cu") && any(&Survey::tests_gpu) && !any(&Survey::has_our_marks));
+  }
+
   void start(const Survey& expected) {
     surveys_.clear();
     source_ = {};
@@ -179,7 +184,7 @@ class Analyzer {
       Unit unit{parsed.ast, parsed.sema, *overlay, source_, diagnostics_, invocation_.include_directory, side};
       collect_files(unit, parsed, root_, surveys_);
       const bool has_host_code = any(&Survey::has_host_code) || !parsed.toolkit_includes.empty();
-      restarts = may_restart && (any(&Survey::has_global) > source_.is_cuda || has_host_code > source_.has_host_code);
+      restarts = may_restart && (is_for_nvcc() > source_.is_cuda || has_host_code > source_.has_host_code);
       if (restarts) return;
       if (side == Side::both && !source_.is_cuda && any(&Survey::tests_gpu)) unit.side = Side::cpu;
       std::optional<Pieces> pieces;

@@ -57,6 +57,7 @@ class Surveyor {
       result_.has_global |= raw.text == "__global__" && !is_tested;
       result_.has_host_code |= result_.has_global || raw.text == "KB_EXPORT" || raw.text == "dllexport" ||
                                raw.text == "visibility" || (raw.text == "__constant__" && !is_tested);
+      result_.has_our_marks |= raw.text == "KB_KERNEL" || raw.text == "KB_EXPORT";
       result_.tests_ndebug |= raw.text == "NDEBUG";
       result_.mentions_halves |= raw.text.contains("half") || raw.text.contains("bfloat16");
     }

@@ -20,11 +20,7 @@ class Inspector {
   explicit Inspector(const Unit& unit) : unit_(unit) {}
 
   void run() {
-    each_global(*unit_.ast.getTranslationUnitDecl(), [&](const Decl& decl) {
-      const FunctionDecl* function = decl.getAsFunction();
-      if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl()))
-        names_.insert(function->getIdentifier());
-    });
+    collect_names(*unit_.ast.getTranslationUnitDecl());
     // What a precompiled header declares comes first, and is not among those below.
     for (const IdentifierInfo* name : names_) {
       for (const NamedDecl* found : unit_.ast.getTranslationUnitDecl()->lookup(name)) {
@@ -45,6 +41,20 @@ class Inspector {
           isa<LinkageSpecDecl>(decl) || (space && (space->isAnonymousNamespace() || space->isInline()));
       is_open ? each_global(*cast<DeclContext>(decl), visit) : visit(*decl);
     }
+  }
+
+  void collect_names(const DeclContext& context) {
+    each_global(context, [&](const Decl& decl) {
+      if (!unit_.is_users(decl)) return;
+      const auto* shadow = dyn_cast<UsingShadowDecl>(&decl);
+      const FunctionDecl* function = (shadow ? *shadow->getTargetDecl() : decl).getAsFunction();
+      if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl()))
+        names_.insert(function->getIdentifier());
+      const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl);
+      const NamespaceDecl* space = directive ? directive->getNominatedNamespace()->getFirstDecl() : nullptr;
+      if (!space || !unit_.is_users(*space) || !opened_.insert(space).second) return;
+      for (const NamespaceDecl* part : space->redecls()) collect_names(*part);
+    });
   }
 
   // In the namespace, the user's `sqrt(complex)` would hide `::sqrt(double)`.
@@ -96,6 +106,7 @@ class Inspector {
   // The same goes for what `using namespace std` brings.
   void inspect_directive(const UsingDirectiveDecl& directive, const Anchor& anchor) const {
     const NamespaceDecl* space = directive.getNominatedNamespace();
+    if (unit_.is_users(*space->getFirstDecl())) return;
     for (const IdentifierInfo* name : names_) {
       if (llvm::any_of(space->lookup(name), [](const NamedDecl* found) { return is_called(*found); })) {
         anchor.file->hidden_functions[anchor.span.end].insert("::" + space->getQualifiedNameAsString() +
@@ -132,7 +143,8 @@ class Inspector {
   }
 
   const Unit& unit_;
-  llvm::SmallPtrSet<const IdentifierInfo*, 32> names_;  // Of the user's global functions.
+  llvm::SmallPtrSet<const IdentifierInfo*, 32> names_;  // Of the user's functions that need no qualifier.
+  llvm::SmallPtrSet<const NamespaceDecl*, 4> opened_;
   std::set<std::string> hidden_;
 };
 
