@@ -19,16 +19,16 @@ internal static class IntrinsicTests
 
     [Test]
     public static void Warp() => Compare(
-        "WARPHASH", (inputs, answers, names, stream) => Cuda.WarpIntrinsics(s_config, inputs, answers, names, stream));
+        "81 rows, 404F89BED305F8EF", (inputs, answers, names, stream) => Cuda.WarpIntrinsics(s_config, inputs, answers, names, stream));
 
     [Test]
     public static void Atomic() => Compare(
-        "ATOMICHASH",
+        "226 rows, DC94E992E639822A",
         (inputs, answers, names, stream) =>
             Cuda.AtomicIntrinsics(s_config, inputs, answers, names, new ulong[Threads], stream));
 
     [Test]
-    public static void Conversion() => Compare("CONVERSIONHASH", (inputs, answers, names, stream) =>
+    public static void Conversion() => Compare("222 rows, 90E354A0C02E965B", (inputs, answers, names, stream) =>
     {
         double[] doubles = [.. inputs.Select(Interesting)];
         float[] floats = Array.ConvertAll(doubles, x => (float)x);
