@@ -113,7 +113,7 @@ function(_kernelbind_compile_for_cpu name files root debug include_folder system
     set(compile_folder "${CMAKE_BINARY_DIR}")
   endif()
   target_compile_options(${name} PRIVATE
-    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -fopenmp-simd -ffunction-sections -fdata-sections
+    "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -fopenmp-simd -ffunction-sections -fdata-sections -fno-plt
     -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast -Wno-psabi ${system_folders})
   # The last match wins: only the bare folder, which #line names are relative to, becomes the root.
   target_compile_options(${name} PRIVATE

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 
+#include "cpu/shares.h"
 #include "error.h"
 #include "host_code.h"
 #include "host_memory.h"
@@ -69,35 +70,6 @@ class TileRunner {
   std::vector<std::pair<const Operand*, HostBlock>> scratch_;
 };
 
-// Each seat starts on its own stretch of tiles, which is in its cache from the last call, and then helps the others.
-class Shares {
- public:
-  Shares(std::int64_t first, std::int64_t end, int seats) : shares_(seats) {
-    for (int seat = 0; seat < seats; ++seat) {
-      shares_[seat].next = first + (end - first) * seat / seats;
-      shares_[seat].end = first + (end - first) * (seat + 1) / seats;
-    }
-  }
-
-  template <class Body>
-  void work(int seat, Body body) {
-    for (std::size_t k = 0; k < shares_.size(); ++k) {
-      Share& share = shares_[(seat + k) % shares_.size()];
-      while (share.next.load(std::memory_order_relaxed) < share.end) {
-        const std::int64_t tile = share.next.fetch_add(1, std::memory_order_relaxed);
-        if (tile < share.end) body(tile);
-      }
-    }
-  }
-
- private:
-  struct alignas(64) Share {
-    std::atomic<std::int64_t> next;
-    std::int64_t end;
-  };
-  std::vector<Share> shares_;
-};
-
 void run_range(const Call& call, const Arguments& arguments, kb_fault* fault) {
   TileRunner mine(call, arguments, fault);
   const Tiling tiles(call.range, tile_size(call));
@@ -127,15 +99,15 @@ void run_range(const Call& call, const Arguments& arguments, kb_fault* fault) {
     Shares shares(done, tiles.size(), seats);
     Team team(seats, [&](int seat) {
       TileRunner theirs(call, arguments, fault);
-      shares.work(seat, [&](std::int64_t tile) { theirs.run(tiles[tile]); });
+      for (Shares::Taker taker(shares, seat); const auto tile = taker.take();) theirs.run(tiles[*tile]);
     });
     team.recruit();
     const Clock::time_point recruited = Clock::now();
     std::int64_t ran = 0;
-    shares.work(0, [&](std::int64_t tile) {
-      mine.run(tiles[tile]);
+    for (Shares::Taker taker(shares, 0); const auto tile = taker.take();) {
+      mine.run(tiles[*tile]);
       if (++ran % 8 == 0) team.recruit();
-    });
+    }
     if (ran > 0) tile_time = nanoseconds_since(recruited) / static_cast<float>(ran);
     team.finish();
   }

@@ -5,6 +5,9 @@
 #include <new>
 
 #ifdef _WIN32
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Warray-bounds"  // GCC 12 takes GetCurrentFiber's offset from GS for an address.
+#endif
 #include <windows.h>
 #else
 #include <sys/mman.h>

@@ -32,7 +32,8 @@ class Fiber {
 #if defined(__x86_64__) && defined(__ELF__)
 #define KB_OWN_FIBERS 1
 
-extern "C" __attribute__((visibility("hidden"))) std::uint32_t kbrt_switch_stacks(void** from, void* to, std::uint32_t message);
+extern "C" __attribute__((visibility("hidden"))) std::uint32_t kbrt_switch_stacks(void** from, void* to,
+                                                                                  std::uint32_t message);
 
 inline std::uint32_t Fiber::switch_to(Fiber& other, std::uint32_t message) {
   return kbrt_switch_stacks(&context_, other.context_, message);

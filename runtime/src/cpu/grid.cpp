@@ -6,6 +6,7 @@
 #include "cpu/scheduler.h"
 #include "error.h"
 #include "host_code.h"
+#include "region.h"
 #include "settings.h"
 #include "state.h"
 #include "team.h"
@@ -16,9 +17,9 @@ namespace {
 // Their stacks are kept for the next launch, whichever thread runs it.
 class Schedulers {
  public:
-  std::int64_t run(BlockQueue& queue) {
+  std::int64_t run(BlockQueue& queue, int seat) {
     std::unique_ptr<Scheduler> scheduler = take();
-    const std::int64_t ran = scheduler->run(queue);  // One that fails is in no state to be used again.
+    const std::int64_t ran = scheduler->run(queue, seat);  // One that fails is in no state to be used again.
     const std::lock_guard lock(mutex_);
     if (std::ssize(idle_) < settings().threads) idle_.push_back(std::move(scheduler));
     return ran;
@@ -44,18 +45,21 @@ void run_grid(const kb_grid& grid) {
 
   // A block's time may depend on the arguments, so only a launch of few threads trusts the last one's.
   auto& remembered = state_in<KernelState>(grid.state, [] { return std::make_unique<KernelState>(); }).cpu_nanoseconds;
-  const float threads = static_cast<float>(blocks) * static_cast<float>(grid.config.block[0] * grid.config.block[1] * grid.config.block[2]);
+  const float threads = static_cast<float>(blocks) *
+                        static_cast<float>(grid.config.block[0] * grid.config.block[1] * grid.config.block[2]);
   const float thread_time = remembered.load(std::memory_order_relaxed);
   const bool is_short = thread_time > 0 && threads < 32768 && threads * thread_time < 2 * kWorthAThreadNanoseconds;
   const std::int64_t seats = is_short ? 1 : std::min<std::int64_t>(blocks, settings().threads);
 
-  BlockQueue queue{grid, blocks, std::clamp<std::int64_t>(blocks / (seats * 16), 1, 1024)};
+  const std::int64_t batch = std::clamp<std::int64_t>(blocks / (seats * 32), 1, 1024);
+  BlockQueue queue{grid, blocks, batch, {0, divide_up(blocks, batch), static_cast<int>(seats)}};
   Team::run(seats, [&](int seat) {
     const Clock::time_point start = Clock::now();
-    const std::int64_t ran = schedulers.run(queue);
+    const std::int64_t ran = schedulers.run(queue, seat);
     if (seat != 0 || ran == 0) return;
     const float elapsed = std::chrono::duration<float, std::nano>(Clock::now() - start).count();
-    remembered.store(elapsed / (threads * static_cast<float>(ran) / static_cast<float>(blocks)), std::memory_order_relaxed);
+    remembered.store(elapsed / (threads * static_cast<float>(ran) / static_cast<float>(blocks)),
+                     std::memory_order_relaxed);
   });
 }
 
@@ -67,8 +71,8 @@ kb_status KB_CALL kb_run_grid(const kb_grid* grid) {
   return guarded([&] {
     std::string why = why_impossible(grid->config);
     if (grid->config.shared_bytes > KB_MAX_SHARED_BYTES) {
-      why = std::to_string(grid->config.shared_bytes) + " bytes of dynamic shared memory are more than the CPU's limit of " +
-            std::to_string(KB_MAX_SHARED_BYTES);
+      why = std::to_string(grid->config.shared_bytes) +
+            " bytes of dynamic shared memory are more than the CPU's limit of " + std::to_string(KB_MAX_SHARED_BYTES);
     }
     if (!why.empty()) throw Error(KB_ERROR_ARGUMENT, std::string(grid->name) + ": " + why);
     if (block_count(grid->config) > 0) cpu::run_grid(*grid);

@@ -34,7 +34,9 @@ std::uint32_t lanes_below(std::uint32_t warp, std::uint32_t end) {
 Scheduler::Runner::Runner(Scheduler& scheduler, unsigned position)
     : fiber([](void* self) { static_cast<Scheduler*>(self)->serve(); }, &scheduler, position) {}
 
-std::int64_t Scheduler::run(BlockQueue& queue) {
+std::int64_t Scheduler::run(BlockQueue& queue, int seat) {
+  Shares::Taker taker(queue.batches, seat);
+  taker_ = &taker;
   queue_ = &queue;
   grid = &queue.grid;
   entry_ = grid->entries[settings().isa];
@@ -51,7 +53,7 @@ std::int64_t Scheduler::run(BlockQueue& queue) {
   home.switch_to(running_->fiber);
   if (!failure_) return taken_;
 
-  queue.next = queue.count;
+  queue.batches.drop_the_rest();
   const auto place = [](const Site& site) { return std::string(site.file) + ":" + std::to_string(site.line); };
   const auto& [site, other] = failed_at_;
   throw Error(KB_ERROR_DEVICE, (site.file ? place(site) + ": " : "") + failure_ + (other.file ? place(other) : "") +
@@ -64,8 +66,9 @@ bool Scheduler::next_block() {
   started_ = 0;
   if (++index[0] < end) return true;
   if (block_ >= batch_end_) {
-    block_ = queue_->next.fetch_add(queue_->batch, std::memory_order_relaxed);
-    if (block_ >= queue_->count) return false;
+    const std::optional<std::int64_t> batch = taker_->take();
+    if (!batch) return false;
+    block_ = *batch * queue_->batch;
     batch_end_ = std::min(block_ + queue_->batch, queue_->count);
     taken_ += batch_end_ - block_;
   }
@@ -130,18 +133,19 @@ void Scheduler::open_barrier() {
   ready_end_ += arrived_;
   last_votes_ = std::exchange(votes_, 0);
   arrived_ = 0;
+  barrier_ = {};
 }
 
 std::uint32_t Scheduler::barrier(std::uint32_t thread, std::uint32_t vote, const char* file, int line) {
-  if (thread >= started_ || arrived_ == 0 || arrived_ + 1 == live_ || ready_begin_ == ready_end_ ||
-      line != barrier_.line || file != barrier_.file) {
+  // While others are ready, this thread is neither new nor the last to arrive.
+  if (ready_end_ - ready_begin_ <= kAhead || line != barrier_.line || file != barrier_.file) {
     return any_barrier(thread, vote, file, line);
   }
   // Nearly every arrival is this one, which saves no registers but those of the switch.
+  prefetch();
+  Runner& next = *ready_[ready_begin_++ % kMostThreads];
   votes_ += vote;
   arrivals_[arrived_++] = running_;
-  Runner& next = *ready_[ready_begin_++ % kMostThreads];
-  if (ready_begin_ != ready_end_) ready_[ready_begin_ % kMostThreads]->fiber.prefetch();
   return std::exchange(running_, &next)->fiber.switch_to(next.fiber, last_votes_);
 }
 
@@ -202,6 +206,7 @@ void Scheduler::try_exchange(std::uint32_t warp, std::uint32_t lane) {
 
 // Goes on with a thread that is ready, or else with those that have not started.
 void Scheduler::yield() {
+  prefetch();
   if (ready_begin_ != ready_end_) return switch_to(*ready_[ready_begin_++ % kMostThreads]);
   if (started_ == threads_) fail_deadlocked();
   Runner* runner = nullptr;
@@ -218,6 +223,7 @@ Scheduler::Runner& Scheduler::idle_runner() {
     return *runners_.emplace_back(std::make_unique<Runner>(*this, static_cast<unsigned>(runners_.size())));
   Runner* runner = idle_.back();
   idle_.pop_back();
+  if (idle_.size() > 1) idle_[idle_.size() - 2]->fiber.prefetch();
   return *runner;
 }
 

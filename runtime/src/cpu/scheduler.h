@@ -5,33 +5,34 @@
 #include <kernelbind/abi.h>
 
 #include <array>
-#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "cpu/fiber.h"
+#include "cpu/shares.h"
 
 namespace kbrt::cpu {
 
-// Hands out a grid's blocks in ascending order, as a GPU does: a block may spin on the result of an earlier one.
+// A grid's blocks, in batches. Some seat always has the earliest that is not done, so a block may spin on its result.
 struct BlockQueue {
   const kb_grid& grid;
   std::int64_t count;
   std::int64_t batch;
-  std::atomic<std::int64_t> next = 0;
+  Shares batches;
 };
 
 class Scheduler : public kb_block {
  public:
   // Takes blocks until none is left, and returns how many. Throws if a block's threads cannot all go on.
-  std::int64_t run(BlockQueue& queue);
+  std::int64_t run(BlockQueue& queue, int seat);
 
   std::uint32_t barrier(std::uint32_t thread, std::uint32_t vote, const char* file, int line);
   std::uint64_t warp(std::uint32_t thread, const kb_warp_request& request);
 
  private:
   static constexpr std::uint32_t kMostThreads = 1024;
+  static constexpr std::uint32_t kAhead = 2;
   static constexpr std::uint32_t kNobody = ~0U;
 
   struct Runner {
@@ -59,13 +60,18 @@ class Scheduler : public kb_block {
   void open_barrier();
   void try_exchange(std::uint32_t warp, std::uint32_t lane);
   void make_ready(std::uint32_t thread) { ready_[ready_end_++ % kMostThreads] = runners_of_[thread]; }
+  // A block's stacks outgrow the first-level cache and its TLB, and one turn is too short to hide a miss.
+  void prefetch() const {
+    if (ready_end_ - ready_begin_ > kAhead) ready_[(ready_begin_ + kAhead) % kMostThreads]->fiber.prefetch();
+  }
   void yield();
   Runner& idle_runner();
   void switch_to(Runner& runner);
   [[noreturn]] void fail(Site site, const char* why, Site other = {});
   [[noreturn]] void fail_deadlocked();
 
-  BlockQueue* queue_ = nullptr;
+  const BlockQueue* queue_ = nullptr;
+  Shares::Taker* taker_ = nullptr;
   kb_threads_entry entry_ = nullptr;
   std::int64_t block_ = 0;  // The one after `end`.
   std::int64_t batch_end_ = 0;
@@ -78,7 +84,7 @@ class Scheduler : public kb_block {
   std::uint32_t arrived_ = 0;
   std::uint32_t votes_ = 0;
   std::uint32_t last_votes_ = 0;
-  Site barrier_{};
+  Site barrier_{};  // Empty until one arrives.
   std::array<Runner*, kMostThreads> arrivals_{};
 
   std::array<Warp, kMostThreads / 32> warps_{};
