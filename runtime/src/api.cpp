@@ -106,9 +106,7 @@ void KB_CALL kb_stream_release(kb_stream* stream) {
 }
 
 kb_status KB_CALL kb_buffer_create(kb_device* device, int64_t bytes, kb_buffer** buffer, void** data) {
-  return guarded([&] {
-    allocate(required(device, "device").default_stream(), bytes, buffer, data);
-  });
+  return guarded([&] { allocate(required(device, "device").default_stream(), bytes, buffer, data); });
 }
 
 kb_status KB_CALL kb_stream_allocate(kb_stream* stream, int64_t bytes, kb_buffer** buffer, void** data) {

@@ -135,7 +135,8 @@ void find_range(Call& call) {
 void choose_paths(Call& call) {
   const bool fast = settings().fast_paths && !call.debug;
   for (Operand& operand : call.operands) {
-    operand.windowed = fast && call.is_index_kernel() && has(call, operand, KB_VIEW_ELEMENTWISE) && covers(operand.shape, call.range);
+    operand.windowed =
+        fast && call.is_index_kernel() && has(call, operand, KB_VIEW_ELEMENTWISE) && covers(operand.shape, call.range);
     const bool discarded = has(call, operand, KB_VIEW_DISCARDED);
     const bool overwritten = has(call, operand, KB_VIEW_OVERWRITTEN) && operand.shape == call.range;
     operand.needs_contents = !(fast && (discarded || overwritten));

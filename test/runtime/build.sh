@@ -34,8 +34,8 @@ for class in Stale Absent; do
 done
 
 flock "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet
-cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale,cuda_release/libcuda_suite}.so "$out/release"
-cp "$out"/kernels/release/{libsuite,libkernelbind_runtime}.so "$out/release"
+cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale}.so "$out/release"
+cp "$out"/kernels/{release/{libsuite,libkernelbind_runtime},cuda_release/libcuda_suite}.so "$out/release"
 rm -rf "$out/debug"
 cp -R "$out/release" "$out/debug"
 cp "$out"/kernels/{debug/libsuite,cuda_debug/libcuda_suite}.so "$out/debug"

@@ -11,7 +11,7 @@
 
 // CHECK-DAG: "kb::device_only"{{.*}} atomicAdd(float *address
 // CHECK-DAG: "kb::block_level"{{.*}} threadIdx;
-// CHECK-DAG: "kb::block_level"{{.*}} __syncthreads();
+// CHECK-DAG: "kb::block_level"{{.*}} __syncthreads(
 
 struct __align__(16) padded {
   float x;

@@ -47,7 +47,8 @@ void collect_exports(const Library& library, Interface& interface, Diagnostics& 
       entry.name = kernel.exported_name;
       if (entry.is(Kind::setter) && users_methods.contains(pascal_case(entry.name))) entry.name += "_constant";
       entry.method = pascal_case(entry.name);
-      const std::string key = entry.method + (entry.is(Kind::blocks) ? " config" : "") + parameter_types(kernel, interface);
+      const std::string key =
+          entry.method + (entry.is(Kind::blocks) ? " config" : "") + parameter_types(kernel, interface);
       const auto [slot, fresh] = overloads.try_emplace(key, interface.exports.size());
       interface.export_of[&kernel] = slot->second;
       if (fresh) interface.exports.push_back(entry);

@@ -69,7 +69,7 @@ struct Interface {
   std::map<std::string, Type> vectors;           // The CUDA vectors in use, by their names in C.
   std::vector<Export> exports;
   std::map<const Kernel*, std::size_t> export_of;  // Also for the other sources that include its header.
-  std::string library_symbol;  // const kb_library* LIB_kb_library(void)
+  std::string library_symbol;                      // const kb_library* LIB_kb_library(void)
   std::string checksum_macro;
   std::uint64_t checksum = 0;  // Of signatures and layouts.
 

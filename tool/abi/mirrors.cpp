@@ -61,7 +61,7 @@ void name_c_types(const Library& library, Interface& interface, NameScope& globa
   }
   for (const Export& entry : interface.exports) {
     for (const Parameter& parameter : entry.kernel->parameters) see(parameter.type);
-    if (entry.kernel->result) see(entry.kernel->result->type);
+    if (const auto& result = entry.kernel->result) see(result->type);
   }
   for (const auto& [name, type] : vectors) interface.vectors.emplace(globals.claim(library.name + "_" + name), type);
 }

@@ -28,7 +28,8 @@ std::string c_type(const Type& type, const Interface& interface) {
 }
 
 std::string c_type(const Parameter& parameter, const Interface& interface) {
-  return (parameter.is_const ? "const " : "") + c_type(parameter.type, interface) + std::string(parameter.pointers, '*');
+  return (parameter.is_const ? "const " : "") + c_type(parameter.type, interface) +
+         std::string(parameter.pointers, '*');
 }
 
 std::string c_type(const Slot& slot, const Kernel& kernel, const Interface& interface) {

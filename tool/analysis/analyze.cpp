@@ -156,7 +156,8 @@ class Analyzer {
 
   // Its kernels may all be in a header that only nvcc would include.
   bool is_for_nvcc() const {
-    return any(&Survey::has_global) || (path_.ends_with(".cu") && any(&Survey::tests_gpu) && !any(&Survey::has_our_marks));
+    return any(&Survey::has_global) ||
+           (path_.ends_with(".cu") && any(&Survey::tests_gpu) && !any(&Survey::has_our_marks));
   }
 
   void start(const Survey& expected) {
@@ -180,20 +181,21 @@ class Analyzer {
     std::optional<Reading> reading;
     const bool may_restart = side == Side::both && !must_restart_;
     bool restarts = false;
-    parse(invocation_, {path_, flags, source_.is_cuda, source_.has_host_code}, *overlay, messages, [&](const Parsed& parsed) {
-      Unit unit{parsed.ast, parsed.sema, *overlay, source_, diagnostics_, invocation_.include_directory, side};
-      collect_files(unit, parsed, root_, surveys_);
-      const bool has_host_code = any(&Survey::has_host_code) || !parsed.toolkit_includes.empty();
-      restarts = may_restart && (is_for_nvcc() > source_.is_cuda || has_host_code > source_.has_host_code);
-      if (restarts) return;
-      if (side == Side::both && !source_.is_cuda && any(&Survey::tests_gpu)) unit.side = Side::cpu;
-      std::optional<Pieces> pieces;
-      if (source_.has_host_code) messages.excuse(unit, pieces.emplace(unit, parsed.tokens));
-      if (messages.report(diagnostics_)) return;
-      if (pieces) find_uses(unit, *pieces);
-      Program program{unit, surveys_, selection_, pieces ? &*pieces : nullptr};
-      reading = import_exports(program);
-    });
+    parse(invocation_, {path_, flags, source_.is_cuda, source_.has_host_code}, *overlay, messages,
+          [&](const Parsed& parsed) {
+            Unit unit{parsed.ast, parsed.sema, *overlay, source_, diagnostics_, invocation_.include_directory, side};
+            collect_files(unit, parsed, root_, surveys_);
+            const bool has_host_code = any(&Survey::has_host_code) || !parsed.toolkit_includes.empty();
+            restarts = may_restart && (is_for_nvcc() > source_.is_cuda || has_host_code > source_.has_host_code);
+            if (restarts) return;
+            if (side == Side::both && !source_.is_cuda && any(&Survey::tests_gpu)) unit.side = Side::cpu;
+            std::optional<Pieces> pieces;
+            if (source_.has_host_code) messages.excuse(unit, pieces.emplace(unit, parsed.tokens));
+            if (messages.report(diagnostics_)) return;
+            if (pieces) find_uses(unit, *pieces);
+            Program program{unit, surveys_, selection_, pieces ? &*pieces : nullptr};
+            reading = import_exports(program);
+          });
     must_restart_ |= restarts;
     if (!restarts) messages.report(diagnostics_);
     return reading;

@@ -36,7 +36,9 @@ void refuse_macro(const Unit& unit, const NamedDecl& decl, const char* annotatio
 
 void anchor_function(const Unit& unit, const FunctionDecl& function, bool device_only) {
   const FunctionDecl& written = as_written(function);
-  if (has_annotation(written, "kb::kernel") || is_marked(written, "kb::global") || has_annotation(written, "kb::device")) return;
+  if (has_annotation(written, "kb::kernel") || is_marked(written, "kb::global") ||
+      has_annotation(written, "kb::device"))
+    return;
   // nvcc works out the side of these itself.
   if (written.isImplicit() || written.getFirstDecl()->isDefaulted()) return;
   if (const auto* method = dyn_cast<CXXMethodDecl>(&written); method && method->getParent()->isLambda()) {

@@ -27,7 +27,8 @@ std::vector<const FunctionDecl*> instances(const FunctionDecl& function) {
   std::vector<const FunctionDecl*> result;
   llvm::copy_if(generic->specializations(), std::back_inserter(result), [](const FunctionDecl* instance) {
     const TemplateSpecializationKind kind = instance->getTemplateSpecializationKind();
-    return kind == TSK_ExplicitInstantiationDefinition || (kind == TSK_ImplicitInstantiation && instance->isReferenced());
+    return kind == TSK_ExplicitInstantiationDefinition ||
+           (kind == TSK_ImplicitInstantiation && instance->isReferenced());
   });
   return result;
 }
@@ -70,7 +71,8 @@ class Importer {
   void run() {
     each_declaration(unit_, [&](const Decl& decl) {
       const FunctionDecl* function = decl.getAsFunction();
-      if (function && is_marked(*function, "kb::global") && function->doesThisDeclarationHaveABody()) consider(*function);
+      if (function && is_marked(*function, "kb::global") && function->doesThisDeclarationHaveABody())
+        consider(*function);
     });
   }
 
@@ -78,8 +80,8 @@ class Importer {
   void consider(const FunctionDecl& function) {
     const std::vector<std::string>& names = program_.selection.kernels;
     const std::vector<const FunctionDecl*> all = instances(function);
-    const std::string advice = fmt::format("no instantiation of '{0}' was found; write --bind '{0}<arguments>'",
-                                           function.getNameAsString());
+    const std::string advice =
+        fmt::format("no instantiation of '{0}' was found; write --bind '{0}<arguments>'", function.getNameAsString());
     for (std::size_t k = 0; k < names.size(); ++k) {
       const StringRef name = StringRef(names[k]).split('<').first.trim();
       if (!is_named(function, name)) continue;
@@ -123,8 +125,8 @@ class Importer {
     std::optional<Kernel> kernel = import_signature(unit_, program_.types, function, Kernel::Kind::blocks);
     const Reached reached = program_.cuda_code.from(function);
     if (!kernel) return;
-    const bool is_whole = llvm::none_of(closure({program_.pieces->of(function)}),
-                                        [](const Piece* piece) { return piece->has_errors; });
+    const bool is_whole =
+        llvm::none_of(closure({program_.pieces->of(function)}), [](const Piece* piece) { return piece->has_errors; });
     constexpr std::int64_t kWidestLoad = 16;
     for (Parameter& parameter : kernel->parameters) {
       if (!parameter.is_view()) continue;
@@ -191,8 +193,9 @@ void import_setters(Program& program) {
   const std::vector<Piece*> used = closure(roots);
   each_declaration(program.unit, [&](const Decl& decl) {
     const auto* variable = dyn_cast<VarDecl>(&decl);
-    if (variable && !variable->isInvalidDecl() && has_annotation(decl, "kb::constant") && variable->getDefinition() == variable &&
-        !variable->getType().isConstant(program.unit.ast) && llvm::is_contained(used, program.pieces->of(decl))) {
+    if (variable && !variable->isInvalidDecl() && has_annotation(decl, "kb::constant") &&
+        variable->getDefinition() == variable && !variable->getType().isConstant(program.unit.ast) &&
+        llvm::is_contained(used, program.pieces->of(decl))) {
       import_setter(program, *variable);
     }
   });

@@ -116,7 +116,8 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
   if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isVirtual()) {
     return refuse(
         Code::virtual_call,
-        fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name), true);
+        fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name),
+        true);
   }
   if (!unit.is_users(*callee.getFirstDecl()) && !unit.is_users(as_written(callee))) return judge_system(callee);
   if (callee.isTrivial() || callee.isConsteval()) return {Verdict::Kind::provided};

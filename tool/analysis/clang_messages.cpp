@@ -66,7 +66,9 @@ void ClangMessages::HandleDiagnostic(DiagnosticsEngine::Level level, const clang
     messages_.back().places.push_back(info.getLocation());
   } else if (level >= DiagnosticsEngine::Warning) {
     const Severity severity = level == DiagnosticsEngine::Warning ? Severity::warning : Severity::error;
-    messages_.push_back({{severity, Code::clang, at, text.str().str(), {}, {}}, {info.getLocation()}, level == DiagnosticsEngine::Fatal});
+    messages_.push_back({{severity, Code::clang, at, text.str().str(), {}, {}},
+                         {info.getLocation()},
+                         level == DiagnosticsEngine::Fatal});
     for (const FixItHint& hint : info.getFixItHints()) {
       if (place(hint.RemoveRange.getBegin()) == at) messages_.back().diagnostic.fix_it = hint.CodeToInsert;
     }
@@ -90,7 +92,9 @@ void ClangMessages::excuse(const Unit& unit, Pieces& pieces) {
   }
   for (std::size_t known = 0; std::exchange(known, excused.size()) < excused.size();) {
     for (Piece* piece : others) {
-      if (!piece->not_compiled && (piece->not_compiled = inherited_excuse(*piece, excused))) excused.push_back(piece);
+      if (piece->not_compiled) continue;
+      piece->not_compiled = inherited_excuse(*piece, excused);
+      if (piece->not_compiled) excused.push_back(piece);
     }
   }
   std::erase_if(messages_, [&](const Message& message) {

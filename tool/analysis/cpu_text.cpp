@@ -19,9 +19,12 @@ void judge_device_code(Program& program) {
     for (const FunctionDecl* body : piece->has_errors ? std::vector<const FunctionDecl*>() : piece->bodies) {
       if (!piece->not_emulated) piece->not_emulated = relies_on_lock_step(unit, *body);
       const std::vector<Span>& groups = program.survey(*piece->file).newer_gpu_groups;
-      const auto inside = [&](const Span& group) { return piece->span.begin < group.begin && group.end <= piece->span.end; };
+      const auto inside = [&](const Span& group) {
+        return piece->span.begin < group.begin && group.end <= piece->span.end;
+      };
       if (!piece->not_emulated && llvm::any_of(groups, inside))
-        piece->not_emulated = Note{unit.locate(body->getLocation()), "an #if here has code only for newer GPUs, and no #else"};
+        piece->not_emulated =
+            Note{unit.locate(body->getLocation()), "an #if here has code only for newer GPUs, and no #else"};
     }
   }
 }
@@ -36,8 +39,12 @@ void judge_export(Program& program, Imported& entry) {
   }
   if (why) kernel.gpu_only = why;
   if (!kernel.gpu_only || kernel.kind == Kernel::Kind::setter) return;
-  program.unit.diagnostics.add({Severity::note, Code::gpu_only, kernel.gpu_only->location,
-                                fmt::format("'{}' runs only on a GPU: {}", kernel.name, kernel.gpu_only->message), {}, {}});
+  program.unit.diagnostics.add({Severity::note,
+                                Code::gpu_only,
+                                kernel.gpu_only->location,
+                                fmt::format("'{}' runs only on a GPU: {}", kernel.name, kernel.gpu_only->message),
+                                {},
+                                {}});
 }
 
 // In a build with CUDA, hand-written exports always come from nvcc's copy of the source.
@@ -67,7 +74,8 @@ bool is_dead_weight(const Piece& piece) {
   return llvm::all_of(piece.decls, [](const Decl* decl) {
     const auto* function = dyn_cast<FunctionDecl>(decl);
     const auto* variable = dyn_cast<VarDecl>(decl);
-    return (function && function->doesThisDeclarationHaveABody() && !function->isInlined() && !function->isTemplated()) ||
+    return (function && function->doesThisDeclarationHaveABody() && !function->isInlined() &&
+            !function->isTemplated()) ||
            (variable && variable->hasInit() && !variable->isTemplated() && !variable->hasConstantInitialization());
   });
 }

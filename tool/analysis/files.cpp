@@ -42,7 +42,7 @@ class Collector {
     file.path = path;
     file.name = name.lexically_normal().generic_string();
     const StringRef text = unit_.ast.getSourceManager().getMemoryBufferForFileOrFake(entry).getBuffer();
-    const Respelling* respelling = unit_.overlay.respelling(text.data());
+    const Respelling* respelling = unit_.overlay.respelling(text);
     file.text = respelling ? respelling->original : text.str();
     for (const LaunchText& launch : respelling ? respelling->launches : std::vector<LaunchText>())
       file.launches.push_back({launch.begin, {launch.open, launch.configuration}, {launch.close, launch.end}});

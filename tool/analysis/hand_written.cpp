@@ -65,7 +65,8 @@ std::optional<Kernel> import_hand_written(Program& program, const FunctionDecl& 
   kernel.is_stdcall = has_annotation(function, "kb::stdcall");
   bool complete = true;
   for (const ParmVarDecl* decl : function.parameters())
-    complete &= import_type(program, decl->getType(), decl->getLocation(), kernel.parameters.emplace_back(declare(unit, *decl)));
+    complete &= import_type(program, decl->getType(), decl->getLocation(),
+                            kernel.parameters.emplace_back(declare(unit, *decl)));
   if (function.getReturnType()->isReferenceType()) {
     unit.error(Code::unsupported_type, function.getLocation(), "an export cannot return a reference; return a pointer");
     return std::nullopt;

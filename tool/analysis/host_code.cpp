@@ -12,7 +12,9 @@ namespace {
 bool reads_through_data(const Stmt& statement) {
   const auto* subscript = dyn_cast<ArraySubscriptExpr>(&statement);
   const auto* unary = dyn_cast<UnaryOperator>(&statement);
-  const Expr* pointer = subscript ? subscript->getBase() : unary && unary->getOpcode() == UO_Deref ? unary->getSubExpr() : nullptr;
+  const Expr* pointer = subscript                                 ? subscript->getBase()
+                        : unary && unary->getOpcode() == UO_Deref ? unary->getSubExpr()
+                                                                  : nullptr;
   const auto* call = pointer ? dyn_cast<CallExpr>(pointer->IgnoreParenImpCasts()) : nullptr;
   return call && kb_method(*call, "view");
 }
@@ -27,7 +29,8 @@ const FunctionDecl* launched_kernel(const FunctionDecl& callee) {
 
 }  // namespace
 
-HostCode::HostCode(Program& program, const FunctionDecl& root) : program_(program), unit_(program.unit), functions_{&root} {
+HostCode::HostCode(Program& program, const FunctionDecl& root)
+    : program_(program), unit_(program.unit), functions_{&root} {
   for (std::size_t k = 0; k < functions_.size(); ++k) {  // NOLINT(modernize-loop-convert): it grows.
     find_parallel_bodies(functions_[k]->getBody());
     each_statement(*functions_[k], [&](const Stmt& statement) { check(statement); });
@@ -47,7 +50,8 @@ void HostCode::visit(const Stmt* statement, llvm::function_ref<void(const Stmt&)
   const auto* lambda = dyn_cast<LambdaExpr>(statement);
   const auto* branch = dyn_cast<IfStmt>(statement);
   for (const Stmt* child : statement->children()) {
-    const bool runs_on_device = lambda && child == lambda->getBody() && parallel_bodies_.contains(lambda->getLambdaClass());
+    const bool runs_on_device =
+        lambda && child == lambda->getBody() && parallel_bodies_.contains(lambda->getLambdaClass());
     const bool is_discarded = branch && branch->isConstexpr() && !branch->getCond()->isValueDependent() &&
                               child != branch->getNondiscardedCase(unit_.ast).value_or(nullptr);
     if (!runs_on_device && !is_discarded) visit(child, use);
@@ -61,7 +65,8 @@ void HostCode::find_parallel_bodies(const Stmt* statement) {
     find_parallel_bodies(callee->getBody());
     kbt::each_statement(callee->getBody(), [&](const Stmt& inner) {
       const auto* call = dyn_cast<CXXOperatorCallExpr>(&inner);
-      const auto* body = call && call->getOperator() == OO_Call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+      const auto* body =
+          call && call->getOperator() == OO_Call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
       if (body && parallel_bodies_.insert(body->getParent()).second) program_.index_code.from(*body);
     });
   });
@@ -71,14 +76,17 @@ void HostCode::prepare_lambda(const LambdaExpr& lambda) const {
   for (const LambdaCapture& capture : lambda.captures()) {
     if (capture.getCaptureKind() == LCK_ByCopy && !capture.getCapturedVar()->getType()->isArrayType()) continue;
     if (capture.getCaptureKind() == LCK_StarThis) continue;
-    unit_.error(Code::host_code, capture.getLocation(),
-                "the body of kb::parallel_for runs on the device, so it must capture by value, and no array; write [=], "
-                "and use std::array");
+    unit_.error(
+        Code::host_code, capture.getLocation(),
+        "the body of kb::parallel_for runs on the device, so it must capture by value, and no array; write [=], "
+        "and use std::array");
   }
-  const std::optional<Anchor> bracket = unit_.anchor(unit_.sources().getSpellingLoc(lambda.getIntroducerRange().getEnd()));
+  const std::optional<Anchor> bracket =
+      unit_.anchor(unit_.sources().getSpellingLoc(lambda.getIntroducerRange().getEnd()));
   if (!bracket) return;
   const StringRef rest = StringRef(bracket->file->text).substr(bracket->span.end).ltrim();
-  if (!rest.starts_with("__device__") && !rest.starts_with("__host__")) bracket->file->device_functions[bracket->span.end] = true;
+  if (!rest.starts_with("__device__") && !rest.starts_with("__host__"))
+    bracket->file->device_functions[bracket->span.end] = true;
 }
 
 void HostCode::check(const Stmt& statement) {
@@ -91,7 +99,8 @@ void HostCode::check(const Stmt& statement) {
                 "host code cannot subscript a view, whose elements may be on a GPU; use kb::read, kb::copy or "
                 "kb::parallel_for, and data() for an address");
   }
-  if (const auto* lambda = dyn_cast<LambdaExpr>(expression); lambda && parallel_bodies_.contains(lambda->getLambdaClass()))
+  if (const auto* lambda = dyn_cast<LambdaExpr>(expression);
+      lambda && parallel_bodies_.contains(lambda->getLambdaClass()))
     prepare_lambda(*lambda);
   if (const auto* call = dyn_cast<CallExpr>(expression)) follow(call->getDirectCallee(), call->getExprLoc());
   if (const auto* construction = dyn_cast<CXXConstructExpr>(expression)) {
@@ -104,7 +113,8 @@ void HostCode::follow(const FunctionDecl* callee, SourceLocation at) {
   if (!callee || callee->isInvalidDecl() || is_marked(*callee, "kb::global")) return;
   const std::string name = callee->getNameAsString();
   if (const FunctionDecl* kernel = launched_kernel(*callee)) {
-    if (llvm::any_of(program_.exports, [&](const Imported& each) { return declaresSameEntity(each.decl, kernel); })) return;
+    if (llvm::any_of(program_.exports, [&](const Imported& each) { return declaresSameEntity(each.decl, kernel); }))
+      return;
     if (is_marked(*kernel, "kb::kernel") && !kernel->isTemplateInstantiation()) return;  // It has an error of its own.
     unit_.error(Code::no_instantiation, at,
                 fmt::format("kb::launch needs a KB_KERNEL, and a template's explicit instantiation, which '{}' is not",
@@ -114,7 +124,8 @@ void HostCode::follow(const FunctionDecl* callee, SourceLocation at) {
   } else if (is_marked(*callee, "kb::kernel")) {
     unit_.error(Code::host_code, at, fmt::format("host code cannot call a kernel; write kb::launch<{}>(...)", name));
   } else if (has_annotation(*callee, "kb::device_only") ||
-             (has_annotation(*callee, "kb::device") && !has_annotation(*callee, "kb::host") && !callee->isConstexpr())) {
+             (has_annotation(*callee, "kb::device") && !has_annotation(*callee, "kb::host") &&
+              !callee->isConstexpr())) {
     unit_.error(Code::host_code, at, fmt::format("'{}' exists only on the device; call it from a kernel", name));
   } else if (!unit_.is_users(as_written(*callee)) || !unit_.is_users(*callee->getFirstDecl())) {
     return;
@@ -124,7 +135,8 @@ void HostCode::follow(const FunctionDecl* callee, SourceLocation at) {
     const bool was_seen = method && method->getParent()->isLambda() && !method->getParent()->isGenericLambda() &&
                           method->getParent()->getParentFunctionOrMethod();
     if (!was_seen && !llvm::is_contained(functions_, definition)) functions_.push_back(definition);
-  } else if (!callee->isExternC() && !callee->isPureVirtual() && !as_written(*callee).isDefined() && !callee->isDefaulted()) {
+  } else if (!callee->isExternC() && !callee->isPureVirtual() && !as_written(*callee).isDefined() &&
+             !callee->isDefaulted()) {
     unit_.error(Code::undefined_function, at,
                 fmt::format("'{}' has no definition in this source; #include the file that has it, or, if it is a "
                             "library's, find its header with -isystem",

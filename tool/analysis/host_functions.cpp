@@ -38,7 +38,8 @@ class Importer {
       for (const Decl* decl : piece.decls) {
         const auto* method = dyn_cast_or_null<CXXMethodDecl>(decl->getAsFunction());
         if (method && has_annotation(*method, "kb::export"))
-          unit_.error(Code::kernel_signature, method->getLocation(), "an export must be outside any class; move it out");
+          unit_.error(Code::kernel_signature, method->getLocation(),
+                      "an export must be outside any class; move it out");
       }
     }
   }
@@ -84,7 +85,8 @@ class Importer {
     if (kernel->kind == Kernel::Kind::host) {
       const bool is_whole = llvm::none_of(host, [](const Piece* piece) { return piece->has_errors; });
       constexpr std::int64_t kWidestLoad = 16;
-      describe_views(function, *kernel, check_narrowing(program_, code) && is_whole, is_whole ? cast_alignment : kWidestLoad);
+      describe_views(function, *kernel, check_narrowing(program_, code) && is_whole,
+                     is_whole ? cast_alignment : kWidestLoad);
       for (const FunctionDecl* each : code.functions()) name_requirements(code, *each, function, *kernel);
       kernel->is_serial |= kernel->is_stateful || is_marked(function, "kb::serial");
       // One stream also keeps the calls' work on the device from overlapping.
@@ -135,7 +137,8 @@ class Importer {
     word->file->replaced[{static_cast<unsigned>(before.size()), word->span.end}] = "KB_EXIT";
   }
 
-  void describe_views(const FunctionDecl& function, Kernel& kernel, bool extents_are_checked, std::int64_t alignment) const {
+  void describe_views(const FunctionDecl& function, Kernel& kernel, bool extents_are_checked,
+                      std::int64_t alignment) const {
     for (Parameter& parameter : kernel.parameters) {
       if (!parameter.is_view()) continue;
       ViewUse& use = parameter.use;
@@ -163,7 +166,8 @@ class Importer {
   }
 
   // Gives each kb::require its text, for the message.
-  void name_requirements(const HostCode& code, const FunctionDecl& function, const FunctionDecl& root, Kernel& kernel) const {
+  void name_requirements(const HostCode& code, const FunctionDecl& function, const FunctionDecl& root,
+                         Kernel& kernel) const {
     code.each_statement(function, [&](const Stmt& statement) {
       const auto* call = dyn_cast<CallExpr>(&statement);
       if (!call || !is_kb(call->getDirectCallee(), "require")) return;
@@ -172,7 +176,8 @@ class Importer {
       if (llvm::is_contained(root.getBody()->children(), call)) kernel.requirements.push_back(requirement);
       const std::optional<Anchor> text = unit_.anchor(condition.getSourceRange());
       if (!text) return;
-      const std::string name = requirement.parameter < 0 ? "nullptr" : literal(kernel.parameters[requirement.parameter].name);
+      const std::string name =
+          requirement.parameter < 0 ? "nullptr" : literal(kernel.parameters[requirement.parameter].name);
       text->file->wrapped.try_emplace(text->span, fmt::format("KB_REQUIRED({}, {}, ", literal(requirement.text), name));
     });
   }

@@ -14,9 +14,9 @@ struct Survey {
   std::set<Span> asserts;
   std::vector<Span> directives;
   std::vector<SharedArray> shared_arrays;
-  bool has_global = false;     // Mentions __global__, or has a launch.
-  bool has_host_code = false;  // Or anything else that is exported and is no index kernel.
-  bool has_our_marks = false;  // Mentions KB_KERNEL or KB_EXPORT.
+  bool has_global = false;          // Mentions __global__, or has a launch.
+  bool has_host_code = false;       // Or anything else that is exported and is no index kernel.
+  bool has_our_marks = false;       // Mentions KB_KERNEL or KB_EXPORT.
   bool tests_gpu = false;           // Mentions __CUDA_ARCH__ or __CUDACC__.
   bool tests_architecture = false;  // Compares __CUDA_ARCH__ with a number.
   bool tests_ndebug = false;

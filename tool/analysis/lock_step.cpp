@@ -29,12 +29,14 @@ bool is_atomic(const Stmt& statement) {
 // A loop that does nothing but ask again. One that retries a compare-and-swap has something to assign.
 bool is_spin(const ASTContext& ast, const Stmt& statement) {
   const auto* repeat = dyn_cast<DoStmt>(&statement);
-  if (repeat && repeat->getCond()->isIntegerConstantExpr(ast) && repeat->getCond()->EvaluateKnownConstInt(ast) == 0) return false;
+  if (repeat && repeat->getCond()->isIntegerConstantExpr(ast) && repeat->getCond()->EvaluateKnownConstInt(ast) == 0)
+    return false;
   const auto assigns = [](const Stmt& part) {
     const auto* binary = dyn_cast<BinaryOperator>(&part);
     const auto* unary = dyn_cast<UnaryOperator>(&part);
     const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&part);
-    return (binary && binary->isAssignmentOp()) || (overloaded && overloaded->isAssignmentOp()) || (unary && unary->isIncrementDecrementOp());
+    return (binary && binary->isAssignmentOp()) || (overloaded && overloaded->isAssignmentOp()) ||
+           (unary && unary->isIncrementDecrementOp());
   };
   const auto polls = [](const Stmt& part) {
     if (!is_atomic(part)) return false;
@@ -79,21 +81,26 @@ class Exchanges {
     return isa<ParmVarDecl>(variable) && !is_marked(function_, "kb::global");
   }
 
-  bool derives_from(const VarDecl& variable, llvm::function_ref<bool(const ValueDecl&)> is_source, int depth = 0) const {
+  bool derives_from(const VarDecl& variable, llvm::function_ref<bool(const ValueDecl&)> is_source,
+                    int depth = 0) const {
     if (is_source(variable)) return true;
-    return depth < 8 && variable.isLocalVarDecl() && any_part(variable.getInit(), [&](const Stmt& part) {
-             const auto* name = dyn_cast<DeclRefExpr>(&part);
-             const auto* member = dyn_cast<MemberExpr>(&part);
-             const auto* other = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-             if (member || (name && !other)) return is_source(member ? *member->getMemberDecl() : *name->getDecl());
-             return other && derives_from(*other, is_source, depth + 1);
-           });
+    return depth < 8 && variable.isLocalVarDecl() &&
+           any_part(
+               variable.getInit(),
+               [&](const Stmt& part) {
+                 const auto* name = dyn_cast<DeclRefExpr>(&part);
+                 const auto* member = dyn_cast<MemberExpr>(&part);
+                 const auto* other = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+                 if (member || (name && !other)) return is_source(member ? *member->getMemberDecl() : *name->getDecl());
+                 return other && derives_from(*other, is_source, depth + 1);
+               });
   }
 
   std::optional<Access> access(const Expr& expression) const {
     Access result{nullptr, {}, {}};
     const Expr* base = expression.IgnoreParenImpCasts();
-    for (; const auto* subscript = dyn_cast<ArraySubscriptExpr>(base); base = subscript->getBase()->IgnoreParenImpCasts()) {
+    for (; const auto* subscript = dyn_cast<ArraySubscriptExpr>(base);
+         base = subscript->getBase()->IgnoreParenImpCasts()) {
       subscript->getIdx()->IgnoreParenImpCasts()->Profile(result.subscripts, unit_.ast, /*Canonical=*/true);
       each_statement(subscript->getIdx(), [&](const Stmt& part) {
         const VarDecl* variable = isa<DeclRefExpr>(part) ? named_variable(cast<Expr>(part)) : nullptr;
@@ -171,7 +178,7 @@ class Exchanges {
   const Unit& unit_;
   const FunctionDecl& function_;
   std::vector<std::pair<Access, bool>> writes_;  // And whether the value came from the same array.
-  std::optional<Access> target_;  // Of the assignment that is being walked.
+  std::optional<Access> target_;                 // Of the assignment that is being walked.
   std::map<const FunctionDecl*, bool> waits_;
   SourceLocation found_;
 };
@@ -186,7 +193,8 @@ Obstacle relies_on_lock_step(const Unit& unit, const FunctionDecl& function) {
   each_statement(function.getBody(), [&](const Stmt& part) {
     if (is_volatile_memory(part))
       note(part.getBeginLoc(), "volatile memory suggests warps in lock step; use __syncwarp() in its place");
-    if (is_spin(unit.ast, part)) note(part.getBeginLoc(), "this loop may wait for a thread that the CPU would run only after it");
+    if (is_spin(unit.ast, part))
+      note(part.getBeginLoc(), "this loop may wait for a thread that the CPU would run only after it");
   });
   note(Exchanges(unit, function).run(),
        "this may read what another thread wrote, with no barrier between; add __syncwarp() or __syncthreads()");

@@ -47,7 +47,8 @@ class Extents {
   void pass(const FunctionDecl* callee, ArrayRef<const Expr*> arguments) {
     if (!callee || !callee->getDefinition()) return;
     // An operator's first argument may be its object.
-    for (const auto& [argument, parameter] : llvm::zip(llvm::reverse(arguments), llvm::reverse(callee->getDefinition()->parameters())))
+    for (const auto& [argument, parameter] :
+         llvm::zip(llvm::reverse(arguments), llvm::reverse(callee->getDefinition()->parameters())))
       flow(argument, parameter);
   }
 
@@ -59,7 +60,8 @@ class Extents {
           for (const BindingDecl* binding : parts->bindings()) flow(parts->getInit(), binding);
         }
       }
-    } else if (const auto* assignment = dyn_cast<BinaryOperator>(&statement); assignment && assignment->isAssignmentOp()) {
+    } else if (const auto* assignment = dyn_cast<BinaryOperator>(&statement);
+               assignment && assignment->isAssignmentOp()) {
       kbt::each_statement(assignment->getLHS(), [&](const Stmt& part) { flow(assignment->getRHS(), named(part)); });
     } else if (const auto* result = dyn_cast<ReturnStmt>(&statement)) {
       flow(result->getRetValue(), &function);
@@ -92,11 +94,12 @@ bool check_narrowing(const Program& program, const HostCode& code) {
                            !has_annotation(*function, "kb::device") && !llvm::is_contained(on_device, function);
     code.each_statement(*function, [&](const Stmt& statement) {
       if (const auto* update = dyn_cast<CompoundAssignOperator>(&statement)) {
-        all_checked &= !narrows(unit.ast, update->getRHS()->getType(), update->getType()) || !extents.are_in(update->getRHS());
+        all_checked &=
+            !narrows(unit.ast, update->getRHS()->getType(), update->getType()) || !extents.are_in(update->getRHS());
       }
       const auto* cast = dyn_cast<CastExpr>(&statement);
-      if (!cast || cast->getCastKind() != CK_IntegralCast || !narrows(unit.ast, cast->getSubExpr()->getType(), cast->getType()) ||
-          !extents.are_in(cast->getSubExpr())) {
+      if (!cast || cast->getCastKind() != CK_IntegralCast ||
+          !narrows(unit.ast, cast->getSubExpr()->getType(), cast->getType()) || !extents.are_in(cast->getSubExpr())) {
         return;
       }
       const QualType type = cast->getType().getCanonicalType().getUnqualifiedType();

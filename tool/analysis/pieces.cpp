@@ -50,7 +50,8 @@ Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit) {
   for (ArrayRef<Token> rest = tokens; !rest.empty();) {
     const std::size_t head = rest.front().isOneOf(tok::r_brace, tok::eof) ? 1 : container_head(rest);
     const std::size_t length = head > 0 ? head : declaration_length(rest);
-    if (const auto text = head > 0 ? std::nullopt : unit.expansion({rest[0].getLocation(), rest[length - 1].getLocation()}))
+    if (const auto text =
+            head > 0 ? std::nullopt : unit.expansion({rest[0].getLocation(), rest[length - 1].getLocation()}))
       texts.push_back(*text);
     rest = rest.drop_front(length);
   }
@@ -58,7 +59,8 @@ Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit) {
   each_declaration(unit, [&](const Decl& decl) {
     if (const std::optional<Anchor> text = unit.expansion(decl.getSourceRange())) texts.push_back(*text);
   });
-  llvm::sort(texts, [](const Anchor& a, const Anchor& b) { return std::pair(a.file, a.span) < std::pair(b.file, b.span); });
+  llvm::sort(texts,
+             [](const Anchor& a, const Anchor& b) { return std::pair(a.file, a.span) < std::pair(b.file, b.span); });
   for (const Anchor& text : texts) {
     if (all_.empty() || all_.back().file != text.file || all_.back().span.end <= text.span.begin) {
       Piece& piece = all_.emplace_back();
@@ -90,7 +92,8 @@ void Pieces::declare(Piece& piece, const Decl& decl) {
 void Pieces::cut_methods(Piece& owner, const Decl& decl) {
   const auto* generic = dyn_cast<ClassTemplateDecl>(&decl);
   const auto* record = generic ? generic->getTemplatedDecl() : dyn_cast<CXXRecordDecl>(&decl);
-  if (!record || !record->isThisDeclarationADefinition() || isTemplateInstantiation(record->getTemplateSpecializationKind()))
+  if (!record || !record->isThisDeclarationADefinition() ||
+      isTemplateInstantiation(record->getTemplateSpecializationKind()))
     return;
   for (const Decl* member : record->decls()) {
     if (member->isImplicit()) continue;

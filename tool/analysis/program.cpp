@@ -24,11 +24,10 @@ Obstacle Program::uncertainty(const Reached& reached) const {
     if (!first) first = why;
     // In any other function nvcc reports what a GPU cannot run.
     if (function->isConstexpr() && !isLambdaCallOperator(function)) {
-      unit.diagnostics.warning(
-          Code::unchecked_branch, why.location,
-          why.message +
-              ", so its other branches are unchecked, and in a constexpr function nvcc silently "
-              "drops what a GPU cannot run; remove 'constexpr', or test only __CUDA_ARCH__");
+      unit.diagnostics.warning(Code::unchecked_branch, why.location,
+                               why.message +
+                                   ", so its other branches are unchecked, and in a constexpr function nvcc silently "
+                                   "drops what a GPU cannot run; remove 'constexpr', or test only __CUDA_ARCH__");
     }
   }
   return first;

@@ -78,7 +78,8 @@ void Reach::report(const Node& node, const Offence& offence) {
     const FunctionDecl& caller = *callee->caller->function;
     error.note(unit_.locate(users_line(callee->caller, callee->called_at)),
                fmt::format("'{}' is called from {}'{}' here", callee->function->getNameAsString(),
-                           has_annotation(caller, "kb::kernel") || is_marked(caller, "kb::global") ? "kernel " : "", caller.getNameAsString()));
+                           has_annotation(caller, "kb::kernel") || is_marked(caller, "kb::global") ? "kernel " : "",
+                           caller.getNameAsString()));
   }
 }
 

@@ -9,7 +9,8 @@ namespace {
 // Whether any code calls the function, or one of the template's instances. Code that needs the toolkit may call any.
 bool is_called(const NamedDecl& decl) {
   const auto* generic = dyn_cast<FunctionTemplateDecl>(decl.getUnderlyingDecl());
-  if (decl.getUnderlyingDecl()->getAsFunction() && decl.getASTContext().getDiagnostics().hasErrorOccurred()) return true;
+  if (decl.getUnderlyingDecl()->getAsFunction() && decl.getASTContext().getDiagnostics().hasErrorOccurred())
+    return true;
   if (!generic) return isa<FunctionDecl>(decl.getUnderlyingDecl()) && decl.getUnderlyingDecl()->isReferenced();
   return llvm::any_of(generic->specializations(),
                       [](const FunctionDecl* instance) { return instance->isReferenced(); });

@@ -121,7 +121,8 @@ bool check_shape_of_function(const Unit& unit, const FunctionDecl& function, Ker
 std::string name_with_arguments(const Unit& unit, const FunctionDecl& function) {
   const std::vector<bool> deducible = deducible_parameters(unit.sema, *function.getPrimaryTemplate());
   std::vector<TemplateArgument> shown;
-  for (const auto& [argument, is_deducible] : llvm::zip(function.getTemplateSpecializationArgs()->asArray(), deducible)) {
+  for (const auto& [argument, is_deducible] :
+       llvm::zip(function.getTemplateSpecializationArgs()->asArray(), deducible)) {
     if (!is_deducible) shown.push_back(argument);
   }
   return plain_name(function.getNameAsString(), spell(unit.ast, shown));

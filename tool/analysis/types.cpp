@@ -104,8 +104,12 @@ Type TypeImporter::import_opaque(const TagDecl& tag) {
   if (llvm::none_of(definitions_, [&](const Definition& known) { return known.type.cpp == cpp; })) {
     const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
     const std::string arguments = specialization ? spell(unit_.ast, specialization->getTemplateArgs().asArray()) : "";
-    definitions_.push_back({type, plain_name((alias ? alias->getName() : tag.getName()).str(), arguments), {}, {},
-                            unit_.is_users(tag) ? unit_.doc(tag) : "", unit_.locate(tag.getLocation())});
+    definitions_.push_back({type,
+                            plain_name((alias ? alias->getName() : tag.getName()).str(), arguments),
+                            {},
+                            {},
+                            unit_.is_users(tag) ? unit_.doc(tag) : "",
+                            unit_.locate(tag.getLocation())});
   }
   return type;
 }

@@ -30,7 +30,7 @@ Location locate(const SourceManager& sources, const Overlay& overlay, SourceLoca
       entry->getName().str(), sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset), {}};
   if (location.file.starts_with("./")) location.file.erase(0, 2);
   StringRef text = sources.getBufferData(file);
-  if (const Respelling* respelling = overlay.respelling(text.data())) {
+  if (const Respelling* respelling = overlay.respelling(text)) {
     text = respelling->original;
     if (offset > text.size()) return {location.file, 0, 0, {}};
     offset = respelling->original_offset(offset);
@@ -78,7 +78,7 @@ std::optional<Anchor> Unit::anchor(SourceRange range) const {
   if (!file) return std::nullopt;
   const auto [id, begin] = sources().getDecomposedLoc(written.getBegin());
   const unsigned end = sources().getFileOffset(written.getEnd());
-  const Respelling* respelling = overlay.respelling(sources().getBufferData(id).data());
+  const Respelling* respelling = overlay.respelling(sources().getBufferData(id));
   if (!respelling || begin == end) return Anchor{file, {begin, end}};
   return Anchor{file, {respelling->original_offset(begin), respelling->original_offset(end - 1) + 1}};
 }

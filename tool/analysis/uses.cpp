@@ -45,7 +45,8 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   }
 
   bool VisitFunctionDecl(const FunctionDecl* function) override {
-    if (current_->file && function->doesThisDeclarationHaveABody() && !function->isTemplated() && !function->isImplicit())
+    if (current_->file && function->doesThisDeclarationHaveABody() && !function->isTemplated() &&
+        !function->isImplicit())
       current_->bodies.push_back(function);
     // The class needs these wherever they are defined. Any other function needs only its earlier declarations.
     const auto* method = dyn_cast<CXXMethodDecl>(function);
@@ -73,7 +74,9 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool VisitTagType(const TagType* type) override { return use_type(QualType(type, 0)); }
   bool VisitTagTypeLoc(TagTypeLoc type) override { return use_type(type.getType()); }
   bool VisitTypedefTypeLoc(TypedefTypeLoc type) override { return use(type.getDecl()); }
-  bool VisitConceptReference(const ConceptReference* concept_name) override { return use(concept_name->getFoundDecl()); }
+  bool VisitConceptReference(const ConceptReference* concept_name) override {
+    return use(concept_name->getFoundDecl());
+  }
   bool TraverseTemplateName(TemplateName name) override { return use(name.getAsTemplateDecl()); }
   bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc type) override {
     return use(type.getTypePtr()->getTemplateName().getAsTemplateDecl()) && use_type(type.getType());

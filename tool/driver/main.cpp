@@ -42,7 +42,7 @@ void check_selection(const Selection& selection, const Library& library, Diagnos
     for (const std::string& name : names) {
       const auto has_it = [&](const Source& source) { return source.selected.contains(name); };
       if (std::ranges::none_of(library.sources, has_it))
-        diagnostics.error(Code::unknown_name, {}, "no source defines a " + what + " named '" + name + "'");
+        diagnostics.error(Code::unknown_name, {}, fmt::format("no source defines a {} named '{}'", what, name));
     }
   };
   check(selection.kernels, "__global__ kernel");
@@ -63,7 +63,8 @@ void run(const Options& options, const Installation& installation, Diagnostics& 
   const Interface interface = make_interface(library, diagnostics);
   if (interface.exports.empty() && diagnostics.error_count() == 0) {
     diagnostics.error(Code::no_kernels, {options.sources.front(), 0, 0, {}},
-                      "there is no kernel to bind; mark a function with KB_KERNEL or KB_EXPORT, or name a __global__ kernel with --bind");
+                      "there is no kernel to bind; mark a function with KB_KERNEL or KB_EXPORT, or name a __global__ "
+                      "kernel with --bind");
   }
   if (diagnostics.error_count() > 0) return;
 

@@ -142,7 +142,8 @@ class Parser {
     if (for_clang_) return options_.clang_flags.push_back(take());
     if (value("--name", options_.name) || value("-o", options_.output) ||
         value("--namespace", options_.csharp_namespace) || value("--class", options_.csharp_class) ||
-        value("--target", options_.target) || value("--depfile", options_.depfile) || value("--cache", options_.cache)) {
+        value("--target", options_.target) || value("--depfile", options_.depfile) ||
+        value("--cache", options_.cache)) {
       return;
     }
     if (flag("--")) {
@@ -155,7 +156,8 @@ class Parser {
       options_.selection.all_kernels = true;
     } else if (value("--bind", text)) {
       // It becomes a line of C++.
-      if (text.find_first_of(";{}\"\\\r\n") != std::string::npos) throw UsageError(fmt::format("'{}' is not a kernel's name", text));
+      if (text.find_first_of(";{}\"\\\r\n") != std::string::npos)
+        throw UsageError(fmt::format("'{}' is not a kernel's name", text));
       options_.selection.kernels.push_back(text);
     } else if (value("--export", text)) {
       options_.selection.functions.push_back(text);

@@ -47,8 +47,8 @@ void print_for_msbuild(const Diagnostic& diagnostic) {
   std::string line = at.file.empty() ? "kernelbind " : std::filesystem::absolute(at.file).lexically_normal().string();
   if (at.line > 0) line += fmt::format("({},{})", at.line, at.column);
   constexpr std::array kSeverities{"info", "warning", "error"};
-  line +=
-      fmt::format(": {} {}: {}", kSeverities.at(static_cast<std::size_t>(diagnostic.severity)), code_of(diagnostic), diagnostic.message);
+  line += fmt::format(": {} {}: {}", kSeverities.at(static_cast<std::size_t>(diagnostic.severity)), code_of(diagnostic),
+                      diagnostic.message);
   if (!diagnostic.fix_it.empty()) line += fmt::format(" (write '{}')", llvm::StringRef(diagnostic.fix_it).trim().str());
   for (const Note& note : diagnostic.notes) {
     const std::string file = std::filesystem::path(note.location.file).filename().string();

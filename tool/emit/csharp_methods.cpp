@@ -42,7 +42,8 @@ std::vector<std::string> remarks_on(const Kernel& kernel, const std::string& ran
   if (kernel.kind == Kind::hand_written) remarks.emplace_back("Its pointers are passed as they are.");
   if (kernel.kind == Kind::setter) remarks.emplace_back("The value holds for every later call, on every device.");
   if (kernel.extents.size() == 1) remarks.push_back(fmt::format("Takes up to {} elements.", kernel.extents[0]));
-  if (kernel.extents.size() > 1) remarks.push_back(fmt::format("Takes the shape [{}].", fmt::join(kernel.extents, ", ")));
+  if (kernel.extents.size() > 1)
+    remarks.push_back(fmt::format("Takes the shape [{}].", fmt::join(kernel.extents, ", ")));
   for (const Requirement& requirement : kernel.requirements) {
     remarks.push_back(fmt::format("Requires {}.", xml_code(requirement.text)));
   }
@@ -133,7 +134,8 @@ Json csharp_method(const Export& exported, const CSharpTypes& types) {
   for (const Slot& slot : function.slots) {
     if (slot.kind == Slot::Kind::stream) arguments.push_back(call + ".Stream");
     if (slot.kind == Slot::Kind::config) arguments.push_back("&" + exported.csharp_config);
-    if (slot.kind == Slot::Kind::result) arguments.push_back(fmt::format("({})&{}", raw_type(slot, kernel, types), result));
+    if (slot.kind == Slot::Kind::result)
+      arguments.push_back(fmt::format("({})&{}", raw_type(slot, kernel, types), result));
     if (slot.parameter < 0) continue;
     const Parameter& parameter = exported.kernel->parameters[slot.parameter];
     const std::string& name = exported.csharp_parameters[slot.parameter];
@@ -184,9 +186,14 @@ Json csharp_import(const Export& exported, const Function& function, const CShar
                                                      : "on any memory, in a stream";
   return {
       {"symbol", csharp_escape(function.symbol)},
-      {"doc", xml_doc("", {fmt::format("{} {} {}.", exported.is(Kind::setter) ? "Sets" : "Runs", cpp_name(kernel), how), {}, {}})},
-      {"type", !is_raw ? "int" : kernel.result ? types.raw(*kernel.result) : "void"},
-      {"convention", !is_raw || kernel.is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
+      {"doc",
+       xml_doc("",
+               {fmt::format("{} {} {}.", exported.is(Kind::setter) ? "Sets" : "Runs", cpp_name(kernel), how), {}, {}})},
+      {"type", !is_raw         ? "int"
+               : kernel.result ? types.raw(*kernel.result)
+                               : "void"},
+      {"convention",
+       !is_raw || kernel.is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
       {"parameters", parameters},
   };
 }

@@ -19,7 +19,7 @@ std::string cpp_type(const Parameter& parameter) {
 
 // As a template argument.
 std::string address(const Kernel& kernel) {
-  const std::string name = kernel.scope + kernel.name + kernel.template_arguments;
+  std::string name = kernel.scope + kernel.name + kernel.template_arguments;
   if (kernel.pointer_type.empty()) return name;
   return fmt::format("static_cast<{}>({})", kernel.pointer_type, name);
 }
@@ -70,10 +70,12 @@ Json struct_data(const Definition& definition, const Interface& interface) {
 }  // namespace
 
 bool can_be_launched(const Source& source, const Kernel& kernel) {
-  return kernel.kind == Kernel::Kind::index && std::ranges::count(source.kernels, Kernel::Kind::host, &Kernel::kind) > 0;
+  return kernel.kind == Kernel::Kind::index &&
+         std::ranges::count(source.kernels, Kernel::Kind::host, &Kernel::kind) > 0;
 }
 
-std::string writer_name(const Library& library, const Interface& interface, const Source& source, const Kernel& setter) {
+std::string writer_name(const Library& library, const Interface& interface, const Source& source,
+                        const Kernel& setter) {
   return fmt::format("{}_kb_{}", interface.exported(setter).id, &source - library.sources.data());
 }
 
@@ -104,8 +106,8 @@ Json source_data(const Library& library, const Interface& interface, const Sourc
   NameScope scopes;
   std::string scope;
   for (const Source& other : library.sources) {
-    scope = scopes.claim(to_ascii_identifier(
-        fmt::format("kb_{}_{}_{}", is_cpu ? "cpu" : "cuda", library.name, other.stem)));
+    scope = scopes.claim(
+        to_ascii_identifier(fmt::format("kb_{}_{}_{}", is_cpu ? "cpu" : "cuda", library.name, other.stem)));
     if (&other == &source) break;
   }
   return {{"source", quote(source.files.front().name)},

@@ -33,8 +33,8 @@ struct ViewUse {
 
 struct Parameter {
   std::string name;
-  Type type;     // Of the value, or of a view's elements.
-  int rank = 0;  // 0 for a value.
+  Type type;         // Of the value, or of a view's elements.
+  int rank = 0;      // 0 for a value.
   int pointers = 0;  // In a hand-written export: 2 for a T**. A reference counts as one.
   bool is_const = false;
   std::optional<std::string> default_value;  // A number, "true", "false", "inf", "-inf" or "nan".

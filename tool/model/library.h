@@ -23,7 +23,7 @@ struct Source {
   std::vector<SourceFile> files;     // The source itself, then the user's headers.
   std::vector<int> forced_includes;  // Among the files.
   std::vector<Kernel> kernels;
-  std::vector<Definition> definitions;  // That its kernels use; each after those that it contains.
+  std::vector<Definition> definitions;   // That its kernels use; each after those that it contains.
   std::set<std::string> gpu_only_types;  // Those that the CPU's text lacks, by Type::cpp.
   std::set<std::string> selected;        // The names after --bind and --export that it has.
   bool has_host_code = false;            // It may have more than index kernels.

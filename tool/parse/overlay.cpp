@@ -49,14 +49,16 @@ bool Overlay::hides(llvm::StringRef path) {
   while (!(folder = llvm::sys::path::parent_path(folder)).empty()) {
     // Our own stand-ins, and the user's headers of such a name, have neither of these beside them.
     const auto [known, fresh] = has_toolkit_.try_emplace(folder);
-    if (fresh) known->second = getUnderlyingFS().exists(folder + "/host_defines.h") || getUnderlyingFS().exists(folder + "/thrust");
+    if (fresh)
+      known->second =
+          getUnderlyingFS().exists(folder + "/host_defines.h") || getUnderlyingFS().exists(folder + "/thrust");
     if (known->second && is_toolkit_header(path.drop_front(folder.size() + 1))) return true;
   }
   return false;
 }
 
 llvm::ErrorOr<Status> Overlay::status(const llvm::Twine& path) {
-  const llvm::ErrorOr<Status> real = ProxyFileSystem::status(path);
+  llvm::ErrorOr<Status> real = ProxyFileSystem::status(path);
   if (!real || !real->isRegularFile()) return real;
   if (path.str() != source_ && !hides(path.str())) return real;
   const auto file = openFileForRead(path);
@@ -83,8 +85,9 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> Overlay::openFileForRead(const l
   return std::make_unique<Opened>(*status, std::move(*buffer));
 }
 
-const Respelling* Overlay::respelling(const char* buffer) const {
-  const auto found = std::ranges::find(respellings_, buffer, [](const Respelling& each) { return each.text.data(); });
+const Respelling* Overlay::respelling(llvm::StringRef buffer) const {
+  const auto found =
+      std::ranges::find_if(respellings_, [&](const Respelling& each) { return each.text.data() == buffer.data(); });
   return found == respellings_.end() ? nullptr : &*found;
 }
 

@@ -24,7 +24,7 @@ class Overlay : public llvm::vfs::ProxyFileSystem {
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
 
   // What became the text that Clang has at `buffer`; null if that is the file's own.
-  const Respelling* respelling(const char* buffer) const;
+  const Respelling* respelling(llvm::StringRef buffer) const;
 
  private:
   bool hides(llvm::StringRef path);

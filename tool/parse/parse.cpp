@@ -64,7 +64,8 @@ class Gate : public clang::DiagnosticConsumer {
 
 class Action : public clang::ASTFrontendAction {
  public:
-  Action(const Invocation& invocation, const ParseRequest& request, Gate& gate, llvm::function_ref<void(const Parsed&)> use)
+  Action(const Invocation& invocation, const ParseRequest& request, Gate& gate,
+         llvm::function_ref<void(const Parsed&)> use)
       : invocation_(invocation), request_(request), gate_(gate), use_(use) {}
 
  protected:
@@ -90,7 +91,8 @@ class Action : public clang::ASTFrontendAction {
     }
     ASTFrontendAction::ExecuteAction();
     if (compiler.getDiagnostics().hasFatalErrorOccurred()) return;
-    use_({compiler.getASTContext(), compiler.getPreprocessor(), compiler.getSema(), std::move(inclusions_), std::move(skipped_), std::move(tokens_)});
+    use_({compiler.getASTContext(), compiler.getPreprocessor(), compiler.getSema(), std::move(inclusions_),
+          std::move(skipped_), std::move(tokens_)});
   }
 
  private:
@@ -113,7 +115,7 @@ std::vector<bool> deducible_parameters(clang::Sema& sema, const clang::FunctionT
   llvm::SmallBitVector deduced;
   sema.MarkDeducedTemplateParameters(&generic, deduced);
   std::vector<bool> result(deduced.size());
-  for (const int position : deduced.set_bits()) result[position] = true;
+  for (const unsigned position : deduced.set_bits()) result[position] = true;
   return result;
 }
 

@@ -11,7 +11,9 @@
 namespace kbt {
 namespace {
 
-std::string hash(const std::vector<std::string>& words) { return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(words, "\n"))); }
+std::string hash(const std::vector<std::string>& words) {
+  return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(words, "\n")));
+}
 
 }  // namespace
 
@@ -33,7 +35,8 @@ bool PrecompiledHeader::build() const {
     return false;
   }
   std::vector<std::string> command = command_;
-  command.insert(command.end(), {"-fpch-instantiate-templates", "-x", "c++-header", stem_ + ".h", "-o", stem_ + ".pch"});
+  command.insert(command.end(),
+                 {"-fpch-instantiate-templates", "-x", "c++-header", stem_ + ".h", "-o", stem_ + ".pch"});
   const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
   clang::tooling::ToolInvocation run(command, std::make_unique<clang::GeneratePCHAction>(), files.get());
   clang::DiagnosticConsumer counter;

@@ -9,7 +9,8 @@ namespace kbt {
 class PrecompiledHeader {
  public:
   // `command` is Clang's, without an input. `variant` are those of its flags that differ within one run.
-  PrecompiledHeader(const std::string& folder, std::vector<std::string> command, const std::vector<std::string>& variant);
+  PrecompiledHeader(const std::string& folder, std::vector<std::string> command,
+                    const std::vector<std::string>& variant);
 
   // Whether there is one for this command. Clang finds out whether the headers have changed since.
   bool exists() const;

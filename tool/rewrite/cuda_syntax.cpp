@@ -39,7 +39,8 @@ void leave_out_for_cpu(const SourceFile& file, std::vector<Edit>& edits) {
   }
 
   std::erase_if(edits, [&](const Edit& edit) {
-    const bool is_in_code = edit.order == Order::closing || (edit.order >= Order::specifier && edit.order != Order::directive);
+    const bool is_in_code =
+        edit.order == Order::closing || (edit.order >= Order::specifier && edit.order != Order::directive);
     const unsigned at = edit.order == Order::closing ? edit.span.begin - 1 : edit.span.begin;
     const auto span = std::ranges::upper_bound(removed, at, {}, &Span::end);
     return is_in_code && span != removed.end() && span->begin <= at;
@@ -48,7 +49,8 @@ void leave_out_for_cpu(const SourceFile& file, std::vector<Edit>& edits) {
 }
 
 bool is_left_out(const SourceFile& file, unsigned offset) {
-  return std::ranges::any_of(file.not_for_cpu, [&](const Span& span) { return span.begin <= offset && offset < span.end; });
+  return std::ranges::any_of(file.not_for_cpu,
+                             [&](const Span& span) { return span.begin <= offset && offset < span.end; });
 }
 
 }  // namespace kbt

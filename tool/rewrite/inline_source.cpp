@@ -134,7 +134,8 @@ class Writer {
 
   void write_include(const SourceFile& file, const Landmark& landmark, bool at_top_level) {
     const unsigned line = landmark.span.begin;
-    if (backend_ == Backend::cpu && (file.toolkit_includes.contains(line) || is_left_out(file, line))) return write_lines("");
+    if (backend_ == Backend::cpu && (file.toolkit_includes.contains(line) || is_left_out(file, line)))
+      return write_lines("");
     const auto found = file.includes.find(line);
     if (found == file.includes.end()) return copy(file, landmark.span);
     in_step_ = false;

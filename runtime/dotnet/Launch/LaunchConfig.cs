@@ -37,7 +37,8 @@ public readonly struct LaunchConfig : IEquatable<LaunchConfig>
     public static bool operator !=(LaunchConfig a, LaunchConfig b) => !a.Equals(b);
 
     /// <inheritdoc/>
-    public bool Equals(LaunchConfig other) => (Grid, Block, SharedBytes) == (other.Grid, other.Block, other.SharedBytes);
+    public bool Equals(LaunchConfig other) =>
+        (Grid, Block, SharedBytes) == (other.Grid, other.Block, other.SharedBytes);
 
     /// <inheritdoc/>
     public override bool Equals(object? obj) => obj is LaunchConfig other && Equals(other);

@@ -4,8 +4,8 @@
 #include <kernelbind/cpu_launch.h>
 #include <kernelbind/detail/host_entry.h>
 
-#define KB_LAUNCH(...)                                                                                     \
-  ::kb::detail::launcher([&](const ::kb::detail::launch_config& kb_config, auto... kb_arguments) {         \
+#define KB_LAUNCH(...)                                                                                            \
+  ::kb::detail::launcher([&](const ::kb::detail::launch_config& kb_config, auto... kb_arguments) {                \
     ::kb::detail::launch_blocks(#__VA_ARGS__, kb_config, [&, kb_arguments...] { __VA_ARGS__(kb_arguments...); }); \
   })
 #define KB_DYNAMIC_SHARED (::kb::emulation::dynamic_shared())
@@ -32,9 +32,10 @@ struct thread_loop {
     gridDim = {grid.config.grid[0], grid.config.grid[1], grid.config.grid[2]};
     blockDim = size;
     // A short body takes about as long as the loops over y and z, so the usual launch has a copy without them.
-    if (Narrow && first == 0 && size.y == 1 && size.z == 1) return run_stretch<Narrow>(*block, block->end, body, size.x, {});
-    uint3 start{};
-    if (first > 0) start = {first % size.x & 1023, first / size.x % size.y, first / size.x / size.y};
+    if (Narrow && first == 0 && size.y == 1 && size.z == 1)
+      return run_stretch<Narrow>(*block, block->end, body, size.x, {});
+    uint3 start{first & 1023, 0, 0};
+    if (first >= size.x) start = {first % size.x & 1023, first / size.x % size.y, first / size.x / size.y};
     run_stretch<Narrow>(*block, first > 0 ? block->index[0] + 1 : block->end, body, size, start);
   }
 
@@ -131,8 +132,9 @@ template <auto Kernel, class... Args, std::size_t... K>
 kb_status run_bound(const kb_host_call& call, const void* const* arguments, signature<void, Args...>,
                     std::index_sequence<K...>) {
   const auto run = [&](auto... values) {
-    return run_blocks(call.kernel->name, *static_cast<const kb_launch_config*>(arguments[sizeof...(K)]),
-                      [values...] { Kernel(values...); }, call.fault);
+    return run_blocks(
+        call.kernel->name, *static_cast<const kb_launch_config*>(arguments[sizeof...(K)]),
+        [values...] { Kernel(values...); }, call.fault);
   };
   return run(read_bound<Args>(arguments[K])...);
 }

@@ -107,9 +107,7 @@ struct cpu_launcher<Kernel, N, std::index_sequence<K...>, Args...> {
     // The baseline serves processors too old to be worth a second copy.
     return {opening,
             {baseline<AliasedLanes>, avx2<Lanes>, avx512<Lanes>},
-            { baseline<AliasedLanes>,
-              avx2<AliasedLanes>,
-              avx512<AliasedLanes> },
+            {baseline<AliasedLanes>, avx2<AliasedLanes>, avx512<AliasedLanes>},
             nullptr};
 #else
     return {opening,

@@ -5,14 +5,14 @@
 #include <kernelbind/detail/host_entry.h>
 
 // The kernel has an address only if the launch does not deduce its template arguments.
-#define KB_LAUNCH(...)                                                                                          \
-  ::kb::detail::launcher([&](const auto& kb_config, auto... kb_arguments) {                                     \
-    const void* kb_kernel = nullptr;                                                                            \
-    if constexpr (requires { ::kb::detail::address_of(kb_config, __VA_ARGS__); })                               \
-      kb_kernel = ::kb::detail::address_of(kb_config, __VA_ARGS__);                                             \
-    ::kb::detail::launch_blocks(#__VA_ARGS__, kb_kernel, kb_config, [&](cudaStream_t kb_stream) {               \
-      __VA_ARGS__<<<kb_config.grid, kb_config.block, kb_config.shared_bytes, kb_stream>>>(kb_arguments...);     \
-    });                                                                                                         \
+#define KB_LAUNCH(...)                                                                                      \
+  ::kb::detail::launcher([&](const auto& kb_config, auto... kb_arguments) {                                 \
+    const void* kb_kernel = nullptr;                                                                        \
+    if constexpr (requires { ::kb::detail::address_of(kb_config, __VA_ARGS__); })                           \
+      kb_kernel = ::kb::detail::address_of(kb_config, __VA_ARGS__);                                         \
+    ::kb::detail::launch_blocks(#__VA_ARGS__, kb_kernel, kb_config, [&](cudaStream_t kb_stream) {           \
+      __VA_ARGS__<<<kb_config.grid, kb_config.block, kb_config.shared_bytes, kb_stream>>>(kb_arguments...); \
+    });                                                                                                     \
   })
 
 namespace kb::inline KB_BACKEND {

@@ -92,8 +92,8 @@ struct PoolProperties {
   X(cuMemcpyAsync, "", Address, Address, std::size_t, Queue)                                                           \
   X(cuMemcpy2DAsync, "_v2", const Copy2D*, Queue)                                                                      \
   X(cuMemsetD8Async, "", Address, unsigned char, std::size_t, Queue)                                                   \
-  X(cuFuncGetAttribute, "", int*, int, Function)  \
-  X(cuFuncSetAttribute, "", Function, int, int)  \
+  X(cuFuncGetAttribute, "", int*, int, Function)                                                                       \
+  X(cuFuncSetAttribute, "", Function, int, int)                                                                        \
   X(cuOccupancyMaxPotentialBlockSize, "", int*, int*, Function, std::size_t(KB_CALL*)(int), std::size_t, int)          \
   X(cuLaunchKernel, "", Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Queue, void**, \
     void**)

@@ -18,7 +18,8 @@ constexpr std::int64_t kSmallCallBytes = 192 << 10;
 
 class Execution {
  public:
-  Execution(Gpu& gpu, GpuStream& stream, const Call& call) : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call) {}
+  Execution(Gpu& gpu, GpuStream& stream, const Call& call)
+      : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call) {}
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   ~Execution() {
@@ -38,10 +39,8 @@ class Execution {
 
     if (host.empty()) {
       launch_whole();
-    } else if (call_.kernel->kind == KB_KIND_HOST) {
-      run_large(host);
-    } else if (SlotLayout layout(host);
-               settings().fast_paths && !call_.debug && layout.bytes(call_.range) <= kSmallCallBytes) {
+    } else if (SlotLayout layout(host); call_.kernel->kind != KB_KIND_HOST && settings().fast_paths && !call_.debug &&
+                                        layout.bytes(call_.range) <= kSmallCallBytes) {
       run_small(layout);
     } else {
       run_large(host);

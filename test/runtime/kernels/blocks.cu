@@ -121,7 +121,8 @@ __global__ void histogram(const unsigned char* bytes, int n, unsigned* bins) {
   __shared__ unsigned local[256];
   local[threadIdx.x] = 0;
   __syncthreads();
-  for (unsigned i = blockIdx.x * 256 + threadIdx.x; i < unsigned(n); i += gridDim.x * 256) atomicAdd(&local[bytes[i]], 1);
+  for (unsigned i = blockIdx.x * 256 + threadIdx.x; i < unsigned(n); i += gridDim.x * 256)
+    atomicAdd(&local[bytes[i]], 1);
   __syncthreads();
   atomicAdd(&bins[threadIdx.x], local[threadIdx.x]);
 }

@@ -113,36 +113,36 @@ __global__ void warp_intrinsics(const Bits* inputs, Bits* answers, char* names) 
 }
 
 // What an atomic returns, and what it leaves.
-#define ATOMIC(T, name, first, ...)                                   \
-  do {                                                                \
-    auto* cell = reinterpret_cast<T*>(&cells[column.thread]);         \
-    *cell = first;                                                    \
-    column.add(#name " " #T, bits_of(name(cell, __VA_ARGS__)));       \
-    column.add(#name " " #T " leaves", bits_of(*cell));               \
+#define ATOMIC(T, name, first, ...)                             \
+  do {                                                          \
+    auto* cell = reinterpret_cast<T*>(&cells[column.thread]);   \
+    *cell = first;                                              \
+    column.add(#name " " #T, bits_of(name(cell, __VA_ARGS__))); \
+    column.add(#name " " #T " leaves", bits_of(*cell));         \
   } while (false)
 #define ON_INTEGERS(T, name) ATOMIC(T, name, T(a), T(b))
-#define EXTREMES_AND_BITS(T, scope)  \
-  ON_INTEGERS(T, atomicMin##scope);  \
-  ON_INTEGERS(T, atomicMax##scope);  \
-  ON_INTEGERS(T, atomicAnd##scope);  \
-  ON_INTEGERS(T, atomicOr##scope);   \
+#define EXTREMES_AND_BITS(T, scope) \
+  ON_INTEGERS(T, atomicMin##scope); \
+  ON_INTEGERS(T, atomicMax##scope); \
+  ON_INTEGERS(T, atomicAnd##scope); \
+  ON_INTEGERS(T, atomicOr##scope);  \
   ON_INTEGERS(T, atomicXor##scope)
 #define INTEGER_ATOMICS(T, scope)    \
   EXTREMES_AND_BITS(T, scope);       \
   ON_INTEGERS(T, atomicAdd##scope);  \
   ON_INTEGERS(T, atomicExch##scope); \
   ATOMIC(T, atomicCAS##scope, T(a), T(a + b % 2), T(b))
-#define ATOMICS(scope)                                                     \
-  INTEGER_ATOMICS(int, scope);                                             \
-  INTEGER_ATOMICS(unsigned, scope);                                        \
-  INTEGER_ATOMICS(Bits, scope);                                            \
-  EXTREMES_AND_BITS(Long, scope);                                          \
-  ON_INTEGERS(int, atomicSub##scope);                                      \
-  ON_INTEGERS(unsigned, atomicSub##scope);                                 \
-  ATOMIC(unsigned, atomicInc##scope, unsigned(a % 5), unsigned(b % 5));    \
-  ATOMIC(unsigned, atomicDec##scope, unsigned(a % 5), unsigned(b % 5));    \
-  ATOMIC(float, atomicAdd##scope, x, y);                                   \
-  ATOMIC(float, atomicExch##scope, x, y);                                  \
+#define ATOMICS(scope)                                                  \
+  INTEGER_ATOMICS(int, scope);                                          \
+  INTEGER_ATOMICS(unsigned, scope);                                     \
+  INTEGER_ATOMICS(Bits, scope);                                         \
+  EXTREMES_AND_BITS(Long, scope);                                       \
+  ON_INTEGERS(int, atomicSub##scope);                                   \
+  ON_INTEGERS(unsigned, atomicSub##scope);                              \
+  ATOMIC(unsigned, atomicInc##scope, unsigned(a % 5), unsigned(b % 5)); \
+  ATOMIC(unsigned, atomicDec##scope, unsigned(a % 5), unsigned(b % 5)); \
+  ATOMIC(float, atomicAdd##scope, x, y);                                \
+  ATOMIC(float, atomicExch##scope, x, y);                               \
   ATOMIC(double, atomicAdd##scope, from_bits<double>(a), double(y) / 3)
 
 __global__ void atomic_intrinsics(const Bits* inputs, Bits* answers, char* names, Bits* cells) {
@@ -175,40 +175,40 @@ __global__ void atomic_intrinsics(const Bits* inputs, Bits* answers, char* names
 #define NARROW_CONVERSIONS(narrow, name, T) \
   MODES(__##narrow##2##name, h);            \
   MODES(__##name##2##narrow, static_cast<T>(n))
-#define SIXTEEN_BITS(narrow, T, Pair, pack)                      \
-  do {                                                           \
-    const auto h = from_bits<T>(bits >> 16);                     \
-    const auto pair = from_bits<Pair>(bits);                     \
-    MODES(__float2##narrow, x);                                  \
-    ROW(__float2##narrow(x));                                    \
-    ROW(__double2##narrow(d));                                   \
-    ROW(__##narrow##2float(h));                                  \
-    ROW(__##narrow##2char_rz(h)); \
-    ROW(__##narrow##2uchar_rz(h)); \
-    NARROW_CONVERSIONS(narrow, short, short);                    \
-    NARROW_CONVERSIONS(narrow, ushort, unsigned short);          \
-    NARROW_CONVERSIONS(narrow, int, int);                        \
-    NARROW_CONVERSIONS(narrow, uint, unsigned);                  \
-    NARROW_CONVERSIONS(narrow, ll, long long);                   \
-    NARROW_CONVERSIONS(narrow, ull, Bits);                       \
-    ROW(__##narrow##_as_short(h));                               \
-    ROW(__##narrow##_as_ushort(h));                              \
-    ROW(__short_as_##narrow(static_cast<short>(n)));             \
-    ROW(__ushort_as_##narrow(static_cast<unsigned short>(n)));   \
-    ROW(__float2##narrow##2_rn(x));                              \
-    ROW(__floats2##narrow##2_rn(x, -x / 3));                     \
-    ROW(__float22##narrow##2_rn(make_float2(x, -x / 3)));        \
-    ROW(__##narrow##22float2(pair));                             \
-    ROW(__##narrow##2##narrow##2(h));                            \
-    ROW(pack(h, __low2##narrow(pair)));                          \
-    ROW(__high2##narrow(pair));                                  \
-    ROW(__low2float(pair));                                      \
-    ROW(__high2float(pair));                                     \
-    ROW(__low2##narrow##2(pair));                                \
-    ROW(__high2##narrow##2(pair));                               \
-    ROW(__lows2##narrow##2(pair, from_bits<Pair>(n)));           \
-    ROW(__highs2##narrow##2(pair, from_bits<Pair>(n)));          \
-    ROW(__lowhigh2highlow(pair));                                \
+#define SIXTEEN_BITS(narrow, T, Pair, pack)                    \
+  do {                                                         \
+    const auto h = from_bits<T>(bits >> 16);                   \
+    const auto pair = from_bits<Pair>(bits);                   \
+    MODES(__float2##narrow, x);                                \
+    ROW(__float2##narrow(x));                                  \
+    ROW(__double2##narrow(d));                                 \
+    ROW(__##narrow##2float(h));                                \
+    ROW(__##narrow##2char_rz(h));                              \
+    ROW(__##narrow##2uchar_rz(h));                             \
+    NARROW_CONVERSIONS(narrow, short, short);                  \
+    NARROW_CONVERSIONS(narrow, ushort, unsigned short);        \
+    NARROW_CONVERSIONS(narrow, int, int);                      \
+    NARROW_CONVERSIONS(narrow, uint, unsigned);                \
+    NARROW_CONVERSIONS(narrow, ll, long long);                 \
+    NARROW_CONVERSIONS(narrow, ull, Bits);                     \
+    ROW(__##narrow##_as_short(h));                             \
+    ROW(__##narrow##_as_ushort(h));                            \
+    ROW(__short_as_##narrow(static_cast<short>(n)));           \
+    ROW(__ushort_as_##narrow(static_cast<unsigned short>(n))); \
+    ROW(__float2##narrow##2_rn(x));                            \
+    ROW(__floats2##narrow##2_rn(x, -x / 3));                   \
+    ROW(__float22##narrow##2_rn(make_float2(x, -x / 3)));      \
+    ROW(__##narrow##22float2(pair));                           \
+    ROW(__##narrow##2##narrow##2(h));                          \
+    ROW(pack(h, __low2##narrow(pair)));                        \
+    ROW(__high2##narrow(pair));                                \
+    ROW(__low2float(pair));                                    \
+    ROW(__high2float(pair));                                   \
+    ROW(__low2##narrow##2(pair));                              \
+    ROW(__high2##narrow##2(pair));                             \
+    ROW(__lows2##narrow##2(pair, from_bits<Pair>(n)));         \
+    ROW(__highs2##narrow##2(pair, from_bits<Pair>(n)));        \
+    ROW(__lowhigh2highlow(pair));                              \
   } while (false)
 
 __global__ void conversion_intrinsics(const Bits* inputs, Bits* answers, char* names, const float* floats,

@@ -19,7 +19,8 @@ internal static class IntrinsicTests
 
     [Test]
     public static void Warp() => Compare(
-        "81 rows, 404F89BED305F8EF", (inputs, answers, names, stream) => Cuda.WarpIntrinsics(s_config, inputs, answers, names, stream));
+        "81 rows, 404F89BED305F8EF",
+        (inputs, answers, names, stream) => Cuda.WarpIntrinsics(s_config, inputs, answers, names, stream));
 
     [Test]
     public static void Atomic() => Compare(

@@ -13,16 +13,22 @@ import sys
 
 PROLOGUE = ["#include <cuda_bf16.h>", "#include <cuda_fp16.h>", "#include <cmath>", "#include <type_traits>"]
 MARKER = "vocabulary_starts_here"
+# Ours alone: what the tool reads for <<<>>>, and the defaulted parameters that say where a thread waits.
+LAUNCH = "$"
+CALL_SITE = ["file", "line"]
 
 
 def functions(declarations):
     """Yields (name, result, parameter types, device only) for each global function after the marker."""
     names = [node.get("name") for node in declarations]
     for node in declarations[names.index(MARKER) :]:
-        if node["kind"] != "FunctionDecl" or node.get("isImplicit"):
+        if node["kind"] != "FunctionDecl" or node.get("isImplicit") or node["name"] == LAUNCH:
             continue
         children = node.get("inner", [])
-        parameters = [child["type"]["qualType"] for child in children if child["kind"] == "ParmVarDecl"]
+        declared = [child for child in children if child["kind"] == "ParmVarDecl"]
+        if [child.get("name") for child in declared[-2:]] == CALL_SITE:
+            del declared[-2:]
+        parameters = [child["type"]["qualType"] for child in declared]
         device_only = any(child["kind"] == "AnnotateAttr" for child in children)
         yield node["name"], node["type"]["qualType"].split("(")[0].strip(), parameters, device_only
 

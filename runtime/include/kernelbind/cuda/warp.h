@@ -72,10 +72,10 @@ KB_WARP_FUNCTION int __uni_sync(unsigned mask, int predicate, KB_CALL_SITE) {
   return static_cast<unsigned>(lanes) == lanes >> 32;
 }
 
-#define KB_SHUFFLE(name, kind, T, Operand)                                                                      \
-  KB_WARP_FUNCTION T name(unsigned mask, T value, Operand operand, int width = 32, KB_CALL_SITE) {              \
+#define KB_SHUFFLE(name, kind, T, Operand)                                                                        \
+  KB_WARP_FUNCTION T name(unsigned mask, T value, Operand operand, int width = 32, KB_CALL_SITE) {                \
     return kb::emulation::shuffle(kb::emulation::shuffle_kind::kind, mask, value, static_cast<unsigned>(operand), \
-                                  width, file, line);                                                           \
+                                  width, file, line);                                                             \
   }
 #define KB_SHUFFLES(T)                            \
   KB_SHUFFLE(__shfl_sync, direct, T, int)         \

@@ -13,7 +13,7 @@
 #pragma GCC diagnostic ignored "-Wunused-variable"
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wunknown-pragmas"  // Such as unroll.
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"   // Such as unroll.
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"  // Layouts with base classes are asserted too.
 #elif defined(_MSC_VER)
 #pragma warning(disable : 4100 4189)

@@ -102,7 +102,8 @@ class buffer : public view<T, N> {
 
   template <class... Ints>
     requires(sizeof...(Ints) == N && (std::is_integral_v<Ints> && ...))
-  KB_IN_HOST_FUNCTION explicit buffer(Ints... extents) : buffer(kb::shape<N>{{static_cast<std::int64_t>(extents)...}}) {}
+  KB_IN_HOST_FUNCTION explicit buffer(Ints... extents)
+      : buffer(kb::shape<N>{{static_cast<std::int64_t>(extents)...}}) {}
 
   KB_INLINE buffer(const buffer& other) : view<T, N>(other), memory_(other.memory_) { own(1); }
 

@@ -14,7 +14,6 @@
 #ifndef __declspec
 #define __declspec(what) KB_DECLSPEC_##what
 #endif
-#define _declspec(what) __declspec(what)
 #define KB_DECLSPEC_dllexport KB_ANNOTATE("kb::dllexport")
 #define KB_DECLSPEC_dllimport
 #define KB_DECLSPEC_noinline
@@ -22,14 +21,21 @@
 #define KB_DECLSPEC_thread thread_local
 #define KB_DECLSPEC_align(bytes) __attribute__((aligned(bytes)))
 #define __cdecl
-#define _cdecl
 #define __forceinline inline
 #endif
 
 // The tool must see it on every target, for the sake of 32-bit Windows.
 #if defined(KB_PARSE) || !defined(_WIN32)
 #undef __stdcall
-#undef _stdcall
 #define __stdcall KB_ANNOTATE("kb::stdcall")
+#endif
+
+// The older spellings, which MinGW lacks in a standard mode.
+#if defined(KB_PARSE) || !defined(_MSC_VER)
+#undef _stdcall
+#undef _cdecl
+#undef _declspec
 #define _stdcall __stdcall
+#define _cdecl __cdecl
+#define _declspec(what) __declspec(what)
 #endif

@@ -6,15 +6,15 @@
 namespace cooperative_groups {
 inline namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
-#define KB_OPERATOR(name, result)                  \
-  template <class T>                               \
-  struct name {                                    \
+#define KB_OPERATOR(name, result)                   \
+  template <class T>                                \
+  struct name {                                     \
     T operator()(T a, T b) const { return result; } \
   };
 KB_OPERATOR(plus, a + b)
 KB_OPERATOR(less, b < a ? b : a)
 KB_OPERATOR(greater, a < b ? b : a)
-KB_OPERATOR(bit_and, a & b)
+KB_OPERATOR(bit_and, a& b)
 KB_OPERATOR(bit_or, a | b)
 KB_OPERATOR(bit_xor, a ^ b)
 #undef KB_OPERATOR
