@@ -39,10 +39,11 @@ Invocation invocation_for(const Options& options, const Installation& installati
 
 void check_selection(const Selection& selection, const Library& library, Diagnostics& diagnostics) {
   const auto check = [&](const std::vector<std::string>& names, const std::string& what) {
+    const std::string start = "no source defines a " + what + " named '";
     for (const std::string& name : names) {
       const auto has_it = [&](const Source& source) { return source.selected.contains(name); };
       if (std::ranges::none_of(library.sources, has_it))
-        diagnostics.error(Code::unknown_name, {}, fmt::format("no source defines a {} named '{}'", what, name));
+        diagnostics.error(Code::unknown_name, {}, start + name + "'");
     }
   };
   check(selection.kernels, "__global__ kernel");

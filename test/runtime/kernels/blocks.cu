@@ -23,6 +23,18 @@ __global__ void add_into(const int* a, const int* b, int* sum, int n) {
   if (i < n) sum[i] = a[i] + b[i];
 }
 
+// The block that finishes last adds up what all have written.
+__global__ void sum_in_last_block(int* parts, unsigned* finished, int* total) {
+  __shared__ bool is_last;
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = static_cast<int>(blockIdx.x);
+    __threadfence();
+    is_last = atomicAdd(finished, 1U) == gridDim.x - 1;
+  }
+  __syncthreads();
+  for (unsigned k = threadIdx.x; is_last && k < gridDim.x; k += blockDim.x) atomicAdd(total, parts[k]);
+}
+
 __global__ void reverse_into(const int* from, int* to, int n) {
   for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < unsigned(n); i += gridDim.x * blockDim.x)
     to[i] = from[n - 1 - i];

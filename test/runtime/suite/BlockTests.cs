@@ -103,6 +103,14 @@ internal static class BlockTests
     }
 
     [Test]
+    public static void TheLastBlockSeesWhatTheOthersWrote()
+    {
+        int[] total = [0];
+        Cuda.SumInLastBlock(new(3000, 32), new int[3000], new uint[1], total);
+        Check.Equal(3000 * 2999 / 2, total[0]);
+    }
+
+    [Test]
     public static void ManyCallersAtOnce() => Data.OnThreads(6, seed =>
     {
         int[] values = Data.Numbers(64 * 40, seed), sums = new int[40];
