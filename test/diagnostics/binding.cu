@@ -5,6 +5,12 @@
 // NAME: error: no source defines a host function named 'gone' [KB0007]
 // RUN: %kernelbind generate %s -o %t -D QUIET --bind-all 2>&1 | FileCheck %s --check-prefix=ALL
 
+#ifndef QUIET
+struct totals {};
+// CHECK: binding.cu:[[@LINE+1]]:16: error: the global variable 'totals' has the name of a type; {{.*}} [KB3002]
+struct totals* totals;
+#endif
+
 // CHECK: binding.cu:[[@LINE+2]]:31: error: 'float **' cannot be passed from C#; launch the kernel from a KB_EXPORT function [KB1002]
 // ALL: binding.cu:[[@LINE+1]]:31: warning: 'table' is not bound: 'float **' cannot be passed from C#; {{.*}} [KB1012]
 __global__ void table(float** rows) { rows[0][0] = 1; }

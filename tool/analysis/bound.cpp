@@ -1,5 +1,6 @@
 #include "analysis/bound.h"
 
+#include "analysis/guesses.h"
 #include "analysis/signature.h"
 
 namespace kbt {
@@ -21,11 +22,12 @@ const FunctionDecl* named_instance(const Unit& unit, std::size_t position) {
 }
 
 // The definition itself, or the instantiations that the source has of it.
-std::vector<const FunctionDecl*> instances(const FunctionDecl& function) {
+std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const Pieces& pieces) {
   const FunctionTemplateDecl* generic = function.getDescribedFunctionTemplate();
   if (!generic) return {&function};
   std::vector<const FunctionDecl*> result;
-  llvm::copy_if(generic->specializations(), std::back_inserter(result), [](const FunctionDecl* instance) {
+  llvm::copy_if(generic->specializations(), std::back_inserter(result), [&](const FunctionDecl* instance) {
+    if (may_be_guessed(*instance, pieces)) return false;
     const TemplateSpecializationKind kind = instance->getTemplateSpecializationKind();
     return kind == TSK_ExplicitInstantiationDefinition ||
            (kind == TSK_ImplicitInstantiation && instance->isReferenced());
@@ -79,7 +81,7 @@ class Importer {
  private:
   void consider(const FunctionDecl& function) {
     const std::vector<std::string>& names = program_.selection.kernels;
-    const std::vector<const FunctionDecl*> all = instances(function);
+    const std::vector<const FunctionDecl*> all = instances(function, *program_.pieces);
     const std::string advice =
         fmt::format("no instantiation of '{0}' was found; write --bind '{0}<arguments>'", function.getNameAsString());
     for (std::size_t k = 0; k < names.size(); ++k) {

@@ -71,6 +71,7 @@ class Inspector {
   void inspect_users(const Decl& decl) {
     const std::optional<Anchor> anchor = statement(decl);
     if (anchor) repeat_hidden(*anchor);
+    if (const auto* variable = dyn_cast<VarDecl>(&decl)) check_name(*variable);
     if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) return inspect_linkage(*linkage);
     if (!anchor) return;
     if (const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl)) return inspect_directive(*directive, *anchor);
@@ -80,6 +81,17 @@ class Inspector {
       anchor->file->main_ends.insert(anchor->span.end - 1);
     }
     if (extends_system(decl)) anchor->file->global_declarations.insert(anchor->span);
+  }
+
+  // nvcc rejects `struct data* data;` in an inline namespace.
+  void check_name(const VarDecl& variable) const {
+    const auto* type = variable.getDeclContext()->lookup(variable.getDeclName()).find_first<TagDecl>();
+    if (!type || !unit_.is_users(*type) ||
+        !unit_.sources().isBeforeInTranslationUnit(type->getFirstDecl()->getLocation(), variable.getLocation())) {
+      return;
+    }
+    unit_.error(Code::unusable_name, variable.getLocation(),
+                fmt::format("the global variable '{}' has the name of a type; rename one", variable.getNameAsString()));
   }
 
   // The declaration with its semicolon.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/guesses.h"
 #include "analysis/spelling.h"
 #include "parse/parse.h"
 
@@ -190,7 +191,9 @@ std::vector<const FunctionDecl*> explicit_instances(const Unit& unit, const Func
 
 bool check_callable(const Unit& unit, const FunctionDecl& function) {
   const int errors = unit.diagnostics.error_count();
-  const auto is_unknown = [](const ParmVarDecl* parameter) { return parameter->isInvalidDecl(); };
+  const auto is_unknown = [](const ParmVarDecl* parameter) {
+    return parameter->isInvalidDecl() || is_guessed(parameter->getOriginalType());
+  };
   const auto* unknown = llvm::find_if(function.parameters(), is_unknown);
   if (unknown != function.param_end() || as_written(function).isInvalidDecl()) {
     unit.error(Code::unsupported_type,

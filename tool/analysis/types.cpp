@@ -1,6 +1,7 @@
 #include "analysis/types.h"
 
 #include <llvm/Support/Regex.h>
+#include "analysis/guesses.h"
 
 #include "analysis/spelling.h"
 #include "parse/parse.h"
@@ -63,8 +64,8 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
                                : "use kb::view<T> for an array, and a struct for a fixed group of values");
   }
   complete_type(unit_.sema, type, where);
-  const bool is_unknown = (type->getAsTagDecl() && type->getAsTagDecl()->isInvalidDecl()) || type->containsErrors() ||
-                          (type->getAs<TypedefType>() && type->getAs<TypedefType>()->getDecl()->isInvalidDecl());
+  const bool is_unknown =
+      (type->getAsTagDecl() && type->getAsTagDecl()->isInvalidDecl()) || type->containsErrors() || is_guessed(type);
   if (is_unknown) return refuse(type, where, "it is made of a type of the CUDA toolkit");
   if (type->isStdByteType()) {
     Type byte = measure(Type::Kind::scalar, type);
