@@ -51,6 +51,8 @@ class Inspector {
       const FunctionDecl* function = (shadow ? *shadow->getTargetDecl() : decl).getAsFunction();
       if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl()))
         names_.insert(function->getIdentifier());
+      if (function && function->isInvalidDecl() && function->isThisDeclarationADefinition())
+        broken_definitions_.insert(function->getIdentifier());
       const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl);
       const NamespaceDecl* space = directive ? directive->getNominatedNamespace()->getFirstDecl() : nullptr;
       if (!space || !unit_.is_users(*space) || !opened_.insert(space).second) return;
@@ -143,6 +145,7 @@ class Inspector {
   void inspect_linkage(const LinkageSpecDecl& linkage) const {
     const bool defines = llvm::any_of(linkage.decls(), [&](const Decl* decl) {
       const auto* function = dyn_cast<FunctionDecl>(decl);
+      if (function && broken_definitions_.contains(function->getIdentifier())) return true;
       const auto* variable = dyn_cast<VarDecl>(decl);
       const Decl* definition = function   ? static_cast<const Decl*>(function->getDefinition())
                                : variable ? variable->getDefinition()
@@ -157,6 +160,8 @@ class Inspector {
 
   const Unit& unit_;
   llvm::SmallPtrSet<const IdentifierInfo*, 32> names_;  // Of the user's functions that need no qualifier.
+  // Of functions that take a type of the toolkit. Clang does not connect those with their declarations.
+  llvm::SmallPtrSet<const IdentifierInfo*, 4> broken_definitions_;
   llvm::SmallPtrSet<const NamespaceDecl*, 4> opened_;
   std::set<std::string> hidden_;
 };
