@@ -34,13 +34,14 @@ build_openmp() {
 }
 
 build_app() {
+  flock 9
   local project=$bench/app/KernelBind.Bench.csproj ilgpu=true
   if ! dotnet restore "$project" -p:WithIlgpu=true --disable-build-servers >"$out/restore.log"; then
     echo "note: building without ILGPU, which NuGet did not supply; see $out/restore.log" >&2
     ilgpu=false
   fi
   dotnet build "$project" -c Release -o "$app" -p:WithIlgpu=$ilgpu --disable-build-servers --verbosity quiet
-}
+} 9>"$out/../dotnet.lock"
 
 rm -rf "$app"
 mkdir -p "$app"

@@ -8,6 +8,7 @@ report=$(mktemp "$root/build/test/report.XXXXXX")
 trap 'rm -f "$report"' EXIT
 
 status=0
-lit --verbose --output "$report" "$@" "$root/test" || status=$?
+# Tests wait for the builds that they share, so there are more workers than cores.
+lit --workers $(($(nproc) + 2)) --verbose --output "$report" "$@" "$root/test" || status=$?
 [[ ! -s $report ]] || python "$root/test/Inputs/summarize.py" "$report"
 exit "$status"

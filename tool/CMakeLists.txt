@@ -34,6 +34,7 @@ kernelbind_phase(emit
   SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_types.cpp doc.cpp
     emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp
   USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
+target_precompile_headers(kernelbind_emit PRIVATE <fmt/format.h> <nlohmann/json.hpp>)
 kernelbind_phase(driver
   SOURCES build.cpp diff.cpp files.cpp installation.cpp options.cpp report.cpp
   USES kernelbind_model kernelbind_abi kernelbind_emit kernelbind_llvm fmt::fmt-header-only)

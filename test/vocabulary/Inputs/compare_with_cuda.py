@@ -56,7 +56,8 @@ def main():
         offered = list(functions(json.load(file)["inner"]))
     assert len(offered) > 700, f"the dump holds only {len(offered)} functions"
 
-    allowed = [caller(i, "__device__", *function[:3]) for i, function in enumerate(offered)]
+    on_device = [function for function in offered if not function[0].startswith("cuda")]  # Those are the host's API.
+    allowed = [caller(i, "__device__", *function[:3]) for i, function in enumerate(on_device)]
     allowed += [caller(f"{i}_host", "", *function[:3]) for i, function in enumerate(offered) if not function[3]]
     result = compile_lines(nvcc, prefix + ".allowed.cu", allowed)
     if result.returncode != 0:
