@@ -42,8 +42,7 @@ void check_selection(const Selection& selection, const Library& library, Diagnos
     const std::string start = "no source defines a " + what + " named '";
     for (const std::string& name : names) {
       const auto has_it = [&](const Source& source) { return source.selected.contains(name); };
-      if (std::ranges::none_of(library.sources, has_it))
-        diagnostics.error(Code::unknown_name, {}, start + name + "'");
+      if (std::ranges::none_of(library.sources, has_it)) diagnostics.error(Code::unknown_name, {}, start + name + "'");
     }
   };
   check(selection.kernels, "__global__ kernel");

@@ -16,6 +16,7 @@ MARKER = "vocabulary_starts_here"
 # Ours alone: what the tool reads for <<<>>>, and the defaulted parameters that say where a thread waits.
 LAUNCH = "$"
 CALL_SITE = ["file", "line"]
+HOST_API = "cuda"
 
 
 def functions(declarations):
@@ -29,7 +30,8 @@ def functions(declarations):
         if [child.get("name") for child in declared[-2:]] == CALL_SITE:
             del declared[-2:]
         parameters = [child["type"]["qualType"] for child in declared]
-        device_only = any(child["kind"] == "AnnotateAttr" for child in children)
+        marked = any(child["kind"] == "AnnotateAttr" for child in children)
+        device_only = marked and not node["name"].startswith(HOST_API)
         yield node["name"], node["type"]["qualType"].split("(")[0].strip(), parameters, device_only
 
 
@@ -56,7 +58,7 @@ def main():
         offered = list(functions(json.load(file)["inner"]))
     assert len(offered) > 700, f"the dump holds only {len(offered)} functions"
 
-    on_device = [function for function in offered if not function[0].startswith("cuda")]  # Those are the host's API.
+    on_device = [function for function in offered if not function[0].startswith(HOST_API)]
     allowed = [caller(i, "__device__", *function[:3]) for i, function in enumerate(on_device)]
     allowed += [caller(f"{i}_host", "", *function[:3]) for i, function in enumerate(offered) if not function[3]]
     result = compile_lines(nvcc, prefix + ".allowed.cu", allowed)
