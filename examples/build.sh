@@ -6,13 +6,14 @@ build=$(dirname "$examples")/build
 out=$build/examples
 
 # C#: the <Kernel> item in each project does everything.
-flock "$build/dotnet.lock" dotnet build "$examples/Examples.slnx" -c Release --verbosity quiet
+flock --close "$build/dotnet.lock" dotnet build "$examples/Examples.slnx" -c Release --verbosity quiet
 cuda=auto
 if ! nvcc -ccbin "${CXX:-c++}" -x cu -E -o /dev/null -include cufft.h /dev/null 2>/dev/null; then
   echo "note: FftConvolution is built without CUDA, as there is no cuFFT; KERNELBIND_CUFFT=1 makes ./dev add it" >&2
   cuda=off
 fi
-flock "$build/dotnet.lock" dotnet build "$examples/fft-convolution" -c Release --verbosity quiet -p:KernelCuda=$cuda
+flock --close "$build/dotnet.lock" dotnet build "$examples/fft-convolution" -c Release --verbosity quiet \
+  -p:KernelCuda=$cuda
 rm -rf "$out/csharp"
 mkdir -p "$out/csharp"
 for project in Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum PowerDll \

@@ -46,7 +46,7 @@ check_line_lengths() {
 
 analyze_csharp() {
   [[ -z $(files '^runtime/dotnet/') ]] ||
-    flock build/dotnet.lock dotnet format runtime/dotnet/KernelBind.Runtime.csproj --verify-no-changes
+    flock --close build/dotnet.lock dotnet format runtime/dotnet/KernelBind.Runtime.csproj --verify-no-changes
 }
 
 check_scripts() { files '\.sh$|^dev$|^\.ci/run$' | each shellcheck --external-sources; }

@@ -56,6 +56,7 @@ if "nvcc" in config.available_features and succeeds("nvidia-smi", "--id=0"):
 cxx = shlex.quote(os.environ.get("CXX", "c++"))
 include = os.path.join(root, "runtime", "include")
 once = [os.path.join(here, "Inputs", "once.sh"), os.path.join(config.test_exec_root, "once")]
+dotnet_lock = shlex.quote(os.path.join(build, "dotnet.lock"))
 config.substitutions += [
     ("%{root}", shlex.quote(root)),
     ("%{build}", shlex.quote(build)),
@@ -67,7 +68,7 @@ config.substitutions += [
     ("%nvcc", f"nvcc -ccbin {cxx}"),
     ("%python", shlex.quote(sys.executable)),
     # Projects that refer to KernelBind.Runtime share its intermediate files, so they take turns.
-    ("%dotnet_build", f"flock {shlex.quote(os.path.join(build, 'dotnet.lock'))} dotnet build --verbosity quiet"),
+    ("%dotnet_build", f"flock --close {dotnet_lock} dotnet build --verbosity quiet"),
     ("%once", shlex.join(once)),
     ("%{build-suite}", shlex.join([*once, os.path.join(here, "runtime", "build.sh")])),
     ("%{suite}", shlex.quote(os.path.join(config.test_exec_root, "suite"))),

@@ -26,5 +26,5 @@ library structs KernelBind.Tests.Structs "$out/sources/structs.cpp"
 sed -e 's/KernelBind\.Tests/Askew/' -e 's/FieldOffset(9)/FieldOffset(8)/' "$out/surface/surface.g.cs" \
   >"$out/sources/askew.g.cs"
 
-flock "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/app" --verbosity quiet
+flock --close "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/app" --verbosity quiet
 cp "$out"/{surface/libsurface,names/libnames,structs/libstructs,surface/libkernelbind_runtime}.so "$out/app"

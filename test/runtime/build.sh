@@ -33,7 +33,7 @@ for class in Stale Absent; do
     --namespace KernelBind.Tests --visibility internal
 done
 
-flock "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet
+flock --close "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet
 cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale}.so "$out/release"
 cp "$out"/kernels/{release/{libsuite,libkernelbind_runtime},cuda_release/libcuda_suite}.so "$out/release"
 rm -rf "$out/debug"

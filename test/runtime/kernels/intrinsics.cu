@@ -43,7 +43,8 @@ struct Column {
   char* names;
   unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
 
-  __noinline__ __device__ void add(const char* name, Bits answer) {
+  // Hundreds of inlined copies would take a minute to compile.
+  __attribute__((noinline)) __device__ void add(const char* name, Bits answer) {
     answers[thread] = answer;
     answers += gridDim.x * blockDim.x;
     if (thread > 0) return;
