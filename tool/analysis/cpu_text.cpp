@@ -18,11 +18,7 @@ void judge_device_code(Program& program) {
   for (Piece* piece : closure(kernels)) {
     for (const FunctionDecl* body : piece->has_errors ? std::vector<const FunctionDecl*>() : piece->bodies) {
       if (!piece->not_emulated) piece->not_emulated = relies_on_lock_step(unit, *body);
-      const std::vector<Span>& groups = program.survey(*piece->file).newer_gpu_groups;
-      const auto inside = [&](const Span& group) {
-        return piece->span.begin < group.begin && group.end <= piece->span.end;
-      };
-      if (!piece->not_emulated && llvm::any_of(groups, inside))
+      if (!piece->not_emulated && encloses_any(program.survey(*piece->file).newer_gpu_groups, piece->span))
         piece->not_emulated =
             Note{unit.locate(body->getLocation()), "an #if here has code only for newer GPUs, and no #else"};
     }
@@ -73,10 +69,9 @@ bool is_dead_weight(const Piece& piece) {
   if (piece.decls.empty()) return !piece.words.empty() && piece.words[0].name->getTokenID() == tok::kw_template;
   return llvm::all_of(piece.decls, [](const Decl* decl) {
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    const auto* variable = dyn_cast<VarDecl>(decl);
     return (function && function->doesThisDeclarationHaveABody() && !function->isInlined() &&
             !function->isTemplated()) ||
-           (variable && variable->hasInit() && !variable->isTemplated() && !variable->hasConstantInitialization());
+           has_running_initialiser(decl);
   });
 }
 

@@ -97,9 +97,7 @@ class Importer {
 
   bool tests_device(const FunctionDecl& function) const {
     const std::optional<Anchor> text = unit_.expansion(as_written(function).getSourceRange());
-    return text && llvm::any_of(program_.survey(*text->file).device_groups, [&](const Span& group) {
-             return text->span.begin < group.begin && group.end <= text->span.end;
-           });
+    return text && encloses_any(program_.survey(*text->file).device_groups, text->span);
   }
 
   void take_facts(const Piece& piece, Kernel& kernel) const {

@@ -185,6 +185,10 @@ class Surveyor {
 
 }  // namespace
 
+bool encloses_any(const std::vector<Span>& groups, Span text) {
+  return llvm::any_of(groups, [&](const Span& group) { return text.begin < group.begin && group.end <= text.end; });
+}
+
 bool overlaps_any(const std::vector<Span>& groups, Span text) {
   return llvm::any_of(groups, [&](const Span& group) { return group.begin < text.end && text.begin < group.end; });
 }

@@ -29,6 +29,8 @@ struct Survey {
 };
 
 bool overlaps_any(const std::vector<Span>& groups, Span text);
+// Whether one of the groups lies wholly inside the text.
+bool encloses_any(const std::vector<Span>& groups, Span text);
 
 Survey survey(const std::string& text, const clang::LangOptions& language);
 

@@ -208,10 +208,7 @@ void use_by_name(Pieces& pieces, Piece& piece) {
 
 // A global's initialiser runs before any call, so whoever reads what it may have written needs it.
 void use_initialisers(const Unit& unit, Pieces& pieces, Piece& piece) {
-  const bool runs = llvm::any_of(piece.decls, [](const Decl* decl) {
-    const auto* variable = dyn_cast<VarDecl>(decl);
-    return variable && variable->hasInit() && !variable->isTemplated() && !variable->hasConstantInitialization();
-  });
+  const bool runs = llvm::any_of(piece.decls, has_running_initialiser);
   for (const Piece* reached : runs ? closure({&piece}) : std::vector<Piece*>()) {
     for (const Piece::Reference& reference : reached->references) {
       Piece* state = is_host_state(unit, *reference.decl) ? pieces.of(*reference.decl) : nullptr;
@@ -221,6 +218,11 @@ void use_initialisers(const Unit& unit, Pieces& pieces, Piece& piece) {
 }
 
 }  // namespace
+
+bool has_running_initialiser(const Decl* decl) {
+  const auto* variable = dyn_cast<VarDecl>(decl);
+  return variable && variable->hasInit() && !variable->isTemplated() && !variable->hasConstantInitialization();
+}
 
 bool is_host_state(const Unit& unit, const ValueDecl& decl) {
   const auto* variable = dyn_cast<VarDecl>(&decl);
