@@ -52,6 +52,8 @@ in_ci = os.environ.get("CI") == "true"
 config.available_features |= {name for name, is_present in optional.items() if in_ci or is_present()}
 if "nvcc" in config.available_features and succeeds("nvidia-smi", "--id=0"):
     config.available_features.add("gpu")
+if lit_config.params.get("slow"):
+    config.available_features.add("slow")
 
 cxx = shlex.quote(os.environ.get("CXX", "c++"))
 include = os.path.join(root, "runtime", "include")

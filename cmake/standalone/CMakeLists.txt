@@ -10,8 +10,6 @@ read_request("${REQUEST}")
 set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
 set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${request_output}>")
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${request_output}>")
 
 include(../kernelbind-config.cmake)
 if(NOT TARGET kernelbind::runtime)
@@ -49,10 +47,7 @@ endforeach()
 kernelbind_add_library(kernels NAME "${request_name}"
   SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags} LINK ${libraries}
   CUDA ${request_cuda} CUDA_ARCHITECTURES ${request_architectures} DEBUG "${request_debug}")
-# The library brings the runtime only when it is linked, and the copy may have been deleted since.
-add_custom_target(runtime ALL VERBATIM
-  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<TARGET_FILE:kernelbind::runtime>" "${request_output}")
-add_dependencies(runtime kernels)
+file(GENERATE OUTPUT products.txt CONTENT "$<TARGET_FILE:kernelbind::runtime>;$<TARGET_FILE:kernels>")
 file(GENERATE OUTPUT summary.txt CONTENT
   "built $<TARGET_FILE_NAME:kernels> for $<TARGET_PROPERTY:kernels,_KERNELBIND_BACK_ENDS>")
 file(GENERATE OUTPUT root.txt CONTENT "$<TARGET_PROPERTY:kernels,_KERNELBIND_SOURCE_ROOT>")

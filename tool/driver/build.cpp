@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Program.h>
 
+#include <cerrno>
 #include <fstream>
 #include <iterator>
 #include <string>
@@ -56,7 +57,7 @@ std::string run_cmake(const Options& options, const Installation& installation) 
   std::ofstream request(work / "request.txt");
   write_request(request, options, output);
   request.close();
-  if (!request) return "cannot write to " + work.string();
+  if (!request) return "cannot write to " + work.string() + ": " + std::generic_category().message(errno);
 
   const std::string work_argument = "-DWORK=" + work.generic_string();
   const std::string script = (installation.cmake_package() / "standalone/build.cmake").generic_string();

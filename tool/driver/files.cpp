@@ -1,6 +1,7 @@
 #include "driver/files.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Signals.h>
@@ -105,6 +106,26 @@ std::error_code write_draft(const Change& change, const std::string& text) {
   return error;
 }
 
+std::error_code apply(const Change& change) {
+  std::error_code error;
+  change.wanted ? fs::rename(draft_of(change), change.path, error) : void(fs::remove(change.path, error));
+  // A run beside this one may have written the same, and removed our draft.
+  return error && change.wanted && read_output(change.path) == change.wanted ? std::error_code() : error;
+}
+
+// Removes the drafts of `file` that killed runs left.
+void remove_old_drafts(const fs::path& file) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(file).parent_path(), ignored)) {
+    const std::string name = entry.path().filename().string();
+    llvm::StringRef process = name;
+    if (process.consume_front("." + file.filename().string() + ".") && process.consume_back(".tmp") &&
+        !process.empty() && llvm::all_of(process, llvm::isDigit)) {
+      fs::remove(entry.path(), ignored);
+    }
+  }
+}
+
 }  // namespace
 
 void check_sources(const Options& options, Diagnostics& diagnostics) {
@@ -160,12 +181,13 @@ void write_outputs(const Options& options, const Library& library, const std::ve
     if (change.wanted && diagnostics.error_count() == 0) fail(change, write_draft(change, *change.wanted));
   }
   for (const Change& change : planned) {
-    std::error_code error;
-    if (diagnostics.error_count() == 0)
-      change.wanted ? fs::rename(draft_of(change), change.path, error) : void(fs::remove(change.path, error));
-    fail(change, error);
-    fs::remove(draft_of(change), error);
+    if (diagnostics.error_count() == 0) fail(change, apply(change));
+    std::error_code ignored;
+    fs::remove(draft_of(change), ignored);
   }
+  if (diagnostics.error_count() > 0) return;
+  for (const OutputFile& output : outputs) remove_old_drafts(fs::path(options.output) / output.name);
+  if (!options.depfile.empty()) remove_old_drafts(options.depfile);
 }
 
 void check_outputs(const Options& options, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics) {
