@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
-# Builds the C# suite and its kernels into build/test/suite. release/ and debug/ there hold the same program, with
-# the main kernel libraries built each way, and run wherever there is a .NET runtime.
+# build.sh [FOLDER OPTIONS...]: builds the C# suite and its kernels into FOLDER, or build/test/suite. release/ and
+# debug/ there hold the same program, with the main kernel libraries built each way, and run wherever there is a .NET
+# runtime. OPTIONS go to the tool.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$(cd "$here/../../build" && pwd)
-out=$build/test/suite
+out=${1:-$build/test/suite}
+options=("${@:2}")
 architectures=${TEST_CUDA_ARCHITECTURES:-90}
 debug=(--debug --cuda "${TEST_DEBUG_CUDA:-auto}")
 # Generated code must compile without a warning, at the optimisation levels that users get.
-export CXXFLAGS="-Wall -Wextra -Werror"
+export CXXFLAGS="-Wall -Wextra ${TEST_CXXFLAGS:--Werror}"
 
 # library FOLDER NAME CLASS ARGUMENTS...
 library() {
   kernelbind build "${@:4}" -o "$out/kernels/$1" --name "$2" --class "$3" --namespace KernelBind.Tests \
-    --visibility internal --cuda-architectures "$architectures"
+    --visibility internal --cuda-architectures "$architectures" "${options[@]}"
 }
 
 cd "$here/kernels"
@@ -37,7 +39,8 @@ for class in Stale Absent; do
     --namespace KernelBind.Tests --visibility internal
 done
 
-flock --close "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet
+flock --close "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/release" --verbosity quiet \
+  -p:KernelsFolder="$out/kernels"
 cp "$out"/kernels/{checked/libchecked,cpu_only/libcpu_only,rebuilt/libstale}.so "$out/release"
 cp "$out"/kernels/{release/{libsuite,libkernelbind_runtime},cuda_release/libcuda_suite}.so "$out/release"
 cp "$out/kernels/amp_release/libamp_suite.so" "$out/release"

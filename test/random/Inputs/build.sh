@@ -7,5 +7,6 @@ out=$1
 
 python "$here/kernels.py" "$out" "$2" "$3"
 kernelbind build "$out/random.cpp" -o "$out" "${@:4}"
-"$CXX" -std=c++20 "$out/main.cpp" -o "$out/main" -I "$here" -I "$here/../../../runtime/include" \
+read -ra flags <<<"${CXXFLAGS:-}"
+"$CXX" -std=c++20 "${flags[@]}" "$out/main.cpp" -o "$out/main" -I "$here" -I "$here/../../../runtime/include" \
   -L "$out" -lrandom -lkernelbind_runtime -static-libstdc++ "-Wl,-rpath,\$ORIGIN"
