@@ -11,8 +11,6 @@ namespace {
 
 using Kind = Kernel::Kind;
 
-std::string qualified(const Kernel& kernel) { return kernel.scope.substr(2) + kernel.name + kernel.template_arguments; }
-
 // As in "_cview2_f32_i32". Without the reducers, it is the same exactly if C# sees the same parameter types.
 std::string parameter_types(const Kernel& kernel, const Interface& interface, bool with_reducers = true) {
   std::string text;
@@ -32,7 +30,7 @@ std::string parameter_types(const Kernel& kernel, const Interface& interface, bo
 
 // A kernel in a header is exported once, however many sources include it.
 bool is_same(const Kernel& a, const Kernel& b) {
-  return qualified(a) == qualified(b) && !a.definition.empty() && a.definition == b.definition;
+  return a.display_name() == b.display_name() && !a.definition.empty() && a.definition == b.definition;
 }
 
 void collect_exports(const Library& library, Interface& interface, Diagnostics& diagnostics) {
@@ -63,7 +61,7 @@ void collect_exports(const Library& library, Interface& interface, Diagnostics& 
       if (fresh || is_same(kernel, other)) continue;
       diagnostics
           .error(Code::name_collision, kernel.location,
-                 "C# cannot tell '" + qualified(kernel) + "' from '" + qualified(other) + "': both become '" +
+                 "C# cannot tell '" + kernel.display_name() + "' from '" + other.display_name() + "': both become '" +
                      entry.method + "', with the same parameter types; rename one of them")
           .note(other.location, "the other is declared here");
     }
@@ -151,7 +149,7 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
     if (entry.is(Kind::hand_written)) {
       entry.on_host.symbol = kernel.name;
       entry.id = globals.claim(library.name + "_kb_" + kernel.name);
-      symbols.claim(kernel.name, qualified(kernel), kernel.location);
+      symbols.claim(kernel.name, kernel.display_name(), kernel.location);
       globals.claim(kernel.name);
       continue;
     }
@@ -161,8 +159,8 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
                                                    (is_overloaded ? parameter_types(kernel, interface) : ""));
     entry.id = entry.on_host.symbol = symbol;
     entry.on_stream.symbol = symbol + "_on";
-    if (symbols.claim(symbol, qualified(kernel), kernel.location))
-      symbols.claim(symbol + "_on", qualified(kernel), kernel.location);
+    if (symbols.claim(symbol, kernel.display_name(), kernel.location))
+      symbols.claim(symbol + "_on", kernel.display_name(), kernel.location);
     globals.claim(symbol);
     globals.claim(symbol + "_on");
   }

@@ -462,18 +462,4 @@ void analyze_access(const Unit& unit, const FunctionDecl& function, bool uses_da
   Walker(unit, findings, kernel.rank).kernel(function);
 }
 
-void assume_the_worst(Kernel& kernel, const Note& why) {
-  kernel.uses_position = true;
-  kernel.has_private_memory = why;
-  for (Parameter& parameter : kernel.parameters) {
-    if (parameter.rank == 0) continue;
-    parameter.use.sampled = parameter.is_texture() && parameter.is_const;
-    parameter.use.touched = true;
-    parameter.use.written = !parameter.is_const;
-    parameter.use.needs_dense = parameter.is_view();
-    parameter.use.not_elementwise = why;
-    parameter.use.needs_upload = why;
-  }
-}
-
 }  // namespace kbt

@@ -9,7 +9,4 @@ namespace kbt {
 // `uses_data` says whether the kernel reaches data() on some view.
 void analyze_access(const Unit& unit, const clang::FunctionDecl& function, bool uses_data, Kernel& kernel);
 
-// Closes every fast path, for a body that the compilers may read differently than we did.
-void assume_the_worst(Kernel& kernel, const Note& why);
-
 }  // namespace kbt

@@ -24,8 +24,7 @@ struct Reading {
 };
 
 std::string signature(const Kernel& kernel) {
-  std::string text =
-      kernel.scope + kernel.name + kernel.template_arguments + std::to_string(kernel.rank) + kernel.over.value_or("");
+  std::string text = kernel.cpp_name() + std::to_string(kernel.rank) + kernel.over.value_or("");
   for (const Parameter& parameter : kernel.parameters) {
     text +=
         fmt::format(";{} {} {} {}", form_name(parameter), identity(parameter.type), parameter.rank, parameter.is_const);

@@ -10,7 +10,7 @@ namespace {
 
 // A small struct travels in registers that its fields' types choose, and the mirrors spell padding and arrays as bytes.
 bool travels_alike(const TypeImporter& types, const Type& type) {
-  if (type.kind != Type::Kind::record) return type.scalar != Scalar::f16 && type.scalar != Scalar::bf16;
+  if (type.kind != Type::Kind::record) return !is_half(type.scalar);
   std::int64_t end = 0;
   for (const Field& field : types.definition(type).fields) {
     const bool is_plain = field.offset == end && field.dimensions.empty() && travels_alike(types, field.type);

@@ -28,9 +28,7 @@ std::optional<std::string> default_value(const Unit& unit, const ParmVarDecl& pa
   Expr::EvalResult result;
   if (value->isInstantiationDependent() || !value->EvaluateAsRValue(result, unit.ast) || result.HasSideEffects)
     return std::nullopt;
-  if (type.scalar == Scalar::f16 || type.scalar == Scalar::bf16 ||
-      !parameter.getType().getNonReferenceType()->isScalarType())
-    return std::nullopt;
+  if (is_half(type.scalar) || !parameter.getType().getNonReferenceType()->isScalarType()) return std::nullopt;
 
   // A template's default has not been converted to the parameter's type yet.
   const bool is_real = type.scalar == Scalar::f32 || type.scalar == Scalar::f64;
@@ -38,9 +36,7 @@ std::optional<std::string> default_value(const Unit& unit, const ParmVarDecl& pa
     const llvm::APSInt& number = result.Val.getInt();
     if (type.kind == Type::Kind::scalar && type.scalar == Scalar::boolean)
       return number.getBoolValue() ? "true" : "false";
-    constexpr Scalar kSigned[] = {Scalar::i8, Scalar::i16, Scalar::i32, Scalar::i64, Scalar::isize};
-    return llvm::toString(number.extOrTrunc(static_cast<unsigned>(type.size) * 8), 10,
-                          llvm::is_contained(kSigned, type.scalar));
+    return llvm::toString(number.extOrTrunc(static_cast<unsigned>(type.size) * 8), 10, is_signed_integer(type.scalar));
   }
   if (!is_real || !(result.Val.isInt() || result.Val.isFloat())) return std::nullopt;
   if (result.Val.isFloat() && llvm::APFloat::getSizeInBits(result.Val.getFloat().getSemantics()) > 64)
@@ -92,8 +88,7 @@ bool import_reducer(const Unit& unit, TypeImporter& types, const ParmVarDecl& de
       types.import(written_argument(unit.ast, decl.getType().getNonReferenceType()), decl.getLocation());
   if (!type) return false;
   parameter.type = *type;
-  constexpr Scalar kOthers[] = {Scalar::boolean, Scalar::f16, Scalar::bf16};
-  if (type->kind == Type::Kind::scalar && !llvm::is_contained(kOthers, type->scalar)) return true;
+  if (type->kind == Type::Kind::scalar && type->scalar != Scalar::boolean && !is_half(type->scalar)) return true;
   unit.error(Code::unsupported_type, decl.getLocation(),
              "a reducer takes an integer, float or double; use one reducer for each component");
   return false;
@@ -297,8 +292,7 @@ std::optional<Kernel> import_signature(const Unit& unit, TypeImporter& types, co
     std::optional<Parameter> parameter = import_parameter(unit, types, *decl, kind);
     complete = complete && parameter;
     if (!parameter) continue;
-    const bool is_value = parameter->form == Form::plain && parameter->rank == 0;
-    const std::int64_t alignment = is_value ? parameter->type.alignment : 8;
+    const std::int64_t alignment = parameter->is_value() ? parameter->type.alignment : 8;
     bytes = (bytes + alignment - 1) / alignment * alignment + passed_bytes(*parameter);
     kernel.parameters.push_back(std::move(*parameter));
   }

@@ -125,7 +125,6 @@ class Parser {
     } else if (value("-I", text)) {
       options_.clang_flags.insert(options_.clang_flags.end(), {"-I", text});
     } else if (value("-isystem", text)) {
-      options_.system_includes.push_back(text);
       options_.clang_flags.insert(options_.clang_flags.end(), {"-isystem", text});
     } else if (value("-include", text)) {
       options_.forced_includes.push_back(text);

@@ -28,7 +28,6 @@ struct Options {
 
   std::vector<std::string> macros;           // #define and #undef lines, from -D and -U on either side of "--".
   std::vector<std::string> forced_includes;  // From -include.
-  std::vector<std::string> system_includes;  // From -isystem: their headers are not copied into the output.
   std::vector<std::string> clang_flags;      // -I, -isystem, and the rest of what follows "--".
 
   std::string cuda = "auto";

@@ -50,7 +50,6 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
   const std::int64_t alignment =
       parameter.is_texture() ? parameter.type.components : std::max(parameter.type.alignment, use.alignment);
   using Form = Parameter::Form;
-  constexpr std::array kSigned{Scalar::i8, Scalar::i16, Scalar::i32, Scalar::i64, Scalar::isize};
   const bool has_number = parameter.is_reducer() || (parameter.is_texture() && parameter.rank > 0);
   return {{"name", quote(parameter.name)},
           {"rank", parameter.is_reducer() ? 1 : parameter.rank},
@@ -64,7 +63,7 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
                            {parameter.form == Form::sum, "KB_REDUCER_SUM"},
                            {parameter.form == Form::minimum, "KB_REDUCER_MINIMUM"},
                            {parameter.form == Form::maximum, "KB_REDUCER_MAXIMUM"},
-                           {has_number && std::ranges::count(kSigned, parameter.type.scalar) > 0, "KB_NUMBER_SIGNED"},
+                           {has_number && is_signed_integer(parameter.type.scalar), "KB_NUMBER_SIGNED"},
                            {has_number && parameter.type.scalar >= Scalar::f16, "KB_NUMBER_FLOAT"},
                            {use.written || parameter.is_reducer(), "KB_VIEW_WRITTEN"},
                            {use.is_elementwise(), "KB_VIEW_ELEMENTWISE"},

@@ -13,11 +13,11 @@ namespace kbt {
 namespace {
 
 bool uses_half(const Interface& interface) {
-  const auto is_half = [](const auto& typed) { return typed.type.scalar == Scalar::f16; };
-  const auto in_fields = [&](const Mirror& mirror) { return std::ranges::any_of(mirror.definition->fields, is_half); };
+  const auto is_f16 = [](const auto& typed) { return typed.type.scalar == Scalar::f16; };
+  const auto in_fields = [&](const Mirror& mirror) { return std::ranges::any_of(mirror.definition->fields, is_f16); };
   const auto in_parameters = [&](const Export& each) {
-    return std::ranges::any_of(each.kernel->parameters, is_half) ||
-           (each.kernel->result && is_half(*each.kernel->result));
+    return std::ranges::any_of(each.kernel->parameters, is_f16) ||
+           (each.kernel->result && is_f16(*each.kernel->result));
   };
   return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
 }

@@ -17,10 +17,6 @@ using Kind = Kernel::Kind;
 
 constexpr std::size_t kLongestCall = 80;  // What the rest of its statement leaves of 120 columns.
 
-std::string cpp_name(const Kernel& kernel) {
-  return xml_code(kernel.scope.substr(2) + kernel.name + kernel.template_arguments);
-}
-
 std::string access(const ViewUse& use) {
   if (!use.touched) return "Only its shape is used.";
   if (!use.written) return "Read.";
@@ -31,9 +27,9 @@ std::string access(const ViewUse& use) {
 bool takes_stream(const Export& exported) { return !exported.is(Kind::hand_written) && !exported.is(Kind::setter); }
 
 std::string summary(const Kernel& kernel) {
-  if (kernel.kind == Kind::setter) return fmt::format("Sets the constant {}.", cpp_name(kernel));
+  if (kernel.kind == Kind::setter) return fmt::format("Sets the constant {}.", xml_code(kernel.display_name()));
   const bool is_kernel = kernel.kind == Kind::index || kernel.kind == Kind::blocks;
-  return fmt::format("{} {}.", is_kernel ? "Runs the kernel" : "Calls", cpp_name(kernel));
+  return fmt::format("{} {}.", is_kernel ? "Runs the kernel" : "Calls", xml_code(kernel.display_name()));
 }
 
 // The positions of the method's parameters among the kernel's, in the method's order.
@@ -95,8 +91,7 @@ DocFacts facts_of(const Export& exported, Results results) {
   for (const std::size_t k : listed(kernel, results)) {
     const Parameter& parameter = kernel.parameters[k];
     const std::string& name = exported.csharp_parameters[k];
-    const bool is_value = parameter.form == Parameter::Form::plain && !parameter.is_view();
-    std::string addition = is_value ? "" : access(parameter.use);
+    std::string addition = parameter.is_value() ? "" : access(parameter.use);
     if (parameter.is_reducer()) addition = fmt::format("One element, which receives the {}.", form_name(parameter));
     const char* measure = parameter.rank == 1 ? "length" : "shape";
     if (rules[k] == ShapeRule::covers_range) {
@@ -107,7 +102,7 @@ DocFacts facts_of(const Export& exported, Results results) {
       addition += fmt::format(" Must have the {} of {}.", measure, range);
     }
     const char* fallback = exported.is(Kind::index) ? "The same for every index." : "Passed as it is.";
-    facts.parameters.push_back({parameter.name, name, is_value ? fallback : "", addition});
+    facts.parameters.push_back({parameter.name, name, parameter.is_value() ? fallback : "", addition});
   }
   if (takes_stream(exported))
     facts.parameters.push_back({"", exported.csharp_stream, "The stream to run on, or null for the default one.", ""});
@@ -122,7 +117,7 @@ std::string raw_argument(const Slot& slot, const Parameter& parameter, const std
   if (parameter.pointers > 0) return name;
   if (slot.kind == Slot::Kind::address) return "&" + name;
   if (type.scalar == Scalar::boolean) return name + " ? (byte)1 : (byte)0";
-  if (type.scalar == Scalar::f16 || type.scalar == Scalar::bf16) return "*(ushort*)&" + name;
+  if (is_half(type.scalar)) return "*(ushort*)&" + name;
   return name;
 }
 
@@ -247,9 +242,10 @@ Json csharp_import(const Export& exported, const Function& function, const CShar
                                                      : "on any memory, in a stream";
   return {
       {"symbol", csharp_escape(function.symbol)},
-      {"doc",
-       xml_doc("",
-               {fmt::format("{} {} {}.", exported.is(Kind::setter) ? "Sets" : "Runs", cpp_name(kernel), how), {}, {}})},
+      {"doc", xml_doc("", {fmt::format("{} {} {}.", exported.is(Kind::setter) ? "Sets" : "Runs",
+                                       xml_code(kernel.display_name()), how),
+                           {},
+                           {}})},
       {"type", !is_raw         ? "int"
                : kernel.result ? types.raw(*kernel.result)
                                : "void"},

@@ -54,7 +54,7 @@ Json kernel_data(const Export& entry) {
   constexpr std::array kKinds{"index", "global", "host", "hand_written", "setter"};
   const bool is_index = entry.is(Kernel::Kind::index);
   const Packing packed = is_index ? packing(kernel) : Packing();
-  Json data{{"name", kernel.scope.substr(2) + kernel.name + kernel.template_arguments},
+  Json data{{"name", kernel.display_name()},
             {"location", place(kernel.location)},
             {"kind", kKinds.at(static_cast<std::size_t>(kernel.kind))},
             {"gpu_only", reason(entry.is(Kernel::Kind::setter) ? std::nullopt : kernel.gpu_only)},

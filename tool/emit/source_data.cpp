@@ -21,9 +21,8 @@ std::string cpp_type(const Parameter& parameter) {
 
 // As a template argument.
 std::string address(const Kernel& kernel) {
-  std::string name = kernel.scope + kernel.name + kernel.template_arguments;
-  if (kernel.pointer_type.empty()) return name;
-  return fmt::format("static_cast<{}>({})", kernel.pointer_type, name);
+  if (kernel.pointer_type.empty()) return kernel.cpp_name();
+  return fmt::format("static_cast<{}>({})", kernel.pointer_type, kernel.cpp_name());
 }
 
 Json function_data(const Export& entry) {
@@ -45,7 +44,7 @@ Json kernel_data(const Export& entry) {
   const bool is_stacked = stacking(kernel).lanes > 0;
   const Packing packed = is_stacked ? stacking(kernel) : packing(kernel);
   return {{"id", entry.id},
-          {"function", kernel.scope + kernel.name + kernel.template_arguments},
+          {"function", kernel.cpp_name()},
           {"prologue", kernel.has_prologue ? prologue : ""},
           {"parameters", fmt::to_string(fmt::join(parameters, ", "))},
           {"arguments", fmt::to_string(fmt::join(arguments, ", "))},

@@ -53,6 +53,20 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
   }
 }
 
+void assume_the_worst(Kernel& kernel, const Note& why) {
+  kernel.uses_position = true;
+  kernel.has_private_memory = why;
+  for (Parameter& parameter : kernel.parameters) {
+    if (parameter.rank == 0) continue;
+    parameter.use.sampled = parameter.is_texture() && parameter.is_const;
+    parameter.use.touched = true;
+    parameter.use.written = !parameter.is_const;
+    parameter.use.needs_dense = parameter.is_view();
+    parameter.use.not_elementwise = why;
+    parameter.use.needs_upload = why;
+  }
+}
+
 std::vector<ShapeRule> shape_rules(const Kernel& kernel) {
   // Coordinates give the range only where nothing else does: `out[i] = in(i[0], i[1])` crops.
   const bool by_index = std::ranges::any_of(kernel.parameters, [](const Parameter& p) { return p.use.at_index; });

@@ -54,6 +54,7 @@ struct Parameter {
   ViewUse use;
   Location location;
 
+  bool is_value() const { return form == Form::plain && rank == 0; }
   bool is_view() const { return form == Form::plain && rank > 0; }
   bool is_texture() const { return form != Form::plain && !is_reducer(); }
   bool is_reducer() const { return form >= Form::sum; }
@@ -110,11 +111,17 @@ struct Kernel {
   bool is_stdcall = false;
   bool is_amp = false;  // A hand-written export that runs on the library's device.
 
+  // As in "::imaging::blur<float>".
+  std::string cpp_name() const { return scope + name + template_arguments; }
+  // The same for messages, without the first "::".
+  std::string display_name() const { return cpp_name().substr(2); }
   bool has_reducers() const;
 };
 
 // Adds what another reading of the same kernel, under other macros, saw.
 void merge_facts(Kernel& kernel, const Kernel& other);
+// Closes every fast path, for a body that the compilers may read differently than we did.
+void assume_the_worst(Kernel& kernel, const Note& why);
 
 enum class ShapeRule { none, is_range, covers_range };
 // One for each parameter.

@@ -4,6 +4,13 @@
 
 namespace kbt {
 
+bool is_signed_integer(Scalar scalar) {
+  using enum Scalar;
+  return scalar == i8 || scalar == i16 || scalar == i32 || scalar == i64 || scalar == isize;
+}
+
+bool is_half(Scalar scalar) { return scalar == Scalar::f16 || scalar == Scalar::bf16; }
+
 std::int64_t Field::size() const {
   std::int64_t bytes = type.size;
   for (const std::int64_t length : dimensions) bytes *= length;

@@ -11,6 +11,9 @@ namespace kbt {
 
 enum class Scalar { boolean, i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, f16, bf16, f32, f64 };
 
+bool is_signed_integer(Scalar scalar);
+bool is_half(Scalar scalar);  // Of either format.
+
 struct Type {
   // Only a hand-written export has the last two, behind pointers: a type that C# holds by a handle, and void.
   enum class Kind { scalar, vector, enumeration, record, opaque, untyped };
