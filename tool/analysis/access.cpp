@@ -1,5 +1,6 @@
 #include "analysis/access.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <deque>
@@ -51,7 +52,7 @@ class Walker {
     const Roles outer = roles_;
     frames_.push_back({&function, result});
     // A lambda's `this` is that of the function around it.
-    if (!is_lambda(function)) roles_.bind(nullptr, self);
+    if (!isLambdaCallOperator(&function)) roles_.bind(nullptr, self);
     for (unsigned k = 0; k < function.getNumParams(); ++k) {
       roles_.bind(function.getParamDecl(k), k < arguments.size() ? arguments[k] : Role{});
       if (is_changed(*function.getParamDecl(k))) forget(*function.getParamDecl(k));
@@ -62,11 +63,6 @@ class Walker {
     if (frames_.back().jumps) path_ = entry;
     frames_.pop_back();
     roles_ = outer;
-  }
-
-  static bool is_lambda(const FunctionDecl& function) {
-    const auto* method = dyn_cast<CXXMethodDecl>(&function);
-    return method && method->getParent()->isLambda();
   }
 
   // Runs `part` as code that may not run: what it assigns does not count afterwards.
@@ -285,7 +281,7 @@ class Walker {
     } else if (const auto* copies = dyn_cast<ArrayInitLoopExpr>(&expression)) {
       visit(*copies->getCommonExpr()->getSourceExpr(), Use::read);
     } else if (!isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(expression)) {
-      unordered(llvm::to_vector(expression.children()), [&](const Stmt* child) { unknown(child); });
+      unknown_operands(expression);
     }
   }
 
@@ -312,6 +308,14 @@ class Walker {
     path_ = after;
   }
 
+  void read_all(ArrayRef<const Expr*> operands) {
+    unordered(operands, [&](const Expr* operand) { visit(*operand, Use::read); });
+  }
+
+  void unknown_operands(const Expr& expression) {
+    unordered(llvm::to_vector(expression.children()), [&](const Stmt* child) { unknown(child); });
+  }
+
   void operation(const BinaryOperator& binary, Use use) {
     const Expr& left = *binary.getLHS();
     const Expr& right = *binary.getRHS();
@@ -332,7 +336,7 @@ class Walker {
   void other_element(const Subscript& subscript, Use use, SourceLocation at) {
     Variation variation{fixed_axes_};
     for (const Expr* argument : subscript.arguments) variation = variation | roles_.variation(*argument);
-    unordered(subscript.arguments, [&](const Expr* argument) { visit(*argument, Use::read); });
+    read_all(subscript.arguments);
     const Role view = roles_.of(*subscript.view);
     if (view.kind != Kind::view) return visit(*subscript.view, Use::escape);
     findings_.use_other_element(view.number, use, variation, at);
@@ -361,7 +365,7 @@ class Walker {
     return llvm::any_of(frames_, [&](const Frame& frame) { return frame.function == &function; });
   }
 
-  // The methods of kb::view that are not subscripts. Returns false for one that we do not know.
+  // The methods of kb::view that are not subscripts. Returns false unless the view is one of the kernel's.
   bool view_method(const CXXMemberCallExpr& call, const CXXMethodDecl& method) {
     const Role view = roles_.of(*call.getImplicitObjectArgument());
     if (view.kind != Kind::view || !method.getIdentifier()) return false;
@@ -376,7 +380,7 @@ class Walker {
     if (texture.kind != Kind::view) return false;
     const bool writes = call.kind == TextureCall::Kind::write;
     if (!writes && call.kind != TextureCall::Kind::read) {
-      unordered(call.arguments, [&](const Expr* argument) { visit(*argument, Use::read); });
+      read_all(call.arguments);
       if (call.kind == TextureCall::Kind::sample) findings_.sample(texture.number, at);
       return true;
     }
@@ -402,9 +406,7 @@ class Walker {
 
     const FunctionDecl* callee = call.getDirectCallee();
     const auto* method = dyn_cast_or_null<CXXMethodDecl>(callee);
-    ArrayRef<const Expr*> arguments(call.getArgs(), call.getNumArgs());
-    const Expr* object = member ? member->getImplicitObjectArgument() : nullptr;
-    if (!member && method && isa<CXXOperatorCallExpr>(call)) object = arguments.consume_front();
+    const auto [object, arguments] = operands_of(call);
 
     if (object && method && method->isTrivial() && method->getOverloadedOperator() == OO_Equal) {
       visit(*arguments[0], Use::read);
@@ -413,7 +415,7 @@ class Walker {
     const FunctionDecl* definition = callee ? callee->getDefinition() : nullptr;
     if (!definition || !definition->getBody() || definition->isVariadic() || is_active(*definition) || of_view ||
         (method && method->isVirtual()) || arguments.size() != definition->getNumParams() || ++calls_ > kMostCalls) {
-      return unordered(llvm::to_vector(call.children()), [&](const Stmt* child) { unknown(child); });
+      return unknown_operands(call);
     }
 
     // Position 0 is the object.
@@ -439,7 +441,8 @@ class Walker {
     } else if (has(Kind::index) || has(Kind::coordinate)) {
       findings_.use_position();
       // Its captured views may be subscripted by this index.
-      if (is_lambda(*definition)) maybe([&] { enter(*definition, ArrayRef(roles).drop_front(), {}, Use::escape); });
+      if (isLambdaCallOperator(definition))
+        maybe([&] { enter(*definition, ArrayRef(roles).drop_front(), {}, Use::escape); });
     }
   }
 

@@ -107,7 +107,7 @@ class Preparer {
     std::vector<std::size_t> components;
     for (const char letter : member->getMemberDecl()->getName())
       components.push_back(StringRef("xyzwrgba").find(letter) % 4);
-    if (const std::optional<Anchor> name = unit_.anchor(unit_.sources().getSpellingLoc(member->getMemberLoc()))) {
+    if (const std::optional<Anchor> name = unit_.spelling(member->getMemberLoc())) {
       name->file->replaced.try_emplace(
           name->span, fmt::format("template kb_{}<{}>()", assigns ? "set" : "get", fmt::join(components, ", ")));
     } else {

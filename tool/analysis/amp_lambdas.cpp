@@ -91,7 +91,7 @@ void AmpLambdas::add(const LambdaExpr& lambda, bool also_on_host) {
   const auto spelled = [&](SourceLocation at) { return unit_.sources().getSpellingLoc(at); };
   const SourceRange introducer = lambda.getIntroducerRange();
   const std::optional<Anchor> brackets = unit_.anchor({spelled(introducer.getBegin()), spelled(introducer.getEnd())});
-  const std::optional<Anchor> brace = unit_.anchor(spelled(lambda.getBody()->getBeginLoc()));
+  const std::optional<Anchor> brace = unit_.spelling(lambda.getBody()->getBeginLoc());
   if (!brackets || !brace || brace->file != brackets->file) {
     unit_.error(Code::inside_macro, lambda.getBeginLoc(), "a macro hides part of this lambda; write it out");
     return;

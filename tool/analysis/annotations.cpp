@@ -23,7 +23,7 @@ std::optional<Anchor> start_of(const Unit& unit, const DeclaratorDecl& decl) {
     at = expansion;
   }
   if (sources.isMacroArgExpansion(at)) return std::nullopt;
-  return unit.anchor(sources.getSpellingLoc(at));
+  return unit.spelling(at);
 }
 
 void refuse_macro(const Unit& unit, const NamedDecl& decl, const char* annotation) {

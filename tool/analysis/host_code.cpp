@@ -83,8 +83,7 @@ void HostCode::prepare_lambda(const LambdaExpr& lambda) const {
         "the body of kb::parallel_for runs on the device, so it must capture by value, and no array; write [=], "
         "and use std::array");
   }
-  const std::optional<Anchor> bracket =
-      unit_.anchor(unit_.sources().getSpellingLoc(lambda.getIntroducerRange().getEnd()));
+  const std::optional<Anchor> bracket = unit_.spelling(lambda.getIntroducerRange().getEnd());
   if (!bracket) return;
   const StringRef rest = StringRef(bracket->file->text).substr(bracket->span.end).ltrim();
   if (!rest.starts_with("__device__") && !rest.starts_with("__host__"))

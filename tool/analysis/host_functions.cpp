@@ -108,7 +108,7 @@ class Importer {
     kernel.is_stateful |= may_hide_state(piece);
     for (const Piece::Launch& launch : piece.launches) {
       needs_gpu(launch.where, "launch");
-      const std::optional<Anchor> start = unit_.anchor(unit_.sources().getSpellingLoc(launch.where));
+      const std::optional<Anchor> start = unit_.spelling(launch.where);
       if (start && kernel.kind == Kernel::Kind::host && !piece.not_compiled)
         start->file->redirected_launches.insert(start->span.begin);
     }
@@ -130,7 +130,7 @@ class Importer {
   }
 
   void replace_exit(SourceLocation where) const {
-    std::optional<Anchor> word = unit_.anchor(unit_.sources().getSpellingLoc(where));
+    std::optional<Anchor> word = unit_.spelling(where);
     if (!word || !StringRef(word->file->text).substr(word->span.end).ltrim().starts_with("(")) return;
     StringRef before = StringRef(word->file->text).take_front(word->span.begin);
     if (before.consume_back("::")) before.consume_back("std");

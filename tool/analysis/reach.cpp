@@ -17,6 +17,7 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
   }
   order_.push_back(&node);
   node.function = definition;
+  node.is_users = unit_.is_users(as_written(*definition));
   node.caller = caller;
   node.called_at = called_at;
   const bool is_kernel = has_annotation(function, "kb::kernel");
@@ -26,9 +27,8 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
   node.device_only = is_kernel || node.body.is_block_level ||
                      (has_annotation(function, "kb::device") && !has_annotation(function, "kb::host"));
   for (const Stmt* call : opening) llvm::append_range(node.body.divisors, read_statement(unit_, *call).divisors);
-  const bool is_users = unit_.is_users(as_written(*definition));
   for (const Offence& offence : node.body.offences) {
-    if (is_users || offence.even_in_libraries) report(node, offence);
+    if (node.is_users || offence.even_in_libraries) report(node, offence);
   }
 
   exploring_.push_back(&node);
@@ -79,7 +79,7 @@ void Reach::report(const Node& node, const Offence& offence) {
 
   Diagnostic& error = unit_.diagnostics.error(offence.code, location, offence.message);
   for (const Node* callee = &node; callee->caller; callee = callee->caller) {
-    if (!unit_.is_users(as_written(*callee->function))) continue;
+    if (!callee->is_users) continue;
     const FunctionDecl& caller = *callee->caller->function;
     error.note(unit_.locate(users_line(callee->caller, callee->called_at)),
                fmt::format("'{}' is called from {}'{}' here", callee->function->getNameAsString(),
@@ -97,12 +97,11 @@ Reached Reach::from(const FunctionDecl& root) {
   llvm::SmallPtrSet<const Node*, 16> seen(pending.begin(), pending.end());
   for (std::size_t k = 0; k < pending.size(); ++k) {
     const Node& node = *pending[k];
-    if (unit_.is_users(as_written(*node.function))) reached.functions.push_back(node.function);
+    if (node.is_users) reached.functions.push_back(node.function);
     first(reached.loop, node, node.body.loop, "it has a loop");
     first(reached.private_memory, node, node.body.private_memory,
           "it has a local array, or does arithmetic on a pointer");
-    if (unit_.is_users(as_written(*node.function)))
-      first(reached.drops_const, node, node.body.drops_const, "a cast removes const");
+    if (node.is_users) first(reached.drops_const, node, node.body.drops_const, "a cast removes const");
     if (node.calls_self) {
       first(reached.loop, node, node.function->getLocation(), "it is recursive");
       first(reached.private_memory, node, node.function->getLocation(), "it is recursive");
@@ -120,7 +119,7 @@ Reached Reach::from(const FunctionDecl& root) {
 std::vector<const FunctionDecl*> Reach::functions() const {
   std::vector<const FunctionDecl*> result;
   for (const Node* node : order_) {
-    if (unit_.is_users(as_written(*node->function))) result.push_back(&as_written(*node->function));
+    if (node->is_users) result.push_back(&as_written(*node->function));
   }
   return result;
 }
@@ -136,7 +135,7 @@ void Reach::annotate() {
     }
   }
   for (const Node* node : order_) {
-    if (!unit_.is_users(as_written(*node->function))) continue;
+    if (!node->is_users) continue;
     // Clang made up such a body, though a constructor's may hold the user's initialisers.
     if (node->function->isDefaulted() && !isa<CXXConstructorDecl>(node->function)) {
       if (unit_.side != Side::cpu) anchor_function(unit_, *node->function, node->device_only);

@@ -43,6 +43,7 @@ class Reach {
     std::vector<Node*> callers;
     Node* caller = nullptr;  // The first, for the call chain.
     clang::SourceLocation called_at;
+    bool is_users = false;
     bool device_only = false;
     bool prints = false;
     bool uses_data = false;

@@ -28,6 +28,13 @@ const Expr* operand_of_identity(const Expr& expression) {
 
 }  // namespace
 
+Operands operands_of(const CallExpr& call) {
+  const ArrayRef<const Expr*> all(call.getArgs(), call.getNumArgs());
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call)) return {member->getImplicitObjectArgument(), all};
+  const bool has_object = isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(call.getDirectCallee());
+  return has_object ? Operands{all.front(), all.drop_front()} : Operands{nullptr, all};
+}
+
 const CXXMethodDecl* kb_method(const CallExpr& call, StringRef type) {
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee());
   return method && is_kb(method->getParent(), type) ? method : nullptr;
@@ -40,20 +47,17 @@ std::optional<Subscript> as_subscript(const Expr& expression) {
   const bool clamped = method->getIdentifier() && method->getName() == "clamped";
   if (!clamped && method->getOverloadedOperator() != OO_Subscript && method->getOverloadedOperator() != OO_Call)
     return std::nullopt;
-  const ArrayRef<const Expr*> arguments(call->getArgs(), call->getNumArgs());
-  if (const auto* member = dyn_cast<CXXMemberCallExpr>(call))
-    return Subscript{member->getImplicitObjectArgument(), arguments, clamped};
-  return Subscript{arguments.front(), arguments.drop_front(), clamped};
+  const Operands operands = operands_of(*call);
+  return Subscript{operands.object, operands.arguments, clamped};
 }
 
 std::optional<TextureCall> as_texture_call(const Stmt& statement) {
   const auto* call = dyn_cast<CallExpr>(&statement);
   const auto* method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
   if (!method || method->isStatic() || method->getOverloadedOperator() == OO_Equal) return std::nullopt;
-  ArrayRef<const Expr*> arguments(call->getArgs(), call->getNumArgs());
-  const auto* member = dyn_cast<CXXMemberCallExpr>(call);
-  const Expr* object = member ? member->getImplicitObjectArgument() : arguments.consume_front();
-  object = object->IgnoreParenBaseCasts();
+  const Operands operands = operands_of(*call);
+  if (!operands.object) return std::nullopt;
+  const Expr* object = operands.object->IgnoreParenBaseCasts();
   if (!as_texture(object->getType()->isPointerType() ? object->getType()->getPointeeType() : object->getType()))
     return std::nullopt;
   const StringRef name = method->getIdentifier() ? method->getName() : "";
@@ -62,7 +66,7 @@ std::optional<TextureCall> as_texture_call(const Stmt& statement) {
                     : name == "set"    ? Call::write
                     : name == "sample" ? Call::sample
                                        : Call::measure;
-  return TextureCall{kind, object, arguments};
+  return TextureCall{kind, object, operands.arguments};
 }
 
 bool uses_texels(const Stmt& statement) {
@@ -97,9 +101,8 @@ Role Roles::of(const Expr& expression) const {
 
   const auto* call = dyn_cast<CallExpr>(&expression);
   const CXXMethodDecl* method = call ? kb_method(*call, "index") : nullptr;
-  if (!method) return {};
-  const auto* member = dyn_cast<CXXMemberCallExpr>(call);
-  if (of(member ? *member->getImplicitObjectArgument() : *call->getArg(0)).kind != Kind::index) return {};
+  const Expr* object = method ? operands_of(*call).object : nullptr;
+  if (!object || of(*object).kind != Kind::index) return {};
   if (isa<CXXConversionDecl>(method)) return {Kind::coordinate, 0};
   const std::optional<llvm::APSInt> axis =
       call->getArg(call->getNumArgs() - 1)->getIntegerConstantExpr(method->getASTContext());

@@ -55,7 +55,14 @@ std::optional<TextureCall> as_texture_call(const clang::Stmt& statement);
 // Whether it is one that needs the texels.
 bool uses_texels(const clang::Stmt& statement);
 
-// Whether the call is to a method of kb::`type`.
+// A call's operands, whether a method is called as a.f(b) or as an operator.
+struct Operands {
+  const clang::Expr* object;  // Null unless it calls a method.
+  llvm::ArrayRef<const clang::Expr*> arguments;
+};
+Operands operands_of(const clang::CallExpr& call);
+
+// The method of kb::`type` that is called, or null.
 const clang::CXXMethodDecl* kb_method(const clang::CallExpr& call, llvm::StringRef type);
 
 // The roles of the variables in scope at a point of the walk.

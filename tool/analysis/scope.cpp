@@ -155,8 +155,7 @@ class Inspector {
                                           : nullptr;
       return definition && unit_.is_users(*definition);
     });
-    const SourceLocation language = unit_.sources().getSpellingLoc(linkage.getLocation());
-    if (const std::optional<Anchor> anchor = unit_.anchor(language); anchor && defines) {
+    if (const std::optional<Anchor> anchor = unit_.spelling(linkage.getLocation()); anchor && defines) {
       anchor->file->c_linkages.insert(anchor->span);
     }
   }

@@ -1,8 +1,8 @@
 #include "analysis/types.h"
 
 #include <llvm/Support/Regex.h>
-#include "analysis/guesses.h"
 
+#include "analysis/guesses.h"
 #include "analysis/spelling.h"
 #include "parse/parse.h"
 
@@ -33,6 +33,13 @@ Scalar integer(std::int64_t size, bool is_signed) {
 const ClassTemplateSpecializationDecl* as_std_array(QualType type) {
   const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   return record && record->isInStdNamespace() && record->getName() == "array" ? record : nullptr;
+}
+
+std::string name_of(const ASTContext& ast, const TagDecl& tag) {
+  const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
+  const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
+  return plain_name((alias ? alias->getName() : tag.getName()).str(),
+                    specialization ? spell(ast, specialization->getTemplateArgs().asArray()) : "");
 }
 
 }  // namespace
@@ -103,14 +110,11 @@ bool TypeImporter::can_import(QualType type) const {
 }
 
 Type TypeImporter::import_opaque(const TagDecl& tag) {
-  const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
   const std::string cpp = spell(unit_.ast, unit_.ast.getCanonicalTagType(&tag));
   const Type type{Type::Kind::opaque, Scalar::usize, 1, cpp, 0, 0};
   if (llvm::none_of(definitions_, [&](const Definition& known) { return known.type.cpp == cpp; })) {
-    const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
-    const std::string arguments = specialization ? spell(unit_.ast, specialization->getTemplateArgs().asArray()) : "";
     definitions_.push_back({type,
-                            plain_name((alias ? alias->getName() : tag.getName()).str(), arguments),
+                            name_of(unit_.ast, tag),
                             {},
                             {},
                             unit_.is_users(tag) ? unit_.doc(tag) : "",
@@ -175,11 +179,9 @@ std::optional<Type> TypeImporter::import_vocabulary(QualType type, const CXXReco
 
 Definition TypeImporter::define(Type::Kind kind, QualType type, const TagDecl& tag) const {
   const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
-  const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
   Definition definition;
   definition.type = measure(kind, type);
-  definition.name = plain_name((alias ? alias->getName() : tag.getName()).str(),
-                               specialization ? spell(unit_.ast, specialization->getTemplateArgs().asArray()) : "");
+  definition.name = name_of(unit_.ast, tag);
   if (unit_.is_users(tag)) definition.doc = unit_.doc(alias ? static_cast<const Decl&>(*alias) : tag);
   definition.location = unit_.locate(alias ? alias->getLocation() : tag.getLocation());
   return definition;

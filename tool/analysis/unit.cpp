@@ -87,6 +87,8 @@ std::optional<Anchor> Unit::expansion(SourceRange range) const {
   return anchor(sources().getExpansionRange(range).getAsRange());
 }
 
+std::optional<Anchor> Unit::spelling(SourceLocation token) const { return anchor(sources().getSpellingLoc(token)); }
+
 std::string Unit::text(SourceRange range) const {
   StringRef written = Lexer::getSourceText(CharSourceRange::getTokenRange(range), sources(), ast.getLangOpts());
   if (written.empty()) written = Lexer::getSourceText(sources().getExpansionRange(range), sources(), ast.getLangOpts());

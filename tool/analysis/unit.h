@@ -51,6 +51,8 @@ struct Unit {
   std::optional<Anchor> anchor(clang::SourceRange range) const;
   // The same, but a macro counts whole.
   std::optional<Anchor> expansion(clang::SourceRange range) const;
+  // The token where it is written, which may be in a macro's body.
+  std::optional<Anchor> spelling(clang::SourceLocation token) const;
   // The source text, on one line and without comments.
   std::string text(clang::SourceRange range) const;
   std::string doc(const clang::Decl& decl) const;

@@ -61,7 +61,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool VisitVarDecl(const VarDecl* variable) override {
     if (variable->isStaticDataMember()) use(variable->getFirstDecl());
     if (!has_annotation(*variable, "kb::shared") || !variable->hasExternalStorage()) return true;
-    const std::optional<Anchor> name = unit_.anchor(unit_.sources().getSpellingLoc(variable->getLocation()));
+    const std::optional<Anchor> name = unit_.spelling(variable->getLocation());
     if (!name || llvm::none_of(name->file->shared_arrays, [&](const SharedArray& a) { return a.name == name->span; }))
       block(variable->getLocation(), "a macro hides part of this extern __shared__ declaration");
     return true;
