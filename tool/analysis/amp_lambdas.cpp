@@ -16,6 +16,44 @@ bool is_array_or_texture(const Unit& unit, QualType type) {
          !as_texture(type);
 }
 
+// nvcc names a lambda's function and its captures' types from outside their classes.
+void make_public(const Unit& unit, const Decl& member) {
+  if (const auto* outer = dyn_cast<CXXRecordDecl>(member.getDeclContext())) make_public(unit, *outer->getFirstDecl());
+  if (member.getAccess() != AS_private && member.getAccess() != AS_protected) return;
+  const Decl* whole = member.getDescribedTemplate();
+  if (const std::optional<Anchor> start = unit.expansion((whole ? whole : &member)->getBeginLoc()))
+    start->file->replaced[{start->span.begin, start->span.begin}] = "public: ";
+}
+
+void make_public(const Unit& unit, QualType type) {
+  const TagDecl* tag = type.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsTagDecl();
+  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(tag);
+  if (tag)
+    make_public(unit, *(instance ? instance->getSpecializedTemplate()->getTemplatedDecl() : tag)->getFirstDecl());
+  for (const TemplateArgument& argument :
+       instance ? instance->getTemplateArgs().asArray() : ArrayRef<TemplateArgument>()) {
+    if (argument.getKind() == TemplateArgument::Type) make_public(unit, argument.getAsType());
+  }
+}
+
+// nvcc names a lambda by the address of the function around it.
+void check_enclosing_function(const Unit& unit, const LambdaExpr& lambda) {
+  const DeclContext* context = lambda.getLambdaClass()->getDeclContext();
+  bool is_generic = false;
+  for (; isLambdaCallOperator(context); context = context->getParent()->getParent())
+    is_generic |= cast<CXXMethodDecl>(context)->getParent()->isGenericLambda();
+  const auto* function = dyn_cast<FunctionDecl>(context);
+  const auto* method = dyn_cast<CXXMethodDecl>(context);
+  if (!function || is_generic || isa<CXXConstructorDecl, CXXDestructorDecl>(function) ||
+      function->getDeclaredReturnType()->getContainedAutoType() || (method && method->getParent()->isLocalClass())) {
+    unit.error(Code::unsupported_construct, lambda.getBeginLoc(),
+               "nvcc cannot take a kernel from a constructor, a destructor, a generic lambda, a local class or a "
+               "function that returns 'auto'; move it into a plain function");
+    return;
+  }
+  make_public(unit, *as_written(*function).getFirstDecl());
+}
+
 }  // namespace
 
 void AmpLambdas::check_kernel(QualType type, SourceLocation where) const {
@@ -46,48 +84,11 @@ void AmpLambdas::check_kernel(QualType type, SourceLocation where) const {
   }
 }
 
-// nvcc names a lambda by the address of the function around it.
-void AmpLambdas::check_enclosing_function(const LambdaExpr& lambda) const {
-  const DeclContext* context = lambda.getLambdaClass()->getDeclContext();
-  bool is_generic = false;
-  for (; isLambdaCallOperator(context); context = context->getParent()->getParent())
-    is_generic |= cast<CXXMethodDecl>(context)->getParent()->isGenericLambda();
-  const auto* function = dyn_cast<FunctionDecl>(context);
-  const auto* method = dyn_cast<CXXMethodDecl>(context);
-  if (!function || is_generic || isa<CXXConstructorDecl, CXXDestructorDecl>(function) ||
-      function->getDeclaredReturnType()->getContainedAutoType() || (method && method->getParent()->isLocalClass())) {
-    unit_.error(Code::unsupported_construct, lambda.getBeginLoc(),
-                "nvcc cannot take a kernel from a constructor, a destructor, a generic lambda, a local class or a "
-                "function that returns 'auto'; move it into a plain function");
-    return;
-  }
-  make_public(*as_written(*function).getFirstDecl());
-}
-
-// nvcc names a lambda's function and its captures' types from outside their classes.
-void AmpLambdas::make_public(const Decl& member) const {
-  if (const auto* outer = dyn_cast<CXXRecordDecl>(member.getDeclContext())) make_public(*outer->getFirstDecl());
-  if (member.getAccess() != AS_private && member.getAccess() != AS_protected) return;
-  const Decl* whole = member.getDescribedTemplate();
-  if (const std::optional<Anchor> start = unit_.expansion((whole ? whole : &member)->getBeginLoc()))
-    start->file->replaced[{start->span.begin, start->span.begin}] = "public: ";
-}
-
-void AmpLambdas::make_public(QualType type) const {
-  const TagDecl* tag = type.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsTagDecl();
-  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(tag);
-  if (tag) make_public(*(instance ? instance->getSpecializedTemplate()->getTemplatedDecl() : tag)->getFirstDecl());
-  for (const TemplateArgument& argument :
-       instance ? instance->getTemplateArgs().asArray() : ArrayRef<TemplateArgument>()) {
-    if (argument.getKind() == TemplateArgument::Type) make_public(argument.getAsType());
-  }
-}
-
 void AmpLambdas::add(const LambdaExpr& lambda, bool also_on_host) {
   const auto by_reference = [](const LambdaCapture& capture) { return capture.getCaptureKind() != LCK_ByCopy; };
   if (also_on_host && llvm::any_of(lambda.captures(), by_reference)) return;  // Only the host can run it.
-  check_enclosing_function(lambda);
-  for (const FieldDecl* capture : lambda.getLambdaClass()->fields()) make_public(capture->getType());
+  check_enclosing_function(unit_, lambda);
+  for (const FieldDecl* capture : lambda.getLambdaClass()->fields()) make_public(unit_, capture->getType());
   const auto spelled = [&](SourceLocation at) { return unit_.sources().getSpellingLoc(at); };
   const SourceRange introducer = lambda.getIntroducerRange();
   const std::optional<Anchor> brackets = unit_.anchor({spelled(introducer.getBegin()), spelled(introducer.getEnd())});

@@ -26,10 +26,6 @@ class AmpLambdas {
     std::set<std::string> references;  // The names of the arrays and textures.
   };
 
-  void make_public(const clang::Decl& member) const;
-  void make_public(clang::QualType type) const;
-  void check_enclosing_function(const clang::LambdaExpr& lambda) const;
-
   const Unit& unit_;
   std::map<std::pair<SourceFile*, Span>, Rewrite> rewrites_;  // By the place of the brackets.
 };

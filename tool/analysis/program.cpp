@@ -6,18 +6,23 @@ namespace kbt {
 
 using namespace clang;
 
-bool Program::is_under(std::vector<Span> Survey::* groups, const FunctionDecl& function) const {
-  const std::optional<Anchor> text = unit.expansion(as_written(function).getSourceRange());
-  return text && overlaps_any(survey(*text->file).*groups, text->span);
+namespace {
+
+// Whether the compilers may resolve an #if in or around the function in another way than we did.
+bool is_uncertain(const Program& program, const FunctionDecl& function) {
+  const std::optional<Anchor> text = program.unit.expansion(as_written(function).getSourceRange());
+  if (!text) return false;
+  const Survey& survey = program.survey(*text->file);
+  return overlaps_any(survey.uncertain_groups, text->span) ||
+         (program.unit.source.is_cuda && overlaps_any(survey.nvcc_groups, text->span));
 }
+
+}  // namespace
 
 Obstacle Program::uncertainty(const Reached& reached) const {
   Obstacle first;
   for (const FunctionDecl* function : reached.functions) {
-    if (!is_under(&Survey::uncertain_groups, *function) &&
-        !(unit.source.is_cuda && is_under(&Survey::nvcc_groups, *function))) {
-      continue;
-    }
+    if (!is_uncertain(*this, *function)) continue;
     const Note why{
         unit.locate(function->getLocation()),
         fmt::format("an #if in or around '{}' depends on the compiler or the platform", function->getNameAsString())};
