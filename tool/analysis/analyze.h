@@ -3,7 +3,7 @@
 //   analyze          parses, once more for each set of GPU branches, and merges what each reading saw
 //     files          the user's files and their directives                     landmarks
 //     scope          what would change when their code is put in a namespace
-//     kernels        finds the index kernels, and imports each signature       signature, types, spelling
+//     kernels        finds the index kernels, and imports each signature       signature, parameters, types, spelling
 //       prologue     kb::over, kb::require and kb::discard
 //       reach        what a kernel calls and reads, and whether a GPU can      body, callee, annotations
 //       access       how it uses each view                                     roles, findings

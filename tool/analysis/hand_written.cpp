@@ -1,5 +1,6 @@
 #include "analysis/hand_written.h"
 
+#include "analysis/parameters.h"
 #include "analysis/signature.h"
 
 namespace kbt {

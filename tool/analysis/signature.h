@@ -13,7 +13,6 @@ std::optional<Kernel> import_signature(const Unit& unit, TypeImporter& types, co
 
 // An export with its names, its place and its comment, and nothing else yet.
 Kernel declare(const Unit& unit, const clang::NamedDecl& decl, Kernel::Kind kind);
-Parameter declare(const Unit& unit, const clang::ParmVarDecl& decl);
 
 // The function itself, or the explicit instantiations of a template, which must have some.
 std::vector<const clang::FunctionDecl*> explicit_instances(const Unit& unit, const clang::FunctionDecl& function);
