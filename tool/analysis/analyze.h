@@ -5,7 +5,7 @@
 //     scope          what would change when their code is put in a namespace
 //     kernels        finds the index kernels, and imports each signature       signature, parameters, types, spelling
 //       prologue     kb::over, kb::require and kb::discard
-//       reach        what a kernel calls and reads, and whether a GPU can      body, callee, annotations
+//       reach        what a kernel calls and reads, and whether a GPU can      body, offences, annotations
 //       access       how it uses each view                                     roles, findings
 //   and, for a source with more than index kernels:
 //     pieces         its declarations, and which needs which                   uses

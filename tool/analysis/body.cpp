@@ -97,10 +97,10 @@ class Reader {
     for (Offence& offence : llvm::drop_begin(body_.offences, offences)) offence.where = at;
   }
 
-  void refuse(Code code, SourceLocation where, std::string message) {
-    // The standard library's constexpr code knows what it does with its own constants and long doubles.
-    body_.offences.push_back({code, where, std::move(message), code == Code::exceptions || code == Code::allocation,
-                              code != Code::exceptions && code != Code::mutable_global});
+  // Returns whether there is none.
+  bool check(const std::optional<Offence>& offence) {
+    if (offence) body_.offences.push_back(*offence);
+    return !offence;
   }
 
   static void first(SourceLocation& kept, SourceLocation found) {
@@ -132,16 +132,9 @@ class Reader {
   }
 
   void control(const Stmt& statement) {
-    const SourceLocation at = statement.getBeginLoc();
     if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, GotoStmt>(statement) && !is_short(statement))
-      first(body_.loop, at);
-    if (isa<CXXTryStmt>(statement))
-      refuse(Code::exceptions, at, "a kernel cannot catch exceptions; remove the try block");
-    if (isa<AsmStmt>(statement))
-      refuse(Code::unsupported_construct, at, "a kernel cannot use inline assembly; use an intrinsic function");
-    if (isa<IndirectGotoStmt, CoroutineBodyStmt>(statement)) {
-      refuse(Code::unsupported_construct, at, "a kernel cannot use computed gotos or coroutines; use a switch");
-    }
+      first(body_.loop, statement.getBeginLoc());
+    check(judge_construct(statement));
     const auto* declarations = dyn_cast<DeclStmt>(&statement);
     if (!declarations) return;
     for (const Decl* decl : declarations->decls()) {
@@ -156,19 +149,11 @@ class Reader {
   }
 
   void local(const VarDecl& variable) {
-    const SourceLocation at = variable.getLocation();
-    if (variable.hasAttr<CleanupAttr>()) {
-      refuse(Code::unsupported_construct, at, "nvcc ignores the cleanup attribute; use a destructor");
-    } else if (has_annotation(variable, "kb::shared")) {
-      refuse(Code::block_level, at,
-             "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
-    } else if (variable.getType()->isVariablyModifiedType()) {
-      refuse(Code::allocation, at,
-             "a kernel's arrays need a constant length; use the largest that you need, or a view");
-    } else if (variable.hasLocalStorage()) {
-      if (!variable.isConstexpr()) object(variable.getType(), at);
-    } else {
-      check_constant(variable, at);
+    if (!check(judge_local(variable))) return;
+    if (!variable.hasLocalStorage()) {
+      check_constant(variable, variable.getLocation());
+    } else if (!variable.isConstexpr()) {
+      object(variable.getType(), variable.getLocation());
     }
   }
 
@@ -181,28 +166,11 @@ class Reader {
     }
   }
 
+  // Returns whether its value is known. That of __constant__ data may come from the host instead.
   bool check_constant(const VarDecl& variable, SourceLocation at) {
-    const std::string name = variable.getNameAsString();
-    const VarDecl* initialised = nullptr;
-    const Expr* value = variable.getAnyInitializer(initialised);
-    const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    if (has_annotation(variable, "kb::constant") && !value) return false;
-    if (has_annotation(variable, "kb::constant") && !variable.getType().isConstant(unit_.ast)) return false;
-    if (!variable.getType().isConstant(unit_.ast) || variable.getTLSKind() != VarDecl::TLS_None ||
-        (record && record->hasDefinition() && record->hasMutableFields())) {
-      refuse(Code::mutable_global, at,
-             fmt::format("a kernel cannot use the mutable variable '{}'; make it constexpr, or pass it as a parameter",
-                         name));
-    } else if (!value || !initialised->hasConstantInitialization()) {
-      refuse(Code::mutable_global, at,
-             fmt::format("the value of '{}' is not known at build time; make it constexpr, or pass it as a parameter",
-                         name));
-    } else {
-      return true;
-    }
-    body_.offences.back().is_plain_cuda =
-        variable.isStaticLocal() || has_annotation(variable, "kb::device") || has_annotation(variable, "kb::shared");
-    return false;
+    const bool is_set_by_host = has_annotation(variable, "kb::constant") &&
+                                (!variable.getAnyInitializer() || !variable.getType().isConstant(unit_.ast));
+    return !is_set_by_host && check(judge_static(variable, at));
   }
 
   void reference(const Expr& use, const ValueDecl& decl, NonOdrUseReason reason) {
@@ -210,10 +178,7 @@ class Reader {
     if (decl.isInvalidDecl() || has_annotation(decl, "kb::swizzle")) return;
     if (has_annotation(decl, "kb::block_level")) {
       body_.is_block_level = true;
-      refuse(Code::block_level, at,
-             fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second kernel "
-                         "where threads must wait for each other",
-                         decl.getNameAsString()));
+      body_.offences.push_back(block_level_offence(decl, at));
     } else if (const auto* function = dyn_cast<FunctionDecl>(&decl)) {
       body_.calls.push_back({function, at});
     } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && !variable->isLocalVarDeclOrParm()) {
@@ -263,29 +228,11 @@ class Reader {
   void expression(const Expr& expression) {
     const SourceLocation at = expression.getExprLoc();
     const QualType type = expression.getType();
-    if (!type.isNull() && type->isSpecificBuiltinType(BuiltinType::LongDouble)) {
-      refuse(Code::unsupported_construct, at, "a GPU has no long double; use double");
-    }
-    if (!type.isNull() && type->isAnyComplexType()) {
-      body_.offences.push_back({Code::unsupported_construct, at,
-                                "a GPU has no std::complex or _Complex; use a struct of two numbers", true});
-    }
-    if (!type.isNull() && type->isVectorType()) {
-      refuse(Code::unsupported_construct, at, "a GPU has no compiler vector types; use float4 and its like");
-    }
+    check(judge_type(expression));
+    check(judge_construct(expression));
     if (drops_const(expression)) first(body_.drops_const, at);
     body_.cast_alignment = std::max(body_.cast_alignment, added_alignment(unit_.ast, expression));
-    if (isa<CXXThrowExpr>(expression)) {
-      refuse(Code::exceptions, at,
-             "a kernel cannot throw; check the call with kb::require, or write a status to a view");
-    } else if (const auto* creation = dyn_cast<CXXNewExpr>(&expression);
-               isa<CXXDeleteExpr>(expression) ||
-               (creation && !creation->getOperatorNew()->isReservedGlobalPlacementOperator())) {
-      refuse(Code::allocation, at,
-             "a kernel cannot allocate memory; use a local array of fixed length, or pass a view");
-    } else if (isa<CXXDynamicCastExpr, CXXTypeidExpr>(expression)) {
-      refuse(Code::virtual_call, at, "a kernel cannot use run-time type information; switch on an enum field");
-    } else if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
+    if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
       reference(expression, *name->getDecl(), name->isNonOdrUse());
     } else if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
       reference(expression, *member->getMemberDecl(), member->isNonOdrUse());

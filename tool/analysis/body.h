@@ -1,21 +1,11 @@
 // What one function's body uses, before asking who reaches it.
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "analysis/unit.h"
+#include "analysis/offences.h"
 
 namespace kbt {
-
-// Something that a GPU cannot run.
-struct Offence {
-  Code code;
-  clang::SourceLocation where;
-  std::string message;
-  bool even_in_libraries = false;
-  bool is_plain_cuda = false;  // A __global__ kernel may do it.
-};
 
 struct Body {
   struct Call {

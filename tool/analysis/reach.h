@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "analysis/body.h"
-#include "analysis/callee.h"
 
 namespace kbt {
 

@@ -24,8 +24,8 @@ OTHERS = [
 ]
 
 
-def calls(callee):
-    names = "".join(re.findall(r'"(.*)"', callee.split("kMaths = words(")[1].split(");")[0])).split()
+def calls(source):
+    names = "".join(re.findall(r'"(.*)"', source.split("kMaths = words(")[1].split(");")[0])).split()
     for name in sorted(set(names) - set(NOT_IN_STD)):
         arguments = next((key for key, group in ARGUMENTS.items() if name in group.split()), "x")
         for x, y, suffix in (("f", "g", "f"), ("d", "e", "")):

@@ -1,4 +1,4 @@
-#include "analysis/callee.h"
+#include "analysis/offences.h"
 
 #include <llvm/ADT/StringSet.h>
 
@@ -21,12 +21,9 @@ llvm::StringSet<> words(StringRef text) {
 bool cuda_provides(const FunctionDecl& function) {
   static const llvm::StringSet<> kMaths = words(
       "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim "
-      "floor "
-      "fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint "
-      "lround "
-      "modf nan nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh "
-      "tgamma "
-      "trunc y0 y1 yn cospi sinpi rsqrt");
+      "floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb "
+      "lrint lround modf nan nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt "
+      "tan tanh tgamma trunc y0 y1 yn cospi sinpi rsqrt");
   static const llvm::StringSet<> kOthers =
       words("abs labs llabs isfinite isinf isnan signbit printf memcpy memset __assert_fail _assert _wassert");
   static const llvm::StringSet<> kBuiltins = words(
@@ -49,6 +46,12 @@ bool allocates(const FunctionDecl& function) {
   }
   return function.isReplaceableGlobalAllocationFunction() ||
          (function.getIdentifier() && kFunctions.contains(function.getName()));
+}
+
+Offence offence(Code code, SourceLocation where, std::string message) {
+  // The standard library's constexpr code knows what it does with its own constants and long doubles.
+  const bool even_in_libraries = code == Code::exceptions || code == Code::allocation;
+  return {code, where, std::move(message), even_in_libraries, code != Code::exceptions};
 }
 
 Verdict refuse(Code code, std::string message, bool is_plain_cuda = false) {
@@ -95,6 +98,81 @@ Verdict judge_system(const FunctionDecl& callee) {
 }
 
 }  // namespace
+
+std::optional<Offence> judge_type(const Expr& expression) {
+  constexpr Code kCode = Code::unsupported_construct;
+  const SourceLocation at = expression.getExprLoc();
+  const QualType type = expression.getType();
+  if (type.isNull()) return std::nullopt;
+  if (type->isSpecificBuiltinType(BuiltinType::LongDouble))
+    return offence(kCode, at, "a GPU has no long double; use double");
+  if (type->isAnyComplexType())
+    return Offence{kCode, at, "a GPU has no std::complex or _Complex; use a struct of two numbers", true};
+  if (type->isVectorType()) return offence(kCode, at, "a GPU has no compiler vector types; use float4 and its like");
+  return std::nullopt;
+}
+
+std::optional<Offence> judge_construct(const Stmt& statement) {
+  const auto here = [&](Code code, const char* message) {
+    const auto* expression = dyn_cast<Expr>(&statement);
+    return offence(code, expression ? expression->getExprLoc() : statement.getBeginLoc(), message);
+  };
+  if (isa<CXXTryStmt>(statement))
+    return here(Code::exceptions, "a kernel cannot catch exceptions; remove the try block");
+  if (isa<CXXThrowExpr>(statement))
+    return here(Code::exceptions,
+                "a kernel cannot throw; check the call with kb::require, or write a status to a view");
+  if (isa<AsmStmt>(statement))
+    return here(Code::unsupported_construct, "a kernel cannot use inline assembly; use an intrinsic function");
+  if (isa<IndirectGotoStmt, CoroutineBodyStmt>(statement))
+    return here(Code::unsupported_construct, "a kernel cannot use computed gotos or coroutines; use a switch");
+  if (isa<CXXDynamicCastExpr, CXXTypeidExpr>(statement))
+    return here(Code::virtual_call, "a kernel cannot use run-time type information; switch on an enum field");
+  const auto* creation = dyn_cast<CXXNewExpr>(&statement);
+  if (isa<CXXDeleteExpr>(statement) || (creation && !creation->getOperatorNew()->isReservedGlobalPlacementOperator()))
+    return here(Code::allocation, "a kernel cannot allocate memory; use a local array of fixed length, or pass a view");
+  return std::nullopt;
+}
+
+std::optional<Offence> judge_local(const VarDecl& variable) {
+  const SourceLocation at = variable.getLocation();
+  if (variable.hasAttr<CleanupAttr>())
+    return offence(Code::unsupported_construct, at, "nvcc ignores the cleanup attribute; use a destructor");
+  if (has_annotation(variable, "kb::shared")) {
+    return offence(Code::block_level, at,
+                   "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
+  }
+  if (variable.getType()->isVariablyModifiedType()) {
+    return offence(Code::allocation, at,
+                   "a kernel's arrays need a constant length; use the largest that you need, or a view");
+  }
+  return std::nullopt;
+}
+
+Offence block_level_offence(const ValueDecl& decl, SourceLocation at) {
+  return offence(Code::block_level, at,
+                 fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second "
+                             "kernel where threads must wait for each other",
+                             decl.getNameAsString()));
+}
+
+std::optional<Offence> judge_static(const VarDecl& variable, SourceLocation at) {
+  const auto because = [&](const std::string& why) {
+    const bool is_plain_cuda =
+        variable.isStaticLocal() || has_annotation(variable, "kb::device") || has_annotation(variable, "kb::shared");
+    return Offence{Code::mutable_global, at, why + "; make it constexpr, or pass it as a parameter", false,
+                   is_plain_cuda};
+  };
+  const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!variable.getType().isConstant(variable.getASTContext()) || variable.getTLSKind() != VarDecl::TLS_None ||
+      (record && record->hasDefinition() && record->hasMutableFields())) {
+    return because(fmt::format("a kernel cannot use the mutable variable '{}'", variable.getNameAsString()));
+  }
+  const VarDecl* initialised = nullptr;
+  if (!variable.getAnyInitializer(initialised) || !initialised->hasConstantInitialization())
+    return because(fmt::format("the value of '{}' is not known at build time", variable.getNameAsString()));
+  return std::nullopt;
+}
 
 Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
   const std::string name = name_of(callee);
