@@ -111,6 +111,22 @@ Reading import_exports(Program& program) {
   return reading;
 }
 
+// What a source holds beyond index kernels. It decides how the source is parsed.
+struct Contents {
+  bool is_cuda = false;
+  bool has_host_code = false;
+  bool is_amp = false;
+};
+
+// Only a parse shows what the headers hold. A good guess saves a second one.
+Contents guess_contents(const std::string& path, const Selection& selection) {
+  const auto text = llvm::MemoryBuffer::getFile(path);
+  clang::LangOptions language;
+  language.LineComment = 1;
+  const Survey seen = text ? survey((*text)->getBuffer().str(), language) : Survey();
+  return {seen.has_global, seen.has_host_code || !selection.functions.empty() || path.ends_with(".cu"), false};
+}
+
 class Analyzer {
  public:
   Analyzer(const Invocation& invocation, const Selection& selection, const std::string& path, const std::string& root,
@@ -123,33 +139,19 @@ class Analyzer {
 
   Source run() {
     const int errors = diagnostics_.error_count();
-    // Only a parse shows what the headers hold. A good guess saves a second one.
-    const auto text = llvm::MemoryBuffer::getFile(path_);
-    clang::LangOptions language;
-    language.LineComment = 1;
-    start(text ? survey((*text)->getBuffer().str(), language) : Survey());
-    std::optional<Reading> reading = read(Side::both, {});
-    // Each parse may show more of what Visual Studio forgives.
-    while (std::exchange(must_restart_, false)) {
-      ++restart_count_;
-      Survey found;
-      found.has_global = is_for_nvcc();
-      found.has_host_code = true;
-      start(found);
-      reading = read(Side::both, {});
-    }
+    std::optional<Reading> reading = read_first();
     if (!reading) return std::move(source_);
     source_.kernels = std::move(reading->kernels);
     source_.definitions = std::move(reading->definitions);
 
-    const auto read_for_gpu = [&](const std::string& architecture) {
+    const auto read_for_gpu = [&](unsigned architecture) {
       const bool comparable = diagnostics_.error_count() == errors;
-      reading = read(Side::gpu, {"-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0",
-                                 "-DCUDART_VERSION=13000", "-D__CUDA_ARCH__=" + architecture});
+      reading = read(Side::gpu, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDA_ARCH__={}", architecture),
+                                 "-include", "kernelbind/cuda/version.h"});
       if (reading && comparable && diagnostics_.error_count() == errors) merge(source_, *reading, diagnostics_);
     };
-    if (!source_.is_cuda && any(&Survey::tests_gpu)) read_for_gpu("750");
-    if (!source_.is_cuda && any(&Survey::tests_architecture)) read_for_gpu("9990");
+    if (!source_.is_cuda && any(&Survey::tests_gpu)) read_for_gpu(kOldestGpu);
+    if (!source_.is_cuda && any(&Survey::tests_architecture)) read_for_gpu(kFutureGpu);
     for (const Kernel& kernel : source_.kernels) {
       if (kernel.kind == Kernel::Kind::index) check_range(kernel, diagnostics_);
     }
@@ -157,29 +159,63 @@ class Analyzer {
   }
 
  private:
+  // Returns whether a parse is to be thrown away, with its messages.
+  using Veto = llvm::function_ref<bool(const Unit&, const Parsed&, const ClangMessages&)>;
+
   static constexpr int kMostMendings = 8;
+  static constexpr unsigned kFutureGpu = 9990;
 
   bool any(bool Survey::* fact) const {
     return llvm::any_of(surveys_, [&](const Survey& survey) { return survey.*fact; });
   }
 
-  // Its kernels may all be in a header that only nvcc would include.
-  bool is_for_nvcc() const {
-    return any(&Survey::has_global) ||
-           (path_.ends_with(".cu") && any(&Survey::tests_gpu) && !any(&Survey::has_our_marks));
+  // Empty if the parse was right about the source.
+  std::optional<Contents> correct_guess(const Parsed& parsed) const {
+    // Its kernels may all be in a header that only nvcc would include.
+    const bool is_cuda =
+        any(&Survey::has_global) || (path_.ends_with(".cu") && any(&Survey::tests_gpu) && !any(&Survey::has_our_marks));
+    const bool has_host_code = any(&Survey::has_host_code) || !parsed.toolkit_includes.empty();
+    const bool is_amp = parsed.preprocessor.isMacroDefined("KB_AMP");
+    const bool is_wrong = is_cuda > source_.is_cuda || has_host_code > source_.has_host_code || is_amp;
+    return is_wrong ? std::optional(Contents{is_cuda, true, is_amp}) : std::nullopt;
   }
 
-  void start(const Survey& expected) {
+  std::optional<Reading> read_first() {
+    std::optional<Contents> found;
+    std::optional<Reading> reading =
+        read_afresh(guess_contents(path_, selection_), [&](const Unit&, const Parsed& parsed, const ClangMessages&) {
+          found = correct_guess(parsed);
+          return found.has_value();
+        });
+    if (!found) return reading;
+    return found->is_amp ? read_mending(*found) : read_afresh(*found);
+  }
+
+  // Each parse may show more of what Visual Studio forgives.
+  std::optional<Reading> read_mending(const Contents& contents) {
+    for (int round = 0; round < kMostMendings; ++round) {
+      bool has_mended = false;
+      std::optional<Reading> reading =
+          read_afresh(contents, [&](const Unit& unit, const Parsed&, const ClangMessages& messages) {
+            return has_mended = messages.insert_missing_keywords(unit, mended_);
+          });
+      if (!has_mended) return reading;
+    }
+    return read_afresh(contents);
+  }
+
+  std::optional<Reading> read_afresh(const Contents& contents, Veto veto = {}) {
     surveys_.clear();
     source_ = {};
     source_.stem = std::filesystem::path(path_).stem().string();
-    source_.is_cuda = expected.has_global;
-    source_.is_amp = includes_amp_;
-    source_.has_host_code = expected.has_host_code || !selection_.functions.empty() || path_.ends_with(".cu");
+    source_.is_cuda = contents.is_cuda;
+    source_.has_host_code = contents.has_host_code;
+    source_.is_amp = contents.is_amp;
+    return read(Side::both, {}, veto);
   }
 
-  // Empty after an error of Clang's.
-  std::optional<Reading> read(Side side, std::vector<std::string> flags) {
+  // Empty after an error of Clang's, or a veto.
+  std::optional<Reading> read(Side side, std::vector<std::string> flags, Veto veto = {}) {
     flags.emplace_back("-ferror-limit=0");
     // No guesses at the toolkit's names. nvcc lets old code get away with the rest.
     if (source_.has_host_code) {
@@ -191,19 +227,13 @@ class Analyzer {
         llvm::makeIntrusiveRefCnt<Overlay>(path_, source_.is_cuda ? instantiations(selection_) : "", mended_);
     ClangMessages messages(*overlay);
     std::optional<Reading> reading;
-    const bool may_restart = side == Side::both && restart_count_ == 0;
-    bool restarts = false;
+    bool is_vetoed = false;
     parse(invocation_, {path_, flags, source_.is_cuda, source_.has_host_code}, *overlay, messages,
           [&](const Parsed& parsed) {
             Unit unit{parsed.ast, parsed.sema, *overlay, source_, diagnostics_, invocation_.include_directory, side};
             collect_files(unit, parsed, root_, surveys_);
-            const bool has_host_code = any(&Survey::has_host_code) || !parsed.toolkit_includes.empty();
-            includes_amp_ |= parsed.preprocessor.isMacroDefined("KB_AMP");
-            restarts = may_restart && (is_for_nvcc() > source_.is_cuda || has_host_code > source_.has_host_code ||
-                                       includes_amp_ > source_.is_amp);
-            if (source_.is_amp && side == Side::both && restart_count_ <= kMostMendings)
-              restarts |= messages.insert_missing_keywords(unit, mended_);
-            if (restarts) return;
+            is_vetoed = veto && veto(unit, parsed, messages);
+            if (is_vetoed) return;
             if (side == Side::both && !source_.is_cuda && any(&Survey::tests_gpu)) unit.side = Side::cpu;
             std::optional<Pieces> pieces;
             if (source_.is_amp) messages.explain_restricted_overloads();
@@ -213,8 +243,7 @@ class Analyzer {
             Program program{unit, surveys_, selection_, pieces ? &*pieces : nullptr};
             reading = import_exports(program);
           });
-    must_restart_ |= restarts;
-    if (!restarts) messages.report(diagnostics_);
+    if (!is_vetoed) messages.report(diagnostics_);
     return reading;
   }
 
@@ -225,9 +254,6 @@ class Analyzer {
   Diagnostics& diagnostics_;
   Source source_;
   std::vector<Survey> surveys_;
-  bool must_restart_ = false;
-  int restart_count_ = 0;
-  bool includes_amp_ = false;
   MendedFiles mended_;
 };
 

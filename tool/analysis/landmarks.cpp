@@ -138,7 +138,6 @@ class Surveyor {
   }
 
   static void classify(const std::vector<RawToken>& words, Group& group) {
-    constexpr unsigned kOldestGpu = 750;
     for (std::size_t k = 0; k < words.size(); ++k) {
       group.tests_nvcc |= words[k].text == "__NVCC__";
       if (words[k].text != "__CUDA_ARCH__") continue;

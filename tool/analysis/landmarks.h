@@ -8,6 +8,8 @@
 
 namespace kbt {
 
+constexpr unsigned kOldestGpu = 750;  // Its __CUDA_ARCH__, as in <kernelbind/cuda/as_device.h>.
+
 struct Survey {
   std::vector<Landmark> landmarks;
   std::set<std::string> macros;

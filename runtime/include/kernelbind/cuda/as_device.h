@@ -9,11 +9,10 @@
 #include <limits.h>
 #include <time.h>
 
+#include <kernelbind/cuda/version.h>
+
 #define __CUDACC__ 1
-#define __CUDACC_VER_MAJOR__ 13
-#define __CUDACC_VER_MINOR__ 0
 #define __CUDA_ARCH__ 750
-#define CUDART_VERSION 13000
 
 // It includes these too, and helper headers test their guards.
 #define __CUDA_RUNTIME_H__
