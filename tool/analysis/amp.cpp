@@ -60,13 +60,8 @@ class Preparer {
  private:
   void each_body(llvm::function_ref<void(Piece&, const Stmt&)> visit) const {
     for (Piece& piece : program_.pieces->all()) {
-      const auto look = [&](const Stmt& part) { visit(piece, part); };
-      for (const FunctionDecl* function : piece.bodies) {
-        if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
-          for (const CXXCtorInitializer* each : constructor->inits()) each_statement(each->getInit(), look);
-        }
-        each_statement(function->getBody(), look);
-      }
+      for (const FunctionDecl* function : piece.bodies)
+        each_statement(*function, [&](const Stmt& part) { visit(piece, part); });
     }
   }
 

@@ -33,16 +33,13 @@ const FunctionDecl* launched_kernel(const FunctionDecl& callee) {
 HostCode::HostCode(Program& program, const FunctionDecl& root)
     : program_(program), unit_(program.unit), functions_{&root} {
   for (std::size_t k = 0; k < functions_.size(); ++k) {  // NOLINT(modernize-loop-convert): it grows.
-    find_parallel_bodies(functions_[k]->getBody());
+    find_parallel_bodies(*functions_[k]);
     each_statement(*functions_[k], [&](const Stmt& statement) { check(statement); });
   }
 }
 
 void HostCode::each_statement(const FunctionDecl& function, llvm::function_ref<void(const Stmt&)> use) const {
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
-    for (const CXXCtorInitializer* initializer : constructor->inits()) visit(initializer->getInit(), use);
-  }
-  visit(function.getBody(), use);
+  for (const Stmt* code : code_of(function)) visit(code, use);
 }
 
 void HostCode::visit(const Stmt* statement, llvm::function_ref<void(const Stmt&)> use) const {
@@ -60,11 +57,11 @@ void HostCode::visit(const Stmt* statement, llvm::function_ref<void(const Stmt&)
   }
 }
 
-void HostCode::find_parallel_bodies(const Stmt* statement) {
-  kbt::each_statement(statement, [&](const Stmt& part) {
+void HostCode::find_parallel_bodies(const FunctionDecl& function) {
+  kbt::each_statement(function, [&](const Stmt& part) {
     const FunctionDecl* callee = isa<CallExpr>(part) ? cast<CallExpr>(part).getDirectCallee() : nullptr;
     if (!is_kb(callee, "parallel_for")) return;
-    find_parallel_bodies(callee->getBody());
+    find_parallel_bodies(*callee);
     kbt::each_statement(callee->getBody(), [&](const Stmt& inner) {
       const auto* call = dyn_cast<CXXOperatorCallExpr>(&inner);
       const auto* body =

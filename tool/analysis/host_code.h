@@ -19,7 +19,7 @@ class HostCode {
 
  private:
   void visit(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> use) const;
-  void find_parallel_bodies(const clang::Stmt* statement);
+  void find_parallel_bodies(const clang::FunctionDecl& function);
   void prepare_lambda(const clang::LambdaExpr& lambda) const;
   void check(const clang::Stmt& statement);
   void follow(const clang::FunctionDecl* callee, clang::SourceLocation at);

@@ -69,7 +69,7 @@ class Importer {
     for (const Piece* piece : closure(host)) {
       for (const FunctionDecl* body : piece->bodies) {
         if (is_marked(*body, "kb::global")) program_.cuda_code.from(*body);
-        each_statement(body->getBody(), [&](const Stmt& part) {
+        each_statement(*body, [&](const Stmt& part) {
           cast_alignment = std::max(cast_alignment, added_alignment(unit_.ast, part));
         });
       }

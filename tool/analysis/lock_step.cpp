@@ -191,7 +191,7 @@ Obstacle relies_on_lock_step(const Unit& unit, const FunctionDecl& function) {
   const auto note = [&](SourceLocation at, const char* why) {
     if (!first && at.isValid()) first = Note{unit.locate(at), why};
   };
-  each_statement(function.getBody(), [&](const Stmt& part) {
+  each_statement(function, [&](const Stmt& part) {
     if (is_volatile_memory(part))
       note(part.getBeginLoc(), "volatile memory suggests warps in lock step; use __syncwarp() in its place");
     if (is_spin(unit.ast, part))

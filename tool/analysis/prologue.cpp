@@ -110,11 +110,7 @@ class Importer {
         const QualType result = method->getReturnType();
         if (result->isReferenceType() || result->isPointerType()) refuse(part, "a view's elements cannot be used");
       } else if (!unit_.is_ours(*callee) && checked_.insert(callee->getCanonicalDecl()).second) {
-        check_on_host(callee->getBody(), nullptr);
-        if (const auto* constructor = dyn_cast<CXXConstructorDecl>(callee)) {
-          for (const CXXCtorInitializer* initializer : constructor->inits())
-            check_on_host(initializer->getInit(), nullptr);
-        }
+        for (const Stmt* code : code_of(*callee)) check_on_host(code, nullptr);
       }
     });
   }

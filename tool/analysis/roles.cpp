@@ -149,7 +149,7 @@ Roles::Match Roles::match(const Subscript& subscript) const {
 llvm::SmallPtrSet<const ValueDecl*, 8> changed_variables(const FunctionDecl& function) {
   llvm::SmallPtrSet<const ValueDecl*, 8> changed;
   llvm::SmallPtrSet<const Expr*, 32> reads;
-  const auto inspect = [&](const Stmt& statement) {
+  each_statement(function, [&](const Stmt& statement) {
     if (const auto* cast = dyn_cast<ImplicitCastExpr>(&statement);
         cast && (cast->getCastKind() == CK_LValueToRValue ||
                  (cast->getCastKind() == CK_NoOp && cast->getType().isConstQualified()))) {
@@ -159,11 +159,7 @@ llvm::SmallPtrSet<const ValueDecl*, 8> changed_variables(const FunctionDecl& fun
     if (name && !reads.contains(name) && !name->getDecl()->getType().getNonReferenceType().isConstQualified()) {
       changed.insert(name->getDecl());
     }
-  };
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
-    for (const CXXCtorInitializer* initializer : constructor->inits()) each_statement(initializer->getInit(), inspect);
-  }
-  each_statement(function.getBody(), inspect);
+  });
   return changed;
 }
 

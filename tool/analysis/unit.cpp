@@ -163,6 +163,15 @@ const FunctionDecl& as_written(const FunctionDecl& function) {
   return pattern ? *pattern : function;  // NOLINT(bugprone-return-const-ref-from-parameter): the AST owns it.
 }
 
+llvm::SmallVector<const Stmt*> code_of(const FunctionDecl& function) {
+  llvm::SmallVector<const Stmt*> code;
+  if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(function.getDefinition())) {
+    for (const CXXCtorInitializer* initializer : constructor->inits()) code.push_back(initializer->getInit());
+  }
+  code.push_back(function.getBody());
+  return code;
+}
+
 void each_declaration(const Unit& unit, llvm::function_ref<void(const Decl&)> visit) {
   each_declaration_in(*unit.ast.getTranslationUnitDecl(), unit, visit);
 }
@@ -171,6 +180,10 @@ void each_statement(const Stmt* statement, llvm::function_ref<void(const Stmt&)>
   if (!statement) return;
   visit(*statement);
   for (const Stmt* child : statement->children()) each_statement(child, visit);
+}
+
+void each_statement(const FunctionDecl& function, llvm::function_ref<void(const Stmt&)> visit) {
+  for (const Stmt* code : code_of(function)) each_statement(code, visit);
 }
 
 bool any_part(const Stmt* statement, llvm::function_ref<bool(const Stmt&)> test) {

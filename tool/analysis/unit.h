@@ -79,11 +79,15 @@ int rank_of(const clang::ClassTemplateSpecializationDecl& specialization);
 bool is_named(const clang::NamedDecl& decl, llvm::StringRef name);
 // The function as the user wrote it: an instantiation's template, else itself.
 const clang::FunctionDecl& as_written(const clang::FunctionDecl& function);
+// A constructor's initialisers, then the body. Any may be null.
+llvm::SmallVector<const clang::Stmt*> code_of(const clang::FunctionDecl& function);
 
 // Calls `visit` for the user's declarations at namespace scope.
 void each_declaration(const Unit& unit, llvm::function_ref<void(const clang::Decl&)> visit);
 // Calls `visit` for the statement and all below it, parents first.
 void each_statement(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
+// The same for all of a function's code.
+void each_statement(const clang::FunctionDecl& function, llvm::function_ref<void(const clang::Stmt&)> visit);
 bool any_part(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> test);
 
 }  // namespace kbt
