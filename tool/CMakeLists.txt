@@ -20,11 +20,11 @@ endfunction()
 kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
 kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp USES kernelbind_llvm)
 kernelbind_phase(analysis
-  SOURCES access.cpp amp.cpp amp_lambdas.cpp analyze.cpp annotations.cpp
-    body.cpp bound.cpp clang_messages.cpp cpu_text.cpp files.cpp
-    findings.cpp guesses.cpp hand_written.cpp host_code.cpp host_functions.cpp kernels.cpp landmarks.cpp lock_step.cpp
-    narrowing.cpp offences.cpp parameters.cpp pieces.cpp program.cpp prologue.cpp reach.cpp roles.cpp scope.cpp
-    signature.cpp spelling.cpp texture_objects.cpp types.cpp unit.cpp uses.cpp
+  SOURCES access.cpp amp.cpp amp_lambdas.cpp analyze.cpp annotations.cpp body.cpp bound.cpp clang_messages.cpp
+    cpu_text.cpp files.cpp findings.cpp flows.cpp guesses.cpp hand_written.cpp host_code.cpp host_functions.cpp
+    kernels.cpp landmarks.cpp lock_step.cpp narrowing.cpp offences.cpp parameters.cpp pieces.cpp program.cpp
+    prologue.cpp reach.cpp roles.cpp scope.cpp signature.cpp spelling.cpp texture_objects.cpp types.cpp unit.cpp
+    uses.cpp
   USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only)
 target_precompile_headers(kernelbind_analysis PRIVATE analysis/clang.h)
 # GCC warns of code in Clang's headers once it has inlined it.

@@ -11,7 +11,7 @@
 //     pieces         its declarations, and which needs which                   uses
 //     clang_messages which errors only mean that the toolkit is needed
 //     amp            the device code of C++ AMP                                amp_lambdas
-//     bound          __global__ kernels and __constant__ data                  texture_objects, guesses
+//     bound          __global__ kernels and __constant__ data                  texture_objects, flows, guesses
 //     host_functions KB_EXPORT and hand-written exports                        host_code, narrowing, hand_written
 //     cpu_text       what the CPU can run                                      lock_step
 #pragma once

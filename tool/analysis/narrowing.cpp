@@ -1,5 +1,6 @@
 #include "analysis/narrowing.h"
 
+#include "analysis/flows.h"
 #include "analysis/roles.h"
 
 namespace kbt {
@@ -12,12 +13,11 @@ namespace {
 class Extents {
  public:
   explicit Extents(const HostCode& code) {
+    const auto follow = [&](const Expr* from, const Decl* to) { flow(from, to); };
     for (std::size_t known = ~std::size_t{0}; std::exchange(known, holders_.size()) != holders_.size();) {
       for (const FunctionDecl* function : code.functions()) {
-        if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
-          for (const CXXCtorInitializer* each : constructor->inits()) flow(each->getInit(), each->getAnyMember());
-        }
-        code.each_statement(*function, [&](const Stmt& statement) { spread(*function, statement); });
+        each_member_flow(*function, follow);
+        code.each_statement(*function, [&](const Stmt& statement) { each_flow(*function, statement, follow); });
       }
     }
   }
@@ -29,47 +29,23 @@ class Extents {
       const auto* expression = dyn_cast<Expr>(&part);
       return (method && method->getReturnType()->isIntegerType()) || as_texture_call(part) ||
              (expression && !expression->getType().isNull() && as_kb(expression->getType(), "shape")) ||
-             holders_.contains(named(part));
+             holders_.contains(named_holder(part));
     });
   }
 
  private:
-  static const Decl* named(const Stmt& statement) {
-    if (const auto* name = dyn_cast<DeclRefExpr>(&statement)) return name->getDecl()->getCanonicalDecl();
-    const auto* member = dyn_cast<MemberExpr>(&statement);
-    return member ? member->getMemberDecl()->getCanonicalDecl() : nullptr;
-  }
-
   void flow(const Expr* from, const Decl* to) {
-    if (to && are_in(from)) holders_.insert(to->getCanonicalDecl());
-  }
-
-  void pass(const FunctionDecl* callee, ArrayRef<const Expr*> arguments) {
-    if (!callee || !callee->getDefinition()) return;
-    // An operator's first argument may be its object.
-    for (const auto& [argument, parameter] :
-         llvm::zip(llvm::reverse(arguments), llvm::reverse(callee->getDefinition()->parameters())))
-      flow(argument, parameter);
-  }
-
-  void spread(const FunctionDecl& function, const Stmt& statement) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
-      for (const Decl* decl : declarations->decls()) {
-        if (const auto* variable = dyn_cast<VarDecl>(decl)) flow(variable->getInit(), variable);
-        if (const auto* parts = dyn_cast<DecompositionDecl>(decl)) {
-          for (const BindingDecl* binding : parts->bindings()) flow(parts->getInit(), binding);
-        }
-      }
-    } else if (const auto* assignment = dyn_cast<BinaryOperator>(&statement);
-               assignment && assignment->isAssignmentOp()) {
-      kbt::each_statement(assignment->getLHS(), [&](const Stmt& part) { flow(assignment->getRHS(), named(part)); });
-    } else if (const auto* result = dyn_cast<ReturnStmt>(&statement)) {
-      flow(result->getRetValue(), &function);
-    } else if (const auto* call = dyn_cast<CallExpr>(&statement)) {
-      pass(call->getDirectCallee(), {call->getArgs(), call->getNumArgs()});
-    } else if (const auto* construction = dyn_cast<CXXConstructExpr>(&statement)) {
-      pass(construction->getConstructor(), {construction->getArgs(), construction->getNumArgs()});
-    }
+    const auto* holder = dyn_cast_or_null<ValueDecl>(to ? to->getCanonicalDecl() : nullptr);
+    if (!holder) return;
+    if (are_in(from)) holders_.insert(holder);
+    // What is stored through a pointer or a reference flows back.
+    const QualType target = written_through(holder->getType());
+    if (target.isNull() || !target->isIntegerType() || holder->getASTContext().getTypeSize(target) < 64 ||
+        !holders_.contains(holder))
+      return;
+    each_statement(from, [&](const Stmt& part) {
+      if (isa_and_nonnull<VarDecl, FieldDecl>(named_holder(part))) holders_.insert(named_holder(part));
+    });
   }
 
   llvm::SmallPtrSet<const Decl*, 16> holders_;

@@ -1,5 +1,7 @@
 #include "analysis/texture_objects.h"
 
+#include "analysis/flows.h"
+
 namespace kbt {
 
 using namespace clang;
@@ -15,8 +17,8 @@ class Handles {
     }
     functions_.insert(&root);
     while (std::exchange(has_changed_, false)) {
-      for (std::size_t k = 0; k < functions_.size(); ++k)
-        search(*functions_[k]);  // NOLINT(modernize-loop-convert): it grows.
+      // NOLINTNEXTLINE(modernize-loop-convert): it grows.
+      for (std::size_t k = 0; k < functions_.size(); ++k) search(*functions_[k]);
     }
   }
 
@@ -26,17 +28,11 @@ class Handles {
   // Bit k is for parameter k.
   std::uint64_t in(const Stmt* statement) const {
     std::uint64_t found = 0;
-    each_statement(statement, [&](const Stmt& part) { found |= holders_.lookup(named(part)); });
+    each_statement(statement, [&](const Stmt& part) { found |= holders_.lookup(named_holder(part)); });
     return found;
   }
 
  private:
-  static const Decl* named(const Stmt& statement) {
-    if (const auto* name = dyn_cast<DeclRefExpr>(&statement)) return name->getDecl()->getCanonicalDecl();
-    const auto* member = dyn_cast<MemberExpr>(&statement);
-    return member ? member->getMemberDecl()->getCanonicalDecl() : nullptr;
-  }
-
   // Null unless it can hold an object.
   static QualType held_type(const Decl* holder) {
     const auto* value = dyn_cast_or_null<ValueDecl>(holder);
@@ -44,10 +40,6 @@ class Handles {
     const QualType type = value->getAsFunction() ? value->getAsFunction()->getReturnType() : value->getType();
     const clang::Type* held = type.getNonReferenceType()->getPointeeOrArrayElementType();
     return held->isSpecificBuiltinType(BuiltinType::ULongLong) ? type : QualType();
-  }
-
-  static bool can_write_through(QualType type) {
-    return !type->getPointeeType().isNull() && !type->getPointeeType().isConstQualified();
   }
 
   void add(std::uint64_t parameters, const Decl* holder) {
@@ -58,68 +50,44 @@ class Handles {
   }
 
   void add_to_all(std::uint64_t parameters, const Expr* holders) {
-    each_statement(holders, [&](const Stmt& part) { add(parameters, named(part)); });
+    each_statement(holders, [&](const Stmt& part) { add(parameters, named_holder(part)); });
   }
 
   void flow(const Expr* from, const Decl* to) {
     const QualType type = held_type(to);
-    if (type.isNull()) return;
+    if (type.isNull() || (isa<ParmVarDecl>(to) && unit_.is_ours(*to))) return;
     add(in(from), to);
-    if (can_write_through(type)) add_to_all(holders_.lookup(to->getCanonicalDecl()), from);
+    if (!written_through(type).isNull()) add_to_all(holders_.lookup(to->getCanonicalDecl()), from);
   }
 
   // Such as memcpy, which may copy any of its arguments into any other.
   void mix(const CallExpr& call) {
     for (const Expr* argument : call.arguments()) {
-      if (argument->getType()->isVoidPointerType() && can_write_through(argument->getType()))
+      if (argument->getType()->isVoidPointerType() && !written_through(argument->getType()).isNull())
         add_to_all(in(&call), argument);
     }
   }
 
-  void pass(const FunctionDecl* callee, ArrayRef<const Expr*> arguments) {
-    const FunctionDecl* definition = callee ? callee->getDefinition() : nullptr;
-    if (!definition || unit_.is_ours(*definition)) return;
-    functions_.insert(definition);
-    // An operator's first argument may be its object.
-    for (const auto& [argument, parameter] :
-         llvm::zip(llvm::reverse(arguments), llvm::reverse(definition->parameters())))
-      flow(argument, parameter);
-  }
-
   void search(const FunctionDecl& function) {
-    const auto look = [&](const Stmt& statement) { spread(function, statement); };
-    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
-      for (const CXXCtorInitializer* each : constructor->inits()) {
-        flow(each->getInit(), each->getAnyMember());
-        each_statement(each->getInit(), look);
+    const auto follow = [&](const Expr* from, const Decl* to) { flow(from, to); };
+    each_member_flow(function, follow);
+    each_statement(function, [&](const Stmt& statement) {
+      each_flow(function, statement, follow);
+      if (const auto* construction = dyn_cast<CXXConstructExpr>(&statement)) {
+        reach(construction->getConstructor());
+      } else if (const auto* call = dyn_cast<CallExpr>(&statement); call && call->getDirectCallee()) {
+        if (has_annotation(*call->getDirectCallee(), "kb::texture_function")) calls_.insert(call);
+        mix(*call);
+        reach(call->getDirectCallee());
+      } else {
+        reach(dyn_cast_or_null<FunctionDecl>(named_holder(statement)));  // Its address may be kept.
       }
-    }
-    each_statement(function.getBody(), look);
+    });
   }
 
-  void spread(const FunctionDecl& function, const Stmt& statement) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
-      for (const Decl* decl : declarations->decls()) {
-        if (const auto* variable = dyn_cast<VarDecl>(decl)) flow(variable->getInit(), variable);
-      }
-    } else if (const auto* assignment = dyn_cast<BinaryOperator>(&statement);
-               assignment && assignment->isAssignmentOp()) {
-      each_statement(assignment->getLHS(), [&](const Stmt& part) { flow(assignment->getRHS(), named(part)); });
-    } else if (const auto* result = dyn_cast<ReturnStmt>(&statement)) {
-      flow(result->getRetValue(), &function);
-    } else if (const auto* list = dyn_cast<InitListExpr>(&statement); list && list->getType()->getAsRecordDecl()) {
-      const auto fields = llvm::to_vector(list->getType()->getAsRecordDecl()->fields());
-      for (const auto& [value, field] : llvm::zip(llvm::reverse(list->inits()), llvm::reverse(fields)))
-        flow(value, field);
-    } else if (const auto* construction = dyn_cast<CXXConstructExpr>(&statement)) {
-      pass(construction->getConstructor(), {construction->getArgs(), construction->getNumArgs()});
-    } else if (const auto* call = dyn_cast<CallExpr>(&statement); call && call->getDirectCallee()) {
-      if (has_annotation(*call->getDirectCallee(), "kb::texture_function")) calls_.insert(call);
-      mix(*call);
-      pass(call->getDirectCallee(), {call->getArgs(), call->getNumArgs()});
-    } else if (isa_and_nonnull<FunctionDecl>(named(statement))) {
-      pass(cast<FunctionDecl>(named(statement)), {});  // Its address may be kept.
-    }
+  void reach(const FunctionDecl* function) {
+    const FunctionDecl* definition = function ? function->getDefinition() : nullptr;
+    if (definition && !unit_.is_ours(*definition)) functions_.insert(definition);
   }
 
   const Unit& unit_;
