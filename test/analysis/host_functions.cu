@@ -32,5 +32,22 @@ KB_EXPORT int through_reference(out v) {
   return length;
 }
 
+KB_EXPORT void after_shapes(out dropped) {
+  const auto count = dropped.size();
+  kb::require(dropped.extent(0) == count);
+  kb::discard(dropped);
+}
+
+KB_EXPORT float after_read(out read_first) {
+  const float old = kb::read(read_first, 0);
+  kb::discard(read_first);
+  return old;
+}
+
+KB_EXPORT void one_of_two(out left, out right) { kb::discard(left.size() > 4 ? left : right); }
+
 // The copy of the source has these comments too, hence the anchors.
 // CHECK: {{^ *}}{ "widened", 1, 4, 16,
+// CHECK: {{^ *}}{ "dropped", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_DISCARDED | KB_VIEW_DENSE },
+// CHECK: {{^ *}}{ "read_first", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_DENSE },
+// CHECK: {{^ *}}{ "left", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_DENSE },

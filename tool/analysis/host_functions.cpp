@@ -142,7 +142,7 @@ class Importer {
                       std::int64_t alignment) const {
     const bool samples = llvm::any_of(closure({program_.pieces->of(function)}),
                                       [](const Piece* piece) { return piece->mentions("sample"); });
-    for (Parameter& parameter : kernel.parameters) {
+    for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
       if (parameter.rank == 0) continue;
       ViewUse& use = parameter.use;
       use.touched = true;
@@ -153,11 +153,7 @@ class Importer {
       use.needs_dense = true;
       use.is_small = !extents_are_checked;
       use.alignment = alignment;
-    }
-    for (const Stmt* statement : opening_calls(function)) {
-      const auto* call = dyn_cast<CallExpr>(cast<Expr>(statement)->IgnoreImplicit()->IgnoreParens());
-      const int position = is_kb(call->getDirectCallee(), "discard") ? first_parameter(*call->getArg(0), function) : -1;
-      if (position >= 0 && kernel.parameters[position].use.written) kernel.parameters[position].use.discarded = true;
+      use.discarded = use.written && starts_by_discarding(function, *decl);
     }
   }
 

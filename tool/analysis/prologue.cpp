@@ -37,6 +37,22 @@ ArrayRef<Stmt*> opening_statements(const FunctionDecl& function) {
   return statements.take_front(count);
 }
 
+bool gives_elements(const CXXMethodDecl& of_view) {
+  return of_view.getReturnType()->isReferenceType() || of_view.getReturnType()->isPointerType();
+}
+
+// Whether the statement may get at the view's elements, and not only at its shape.
+bool may_use_elements(const Stmt* statement, const ValueDecl& view) {
+  if (!statement) return false;
+  if (const auto* name = dyn_cast<DeclRefExpr>(statement)) return name->getDecl() == &view;
+  const auto below = [&](const Stmt* part) { return may_use_elements(part, view); };
+  const auto* call = dyn_cast<CXXMemberCallExpr>(statement);
+  const CXXMethodDecl* method = call ? kb_method(*call, "view") : nullptr;
+  const bool measures =
+      method && !gives_elements(*method) && isa<DeclRefExpr>(call->getImplicitObjectArgument()->IgnoreParenImpCasts());
+  return measures ? llvm::any_of(call->arguments(), below) : llvm::any_of(statement->children(), below);
+}
+
 class Importer {
  public:
   Importer(const Unit& unit, const FunctionDecl& function, Kernel& kernel)
@@ -107,8 +123,7 @@ class Importer {
       if (!callee) return;
       const auto* method = dyn_cast<CXXMethodDecl>(callee);
       if (method && is_kb(method->getParent(), "view")) {
-        const QualType result = method->getReturnType();
-        if (result->isReferenceType() || result->isPointerType()) refuse(part, "a view's elements cannot be used");
+        if (gives_elements(*method)) refuse(part, "a view's elements cannot be used");
       } else if (!unit_.is_ours(*callee) && checked_.insert(callee->getCanonicalDecl()).second) {
         for (const Stmt* code : code_of(*callee)) check_on_host(code, nullptr);
       }
@@ -207,6 +222,17 @@ std::vector<const Stmt*> opening_calls(const FunctionDecl& function) {
   std::vector<const Stmt*> calls;
   llvm::copy_if(opening_statements(function), std::back_inserter(calls), as_opening_call);
   return calls;
+}
+
+bool starts_by_discarding(const FunctionDecl& function, const ParmVarDecl& view) {
+  for (const Stmt* statement : opening_statements(function)) {
+    const CallExpr* call = as_opening_call(statement);
+    const bool discards = call && is_kb(call->getDirectCallee(), "discard");
+    const auto* name = discards ? dyn_cast<DeclRefExpr>(call->getArg(0)->IgnoreParenImpCasts()) : nullptr;
+    if (name && name->getDecl() == &view) return true;
+    if (may_use_elements(statement, view)) return false;
+  }
+  return false;
 }
 
 void import_prologue(const Unit& unit, const FunctionDecl& function, Kernel& kernel) {

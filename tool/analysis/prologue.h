@@ -12,7 +12,10 @@ bool is_opening_function(const clang::FunctionDecl* function);
 // The statements of the body that are such calls, in their right place. They do not run per index.
 std::vector<const clang::Stmt*> opening_calls(const clang::FunctionDecl& function);
 
-// Checks those calls, and records what they say and where they are.
+// Whether a host function opens with kb::discard of this parameter, by its name, before anything may have read it.
+bool starts_by_discarding(const clang::FunctionDecl& function, const clang::ParmVarDecl& view);
+
+// Checks an index kernel's calls, and records what they say and where they are.
 void import_prologue(const Unit& unit, const clang::FunctionDecl& function, Kernel& kernel);
 
 }  // namespace kbt
