@@ -191,7 +191,9 @@ class Execution {
     const Lease lane = gpu_.staging().acquire();
     const Slot& slot = lane->front();
     // With nothing on the device there is nothing to keep in order, and other threads' work need not be waited for.
-    const Queue queue = layout.size() == call_.owners.size() && call_.buffers.empty() ? slot.queue : queue_;
+    // Only an index kernel is sure to have no __device__ variables.
+    const bool is_alone = call_.is_index_kernel() && layout.size() == call_.owners.size() && call_.buffers.empty();
+    const Queue queue = is_alone ? slot.queue : queue_;
     const DrainOnFailure drain(queue);
     const Box all{{}, call_.range};
     expect_parts(1);
