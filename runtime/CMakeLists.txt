@@ -9,6 +9,7 @@ add_library(kernelbind_runtime SHARED
   src/error.cpp
   src/host_code.cpp
   src/host_memory.cpp
+  src/jobs.cpp
   src/library_guard.cpp
   src/pinned.cpp
   src/placement.cpp
