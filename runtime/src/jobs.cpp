@@ -14,8 +14,7 @@ struct Backlog {
   std::deque<std::shared_ptr<Job>> jobs;
   std::shared_ptr<Job> last;
   std::shared_ptr<Job> last_on_host;
-  bool has_thread = false;
-  std::condition_variable filled;
+  bool is_active = false;
 };
 
 namespace {
@@ -25,7 +24,10 @@ constexpr std::size_t kLongestBacklog = 1024;
 struct Schedule {
   std::mutex mutex;
   std::condition_variable progress;
-  std::vector<std::shared_ptr<Backlog>> active;  // Those that have a thread.
+  std::condition_variable filled;
+  std::vector<std::shared_ptr<Backlog>> active;   // Those that have work.
+  std::deque<std::shared_ptr<Backlog>> unserved;  // Those of them that no thread has taken yet.
+  std::size_t free_threads = 0;
   std::vector<std::shared_ptr<Failure>> unreported;
 };
 
@@ -75,31 +77,48 @@ void run(Lock& lock, Job& job, Device& device) {
   lock.lock();
 }
 
-void serve(const std::shared_ptr<Backlog>& backlog) {
-  Lock lock(schedule().mutex);
-  while (backlog->filled.wait_for(lock, std::chrono::seconds(1), [&] { return !backlog->jobs.empty(); })) {
-    const std::shared_ptr<Job> job = std::move(backlog->jobs.front());
-    backlog->jobs.pop_front();
-    run(lock, *job, *backlog->device);
+// A thread takes any backlog, so their count follows the work at one time, however many streams come and go.
+void serve() {
+  Schedule& all = schedule();
+  Lock lock(all.mutex);
+  while (all.filled.wait_for(lock, std::chrono::seconds(1), [&] { return !all.unserved.empty(); })) {
+    const std::shared_ptr<Backlog> backlog = std::move(all.unserved.front());
+    all.unserved.pop_front();
+    --all.free_threads;
+    while (!backlog->jobs.empty()) {
+      const std::shared_ptr<Job> job = std::move(backlog->jobs.front());
+      backlog->jobs.pop_front();
+      run(lock, *job, *backlog->device);
+    }
+    backlog->is_active = false;
+    std::erase(all.active, backlog);
+    ++all.free_threads;
   }
-  backlog->has_thread = false;
-  std::erase(schedule().active, backlog);
+  --all.free_threads;
+}
+
+// Each active backlog gets a thread at once, because its jobs may wait for another's.
+void activate(const std::shared_ptr<Backlog>& backlog) {
+  Schedule& all = schedule();
+  if (all.free_threads <= all.unserved.size()) {
+    std::thread(serve).detach();  // Never joined, so that exit does not wait.
+    ++all.free_threads;
+  }
+  all.active.reserve(all.active.size() + 1);
+  all.unserved.push_back(backlog);
+  all.active.push_back(backlog);
+  backlog->is_active = true;
+  all.filled.notify_one();
 }
 
 void append_to(std::shared_ptr<Backlog>& backlog, Device& device, const std::shared_ptr<Job>& job) {
   if (!backlog) backlog = std::make_shared<Backlog>();
   backlog->device = &device;
-  if (!backlog->has_thread) {
-    schedule().active.reserve(schedule().active.size() + 1);
-    std::thread(serve, backlog).detach();  // Never joined, so that exit does not wait.
-    schedule().active.push_back(backlog);
-    backlog->has_thread = true;
-  }
+  if (!backlog->is_active) activate(backlog);
   backlog->jobs.push_back(job);
   backlog->last = job;
   for (const auto& buffer : job->work.buffers) buffer->last_job = job;
   ++unsettled;
-  backlog->filled.notify_one();
 }
 
 }  // namespace
