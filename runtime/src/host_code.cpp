@@ -35,11 +35,6 @@ std::int64_t block_count(const kb_launch_config& config) {
   return std::int64_t{config.grid[0]} * config.grid[1] * config.grid[2];
 }
 
-float thread_count(const kb_launch_config& config) {
-  return static_cast<float>(block_count(config)) *
-         static_cast<float>(config.block[0] * config.block[1] * config.block[2]);
-}
-
 void run_host_code(kb_host_entry entry, const Call& call, const Arguments& arguments, Stream& stream, void* queue,
                    kb_fault* fault) {
   kb_host_call context{call.library, call.kernel, &stream.device, nullptr, queue, fault};

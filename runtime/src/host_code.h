@@ -10,7 +10,6 @@ namespace kbrt {
 // Why no device takes the configuration; empty if it may.
 std::string why_impossible(const kb_launch_config& config);
 std::int64_t block_count(const kb_launch_config& config);
-float thread_count(const kb_launch_config& config);
 
 // All views must lie on the stream's device.
 void run_host_code(kb_host_entry entry, const Call& call, const Arguments& arguments, Stream& stream, void* queue,

@@ -2,7 +2,6 @@
 
 #include "cpu/clock.h"
 #include "cpu/execute.h"
-#include "host_code.h"
 #include "host_memory.h"
 #include "settings.h"
 #include "state.h"
@@ -35,9 +34,7 @@ struct CpuTexture final : Texture {
   kb_texels object{};
 };
 
-float size_of(const Call& call) {
-  return call.is_index_kernel() ? static_cast<float>(volume(call.range)) : thread_count(call.config());
-}
+float size_of(const Call& call) { return static_cast<float>(volume(call.range)); }
 
 // Its work is done when these return, so what is queued becomes a job. The default stream spares short work that
 // detour, which would take longer than the work.
@@ -46,7 +43,7 @@ class CpuStream final : public Stream {
   using Stream::Stream;
 
   void run(const Call& call) override {
-    if (call.buffers.empty() || call.kernel->kind == KB_KIND_HOST) return execute(*this, call);
+    if (call.buffers.empty() || !call.is_index_kernel()) return execute(*this, call);
     const Clock::time_point start = Clock::now();
     execute(*this, call);
     state_of(*call.kernel).wall_nanoseconds = nanoseconds_since(start) / std::max(size_of(call), 1.0f);
@@ -55,11 +52,11 @@ class CpuStream final : public Stream {
   void fill(const Fill& fill) override { fill_in_parallel(fill.to, fill.element); }
 
   bool would_block(const Call& call) const override {
-    // Programs catch a divergent barrier at the call.
-    if (is_default() && call.kernel->kind == KB_KIND_BLOCKS) return false;
+    if (!is_default()) return true;
+    if (!call.is_index_kernel()) return false;  // Programs catch a divergent barrier at the call.
     constexpr float kShortNanoseconds = 2e6;
     const float last = state_of(*call.kernel).wall_nanoseconds;
-    return !is_default() || last == 0 || last * size_of(call) > kShortNanoseconds;
+    return last == 0 || last * size_of(call) > kShortNanoseconds;
   }
   bool would_block(std::int64_t bytes) const override { return !is_default() || bytes > 16 << 20; }
 

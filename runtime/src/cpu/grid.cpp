@@ -43,8 +43,10 @@ void run_grid(const kb_grid& grid) {
   const std::int64_t blocks = block_count(grid.config);
 
   // A block's time may depend on the arguments, so only a launch of few threads trusts the last one's.
-  auto& remembered = state_in<KernelState>(grid.state, [] { return std::make_unique<KernelState>(); }).cpu_nanoseconds;
-  const float threads = thread_count(grid.config);
+  auto& remembered =
+      state_in<std::atomic<float>>(grid.state, [] { return std::make_unique<std::atomic<float>>(0.0f); });
+  const auto& block = grid.config.block;
+  const float threads = static_cast<float>(blocks) * static_cast<float>(block[0] * block[1] * block[2]);
   const float thread_time = remembered.load(std::memory_order_relaxed);
   const bool is_short = thread_time > 0 && threads < 32768 && threads * thread_time < 2 * kWorthAThreadNanoseconds;
   const std::int64_t seats = is_short ? 1 : std::min<std::int64_t>(blocks, settings().threads);
