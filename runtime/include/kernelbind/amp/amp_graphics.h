@@ -71,7 +71,7 @@ class texels {
   texels(const Concurrency::extent<N>& shape, unsigned bits)
       : extent(shape),
         bits_per_scalar_element(checked(bits)),
-        data_length(shape.size() * scalars * bits / 8),
+        data_length(shape.size() * scalars * (bits / 8)),
         view_(in_bytes(shape, scalars * static_cast<int>(bits) / 8)) {}
 
   template <class Other>
