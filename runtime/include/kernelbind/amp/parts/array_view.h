@@ -19,6 +19,10 @@ namespace parts {
 template <class T>
 using subscript = kb::detail::subscript<T>;
 
+// U, but const if T is.
+template <class T, class U>
+using const_like = std::conditional_t<std::is_const_v<T>, const U, U>;
+
 template <class Container, class T>
 concept container_of = requires(Container& container) {
   { container.data() } -> std::convertible_to<T*>;
@@ -51,7 +55,7 @@ template <class T, int N>
 class array_view {
   using plain = std::remove_const_t<T>;
   using range = Concurrency::extent<N>;
-  using source_array = std::conditional_t<std::is_const_v<T>, const array<plain, N>, array<plain, N>>;
+  using source_array = parts::const_like<T, array<plain, N>>;
 
  public:
   static constexpr int rank = N;
@@ -163,7 +167,7 @@ class array_view {
     return array_view<T, M>(shape, moved(0));
   }
 
-  template <class U, class Element = std::conditional_t<std::is_const_v<T>, const U, U>>
+  template <class U, class Element = parts::const_like<T, U>>
   KB_INLINE array_view<Element, 1> reinterpret_as() const {
     const std::size_t bytes = extent.size() * sizeof(T);
     parts::require(is_dense() && bytes % sizeof(U) == 0, "reinterpret_as needs whole elements, with no gaps");
