@@ -80,6 +80,9 @@ class texture : public parts::texels<T, N> {
     graphics::copy(first, last, *this);
   }
 
+  template <class... Where>
+  KB_AMP_NO_MIPMAPS texture(const range& shape, unsigned bits, unsigned levels, const Where&... where);
+
   template <class... Rest>
     requires(N == 1)
   explicit(sizeof...(Rest) == 0) texture(int e0, Rest&&... rest) : texture(range(e0), rest...) {}
@@ -136,6 +139,11 @@ class texture_view : public parts::texels<std::remove_const_t<T>, N, parts::cons
   {
     this->store(i, value);
   }
+
+  KB_AMP_NO_MIPMAPS texture_view(const texture<texel, N>& source, unsigned level, unsigned levels = 1);
+  KB_AMP_NO_MIPMAPS texture_view(const texture_view& source, unsigned level, unsigned levels);
+  KB_AMP_NO_MIPMAPS texel get(const index<N>& i, unsigned level) const;
+  KB_AMP_NO_MIPMAPS void generate_mipmaps() const;
 
   template <int Filter = 0, int Address = 0, class... Arguments>
   KB_AMP_LEFT_OUT("sampling needs a kb::texture, in a KB_KERNEL")

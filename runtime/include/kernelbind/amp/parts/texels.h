@@ -7,6 +7,8 @@
 #include <cuda_fp16.h>
 #endif
 
+#define KB_AMP_NO_MIPMAPS KB_AMP_LEFT_OUT("there are no mipmaps here; keep each level in a texture of its own")
+
 namespace Concurrency::inline KB_BACKEND {
 
 namespace parts {
@@ -58,6 +60,10 @@ class texels {
   KB_INLINE Concurrency::extent<N> get_extent() const { return extent; }
   unsigned get_bits_per_scalar_element() const { return bits_per_scalar_element; }
   unsigned get_data_length() const { return data_length; }
+
+  KB_AMP_NO_MIPMAPS unsigned get_mipmap_levels() const;
+  KB_AMP_NO_MIPMAPS Concurrency::extent<N> get_mipmap_extent(unsigned level) const;
+  KB_AMP_NO_MIPMAPS static const unsigned mipmap_levels;
 
   Concurrency::extent<N> extent;
   unsigned bits_per_scalar_element;
