@@ -34,7 +34,6 @@ KB_AMP_BOTH(erf) KB_AMP_BOTH(erfc) KB_AMP_BOTH(erfcinv) KB_AMP_BOTH(erfinv) KB_A
 KB_AMP_BOTH(fdim) KB_AMP_BOTH(fma) KB_AMP_BOTH(hypot) KB_AMP_BOTH(ilogb) KB_AMP_BOTH(log1p) KB_AMP_BOTH(logb)
 KB_AMP_BOTH(nearbyint) KB_AMP_BOTH(nextafter) KB_AMP_BOTH(rcbrt) KB_AMP_BOTH(remainder) KB_AMP_BOTH(remquo)
 KB_AMP_BOTH(scalbn) KB_AMP_BOTH(sinpi) KB_AMP_BOTH(tgamma)
-// clang-format on
 
 // Templates, so that the C library's function of the same name is preferred where both are visible.
 #define KB_AMP_OWN(name, parameters, float_parameters, ...) \
@@ -47,20 +46,17 @@ KB_AMP_BOTH(scalbn) KB_AMP_BOTH(sinpi) KB_AMP_BOTH(tgamma)
     return __VA_ARGS__;                                     \
   }
 
-                    KB_AMP_OWN(phi, (Real x), (float x), ::erfc(x* Real(-0.70710678118654752)) / 2)
-                        KB_AMP_OWN(probit, (Real x), (float x), ::erfcinv(2 * x) * Real(-1.4142135623730950))
-                            KB_AMP_OWN(tanpi, (Real x), (float x), ::sinpi(x) / ::cospi(x))
-                                KB_AMP_OWN(scalb, (Real x, Real y), (float x, float y), x* ::exp2(y))
-                                    KB_AMP_OWN(lgamma, (Real x, int* sign), (float x, int* sign),
-                                               (*sign = x < 0 && ::fmod(::floor(x), Real(2)) != 0 ? -1 : 1,
-                                                ::lgamma(x)))
-
+KB_AMP_OWN(phi, (Real x), (float x), ::erfc(x * Real(-0.70710678118654752)) / 2)
+KB_AMP_OWN(probit, (Real x), (float x), ::erfcinv(2 * x) * Real(-1.4142135623730950))
+KB_AMP_OWN(tanpi, (Real x), (float x), ::sinpi(x) / ::cospi(x))
+KB_AMP_OWN(scalb, (Real x, Real y), (float x, float y), x * ::exp2(y))
+KB_AMP_OWN(lgamma, (Real x, int* sign), (float x, int* sign),
+           (*sign = x < 0 && ::fmod(::floor(x), Real(2)) != 0 ? -1 : 1, ::lgamma(x)))
 #undef KB_AMP_OWN
 
-                                        KB_INLINE double nan(int /*payload*/) {
-  return std::numeric_limits<double>::quiet_NaN();
-}
+KB_INLINE double nan(int /*payload*/) { return std::numeric_limits<double>::quiet_NaN(); }
 KB_INLINE float nanf(int /*payload*/) { return std::numeric_limits<float>::quiet_NaN(); }
+// clang-format on
 
 template <class Real>
 KB_INLINE int fpclassify(Real x) {

@@ -92,10 +92,12 @@ struct swizzled {
   KB_AMP_UPDATE(%)
   KB_AMP_UPDATE(&)
   KB_AMP_UPDATE(|)
-  KB_AMP_UPDATE(^) KB_AMP_UPDATE(<<) KB_AMP_UPDATE(>>)
+  KB_AMP_UPDATE(^)
+  KB_AMP_UPDATE(<<)
+  KB_AMP_UPDATE(>>)
 #undef KB_AMP_UPDATE
 
-      graphics::vector_of<T, N>& whole;
+  graphics::vector_of<T, N>& whole;
 };
 
 }  // namespace parts
@@ -149,12 +151,12 @@ class KB_ANNOTATE("kb::vector") vector_of : public parts::components<T, N> {
   KB_AMP_EACH(%)
   KB_AMP_EACH(&)
   KB_AMP_EACH(|)
-  KB_AMP_EACH(^) KB_AMP_EACH(<<) KB_AMP_EACH(>>)
+  KB_AMP_EACH(^)
+  KB_AMP_EACH(<<)
+  KB_AMP_EACH(>>)
 #undef KB_AMP_EACH
 
-      KB_INLINE vector_of operator-() const {
-    return *this * static_cast<T>(-1);
-  }
+  KB_INLINE vector_of operator-() const { return *this * static_cast<T>(-1); }
   KB_INLINE vector_of operator~() const { return *this ^ ~T(); }
   KB_INLINE vector_of& operator++() { return *this += T(1); }
   KB_INLINE vector_of& operator--() { return *this -= T(1); }
@@ -221,7 +223,11 @@ KB_AMP_VECTORS(unorm, _)
 namespace direct3d {
 using graphics::uint;
 KB_AMP_VECTORS(int, )
-KB_AMP_VECTORS(uint, ) KB_AMP_VECTORS(float, ) KB_AMP_VECTORS(double, ) KB_AMP_VECTORS(norm, ) KB_AMP_VECTORS(unorm, )
+KB_AMP_VECTORS(uint, )
+KB_AMP_VECTORS(float, )
+KB_AMP_VECTORS(double, )
+KB_AMP_VECTORS(norm, )
+KB_AMP_VECTORS(unorm, )
 }  // namespace direct3d
 
 #undef KB_AMP_VECTORS
