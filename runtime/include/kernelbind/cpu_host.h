@@ -8,7 +8,7 @@
   ::kb::detail::launcher([&](const ::kb::detail::launch_config& kb_config, auto... kb_arguments) {                \
     ::kb::detail::launch_blocks(#__VA_ARGS__, kb_config, [&, kb_arguments...] { __VA_ARGS__(kb_arguments...); }); \
   })
-#define KB_DYNAMIC_SHARED (::kb::emulation::dynamic_shared())
+#define KB_DYNAMIC_SHARED (::kb::detail::emulation::dynamic_shared())
 
 namespace kb::inline KB_BACKEND {
 

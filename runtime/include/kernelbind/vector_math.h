@@ -10,7 +10,7 @@
 #include <cmath>
 #include <type_traits>
 
-namespace kb::vectors {
+namespace kb::inline KB_BACKEND::detail::vectors {
 
 template <class V>
 inline constexpr int width = 0;
@@ -85,32 +85,32 @@ KB_INLINE V each(Function f, Operands... operands) {
   return result;
 }
 
-}  // namespace kb::vectors
+}  // namespace kb::inline KB_BACKEND::detail::vectors
 
 // NOLINTBEGIN(bugprone-macro-parentheses): kind is a concept and op is an operator.
-#define KB_UNARY(kind, name, result)                                                  \
-  template <kb::vectors::kind V>                                                      \
-  KB_INLINE V name(V v) {                                                             \
-    return kb::vectors::each<V>([](kb::vectors::element<V> x) { return result; }, v); \
+#define KB_UNARY(kind, name, result)                                                                  \
+  template <kb::detail::vectors::kind V>                                                              \
+  KB_INLINE V name(V v) {                                                                             \
+    return kb::detail::vectors::each<V>([](kb::detail::vectors::element<V> x) { return result; }, v); \
   }
 
 #define KB_BINARY(kind, name, result)                                                                              \
-  template <kb::vectors::kind V, kb::vectors::operand<V> T>                                                        \
+  template <kb::detail::vectors::kind V, kb::detail::vectors::operand<V> T>                                        \
   KB_INLINE V name(V left, T right) {                                                                              \
-    return kb::vectors::each<V>([](kb::vectors::element<V> a, kb::vectors::element<V> b) { return result; }, left, \
-                                right);                                                                            \
+    return kb::detail::vectors::each<V>(                                                                           \
+        [](kb::detail::vectors::element<V> a, kb::detail::vectors::element<V> b) { return result; }, left, right); \
   }                                                                                                                \
-  template <kb::vectors::kind V, kb::vectors::operand<V> T>                                                        \
-    requires(!kb::vectors::any<T>)                                                                                 \
+  template <kb::detail::vectors::kind V, kb::detail::vectors::operand<V> T>                                        \
+    requires(!kb::detail::vectors::any<T>)                                                                         \
   KB_INLINE V name(T left, V right) {                                                                              \
-    return name(kb::vectors::spread<V>(left), right);                                                              \
+    return name(kb::detail::vectors::spread<V>(left), right);                                                      \
   }
 
-#define KB_OPERATOR(kind, op)                               \
-  KB_BINARY(kind, operator op, a op b)                      \
-  template <kb::vectors::kind V, kb::vectors::operand<V> T> \
-  KB_INLINE V& operator op## = (V & left, T right) {        \
-    return left = left op right;                            \
+#define KB_OPERATOR(kind, op)                                               \
+  KB_BINARY(kind, operator op, a op b)                                      \
+  template <kb::detail::vectors::kind V, kb::detail::vectors::operand<V> T> \
+  KB_INLINE V& operator op## = (V & left, T right) {                        \
+    return left = left op right;                                            \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -148,46 +148,46 @@ KB_BINARY(real, fmod, std::fmod(a, b))
 #undef KB_UNARY
 
 /// Whether all elements are equal. C++20 derives != from it.
-template <kb::vectors::any V>
+template <kb::detail::vectors::any V>
 KB_INLINE bool operator==(V a, V b) {
   bool equal = a.x == b.x && a.y == b.y;
-  if constexpr (kb::vectors::width<V> > 2) equal = equal && a.z == b.z;
-  if constexpr (kb::vectors::width<V> > 3) equal = equal && a.w == b.w;
+  if constexpr (kb::detail::vectors::width<V> > 2) equal = equal && a.z == b.z;
+  if constexpr (kb::detail::vectors::width<V> > 3) equal = equal && a.w == b.w;
   return equal;
 }
 
-template <kb::vectors::any V>
-KB_INLINE kb::vectors::element<V> dot(V a, V b) {
-  kb::vectors::element<V> sum = a.x * b.x + a.y * b.y;
-  if constexpr (kb::vectors::width<V> > 2) sum += a.z * b.z;
-  if constexpr (kb::vectors::width<V> > 3) sum += a.w * b.w;
+template <kb::detail::vectors::any V>
+KB_INLINE kb::detail::vectors::element<V> dot(V a, V b) {
+  kb::detail::vectors::element<V> sum = a.x * b.x + a.y * b.y;
+  if constexpr (kb::detail::vectors::width<V> > 2) sum += a.z * b.z;
+  if constexpr (kb::detail::vectors::width<V> > 3) sum += a.w * b.w;
   return sum;
 }
 
-template <kb::vectors::with_sign V>
-  requires(kb::vectors::width<V> == 3)
+template <kb::detail::vectors::with_sign V>
+  requires(kb::detail::vectors::width<V> == 3)
 KB_INLINE V cross(V a, V b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-template <kb::vectors::real V>
-KB_INLINE kb::vectors::element<V> length(V v) {
+template <kb::detail::vectors::real V>
+KB_INLINE kb::detail::vectors::element<V> length(V v) {
   return std::sqrt(dot(v, v));
 }
 
-template <kb::vectors::real V>
-KB_INLINE kb::vectors::element<V> distance(V a, V b) {
+template <kb::detail::vectors::real V>
+KB_INLINE kb::detail::vectors::element<V> distance(V a, V b) {
   return length(a - b);
 }
 
 /// The unit vector along v. A zero vector gives NaNs.
-template <kb::vectors::real V>
+template <kb::detail::vectors::real V>
 KB_INLINE V normalize(V v) {
   return v * rsqrt(dot(v, v));
 }
 
 /// Mirrors a direction in the surface that has this unit normal.
-template <kb::vectors::real V>
+template <kb::detail::vectors::real V>
 KB_INLINE V reflect(V direction, V normal) {
   return direction - 2 * dot(direction, normal) * normal;
 }
@@ -195,27 +195,27 @@ KB_INLINE V reflect(V direction, V normal) {
 // Scalars use the standard's lerp, which some <math.h> make global anyway.
 using std::lerp;
 
-template <kb::vectors::real V, kb::vectors::operand<V> T>
+template <kb::detail::vectors::real V, kb::detail::vectors::operand<V> T>
 KB_INLINE V lerp(V from, V to, T t) {
   return from + (to - from) * t;
 }
 
 /// Limits a value, or each element, to [low, high]. NaN gives low.
-template <kb::vectors::any V, kb::vectors::operand<V> Low, kb::vectors::operand<V> High>
+template <kb::detail::vectors::any V, kb::detail::vectors::operand<V> Low, kb::detail::vectors::operand<V> High>
 KB_INLINE V clamp(V v, Low low, High high) {
   return min(max(v, low), high);
 }
 
 // After `using namespace std`, the standard's templates would beat the general forms above. These beat them in turn.
-template <kb::vectors::any V>
+template <kb::detail::vectors::any V>
 KB_INLINE V min(const V& a, const V& b) {
   return ::min<V, V>(a, b);
 }
-template <kb::vectors::any V>
+template <kb::detail::vectors::any V>
 KB_INLINE V max(const V& a, const V& b) {
   return ::max<V, V>(a, b);
 }
-template <kb::vectors::any V>
+template <kb::detail::vectors::any V>
 KB_INLINE V clamp(const V& v, const V& low, const V& high) {
   return min(max(v, low), high);
 }
@@ -225,7 +225,7 @@ KB_INLINE int clamp(int x, int low, int high) { return min(max(x, low), high); }
 KB_INLINE unsigned clamp(unsigned x, unsigned low, unsigned high) { return min(max(x, low), high); }
 
 /// Limits each element to [0, 1]. NaN gives 0.
-template <kb::vectors::real V>
+template <kb::detail::vectors::real V>
 KB_INLINE V saturate(V v) {
   return clamp(v, 0, 1);
 }

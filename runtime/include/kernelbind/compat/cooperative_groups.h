@@ -13,7 +13,7 @@ class thread_group {
  public:
   KB_BLOCK_LEVEL unsigned long long num_threads() const { return threads(); }
   KB_BLOCK_LEVEL unsigned long long size() const { return threads(); }
-  KB_BLOCK_LEVEL unsigned long long thread_rank() const { return kb::emulation::thread_rank() % threads(); }
+  KB_BLOCK_LEVEL unsigned long long thread_rank() const { return kb::detail::emulation::thread_rank() % threads(); }
   KB_WAITS void sync(KB_CALL_SITE) const { tile_ == 0 ? __syncthreads(file, line) : __syncwarp(mask(), file, line); }
 
  protected:
@@ -21,7 +21,7 @@ class thread_group {
   explicit thread_group(unsigned tile) : tile_(tile) {}
 
   unsigned threads() const { return tile_ == 0 ? blockDim.x * blockDim.y * blockDim.z : tile_; }
-  unsigned first_lane() const { return kb::emulation::thread_rank() % 32 / tile_ * tile_; }
+  unsigned first_lane() const { return kb::detail::emulation::thread_rank() % 32 / tile_ * tile_; }
   unsigned mask() const { return ~0U >> (32 - tile_) << first_lane(); }
 
  private:
@@ -38,7 +38,7 @@ class thread_block : public thread_group {
  public:
   KB_BLOCK_LEVEL static unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
   KB_BLOCK_LEVEL static unsigned size() { return num_threads(); }
-  KB_BLOCK_LEVEL static unsigned thread_rank() { return kb::emulation::thread_rank(); }
+  KB_BLOCK_LEVEL static unsigned thread_rank() { return kb::detail::emulation::thread_rank(); }
   KB_BLOCK_LEVEL static dim3 group_index() { return blockIdx; }
   KB_BLOCK_LEVEL static dim3 thread_index() { return threadIdx; }
   KB_BLOCK_LEVEL static dim3 dim_threads() { return blockDim; }
@@ -56,7 +56,7 @@ KB_BLOCK_LEVEL inline thread_block this_thread_block() { return {}; }
 template <unsigned Size, class Parent = void>
 class thread_block_tile : public thread_group {
   static_assert(Size > 0 && Size <= 32 && (Size & (Size - 1)) == 0, "cooperative_groups: the CPU's tiles fit a warp");
-  using kind = kb::emulation::shuffle_kind;
+  using kind = kb::detail::emulation::shuffle_kind;
 
  public:
   template <class Other>
@@ -65,25 +65,25 @@ class thread_block_tile : public thread_group {
 
   KB_BLOCK_LEVEL static constexpr unsigned num_threads() { return Size; }
   KB_BLOCK_LEVEL static constexpr unsigned size() { return Size; }
-  KB_BLOCK_LEVEL static unsigned thread_rank() { return kb::emulation::thread_rank() % Size; }
+  KB_BLOCK_LEVEL static unsigned thread_rank() { return kb::detail::emulation::thread_rank() % Size; }
   KB_BLOCK_LEVEL unsigned meta_group_rank() const { return position_; }
   KB_BLOCK_LEVEL unsigned meta_group_size() const { return count_; }
 
   template <class T>
   KB_WAITS T shfl(T value, int rank, KB_CALL_SITE) const {
-    return kb::emulation::shuffle(kind::direct, mask(), value, static_cast<unsigned>(rank), Size, file, line);
+    return kb::detail::emulation::shuffle(kind::direct, mask(), value, static_cast<unsigned>(rank), Size, file, line);
   }
   template <class T>
   KB_WAITS T shfl_up(T value, unsigned delta, KB_CALL_SITE) const {
-    return kb::emulation::shuffle(kind::up, mask(), value, delta, Size, file, line);
+    return kb::detail::emulation::shuffle(kind::up, mask(), value, delta, Size, file, line);
   }
   template <class T>
   KB_WAITS T shfl_down(T value, unsigned delta, KB_CALL_SITE) const {
-    return kb::emulation::shuffle(kind::down, mask(), value, delta, Size, file, line);
+    return kb::detail::emulation::shuffle(kind::down, mask(), value, delta, Size, file, line);
   }
   template <class T>
   KB_WAITS T shfl_xor(T value, unsigned lane_mask, KB_CALL_SITE) const {
-    return kb::emulation::shuffle(kind::butterfly, mask(), value, lane_mask, Size, file, line);
+    return kb::detail::emulation::shuffle(kind::butterfly, mask(), value, lane_mask, Size, file, line);
   }
 
   KB_WAITS int any(int predicate, KB_CALL_SITE) const { return __any_sync(mask(), predicate, file, line); }

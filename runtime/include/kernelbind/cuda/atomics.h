@@ -10,7 +10,7 @@
 #include <atomic>
 #endif
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 #ifdef __ATOMIC_RELAXED
 // The part of std::atomic_ref that is used below.
@@ -92,15 +92,15 @@ inline unsigned count_down(unsigned* address, unsigned limit) {
   return update(address, [limit](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 // Overloads and not templates, so that they rank against a user's own as CUDA's do.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define KB_ATOMIC(name, T, call) \
-  KB_DEVICE_ONLY inline T name(T* address, T value) { return kb::emulation::call; }
-#define KB_ATOMIC_CAS(name, T)                                        \
-  KB_DEVICE_ONLY inline T name(T* address, T expected, T value) {     \
-    return kb::emulation::compare_and_swap(address, expected, value); \
+  KB_DEVICE_ONLY inline T name(T* address, T value) { return kb::detail::emulation::call; }
+#define KB_ATOMIC_CAS(name, T)                                                \
+  KB_DEVICE_ONLY inline T name(T* address, T expected, T value) {             \
+    return kb::detail::emulation::compare_and_swap(address, expected, value); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -132,7 +132,7 @@ inline unsigned count_down(unsigned* address, unsigned limit) {
   KB_ATOMIC(atomicSub##scope, unsigned, atomically(address).fetch_sub(value)) \
   KB_ATOMIC(atomicInc##scope, unsigned, count_up(address, value))             \
   KB_ATOMIC(atomicDec##scope, unsigned, count_down(address, value))           \
-  KB_DEVICE_ONLY inline void __threadfence##scope() { kb::emulation::fence(); }
+  KB_DEVICE_ONLY inline void __threadfence##scope() { kb::detail::emulation::fence(); }
 
 KB_ATOMICS()
 KB_ATOMICS(_block)

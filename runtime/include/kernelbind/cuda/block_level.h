@@ -18,7 +18,7 @@
 [[maybe_unused]] KB_BLOCK_LEVEL static thread_local dim3 gridDim;
 KB_BLOCK_LEVEL inline constexpr int warpSize = 32;
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 [[maybe_unused]] static thread_local kb_block* current_block;
 // Whether the running thread has waited. The loop that started it has then moved on without it.
@@ -57,17 +57,19 @@ struct dynamic_shared {
   }
 };
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
-[[maybe_unused]] KB_WAITS static inline void __syncthreads(KB_CALL_SITE) { kb::emulation::barrier(false, file, line); }
+[[maybe_unused]] KB_WAITS static inline void __syncthreads(KB_CALL_SITE) {
+  kb::detail::emulation::barrier(false, file, line);
+}
 [[maybe_unused]] KB_WAITS static inline int __syncthreads_count(int predicate, KB_CALL_SITE) {
-  return kb::emulation::barrier(predicate != 0, file, line);
+  return kb::detail::emulation::barrier(predicate != 0, file, line);
 }
 [[maybe_unused]] KB_WAITS static inline int __syncthreads_and(int predicate, KB_CALL_SITE) {
-  return kb::emulation::barrier(predicate == 0, file, line) == 0;
+  return kb::detail::emulation::barrier(predicate == 0, file, line) == 0;
 }
 [[maybe_unused]] KB_WAITS static inline int __syncthreads_or(int predicate, KB_CALL_SITE) {
-  return kb::emulation::barrier(predicate != 0, file, line) != 0;
+  return kb::detail::emulation::barrier(predicate != 0, file, line) != 0;
 }
 
 #ifdef KB_PARSE

@@ -6,7 +6,7 @@
 #include <kernelbind/cuda/vectors.h>
 #include <kernelbind/detail/config.h>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // The types for which CUDA has overloads.
 template <class T>
@@ -15,15 +15,15 @@ concept hintable = one_of<T, char, signed char, short, int, long, long long, uns
                           longlong2, uchar2, uchar4, ushort2, ushort4, uint2, uint4, ulonglong2, float2, float4,
                           double2, __half, __half2, __nv_bfloat16, __nv_bfloat162>;
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 #define KB_HINTED_LOAD(name)                       \
-  template <kb::emulation::hintable T>             \
+  template <kb::detail::emulation::hintable T>     \
   KB_DEVICE_ONLY inline T name(const T* address) { \
     return *address;                               \
   }
 #define KB_HINTED_STORE(name)                                                  \
-  template <kb::emulation::hintable T>                                         \
+  template <kb::detail::emulation::hintable T>                                 \
   KB_DEVICE_ONLY inline void name(T* address, std::type_identity_t<T> value) { \
     *address = value;                                                          \
   }

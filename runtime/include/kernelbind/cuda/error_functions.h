@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 inline constexpr double sqrt_two = 1.41421356237309504880;
 inline constexpr double half_sqrt_pi = 0.88622692545275801365;
@@ -44,31 +44,32 @@ inline double tail_inverse(double p) {
   return x;
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
-inline double erfcx(double x) { return kb::emulation::scaled_erfc(x); }
+inline double erfcx(double x) { return kb::detail::emulation::scaled_erfc(x); }
 
 inline double erfinv(double y) {
-  return fabs(y) <= 0.5 ? kb::emulation::central_inverse(y) : copysign(kb::emulation::tail_inverse(1 - fabs(y)), y);
+  return fabs(y) <= 0.5 ? kb::detail::emulation::central_inverse(y)
+                        : copysign(kb::detail::emulation::tail_inverse(1 - fabs(y)), y);
 }
 
 inline double erfcinv(double p) {
-  if (p < 0.5) return kb::emulation::tail_inverse(p);
-  return p > 1.5 ? -kb::emulation::tail_inverse(2 - p) : kb::emulation::central_inverse(1 - p);
+  if (p < 0.5) return kb::detail::emulation::tail_inverse(p);
+  return p > 1.5 ? -kb::detail::emulation::tail_inverse(2 - p) : kb::detail::emulation::central_inverse(1 - p);
 }
 
 inline double normcdf(double x) {
-  const double z = -x / kb::emulation::sqrt_two;
+  const double z = -x / kb::detail::emulation::sqrt_two;
   // Far out, erfc would magnify the rounding of z.
-  return x < -1 ? erfcx(z) / 2 * kb::emulation::exp_of_square(-x, -0.5) : erfc(z) / 2;
+  return x < -1 ? erfcx(z) / 2 * kb::detail::emulation::exp_of_square(-x, -0.5) : erfc(z) / 2;
 }
 
-inline double normcdfinv(double p) { return p == 0.5 ? 0 : -kb::emulation::sqrt_two * erfcinv(2 * p); }
+inline double normcdfinv(double p) { return p == 0.5 ? 0 : -kb::detail::emulation::sqrt_two * erfcinv(2 * p); }
 
 inline float erfcxf(float x) { return static_cast<float>(erfcx(static_cast<double>(x))); }
 inline float erfinvf(float y) { return static_cast<float>(erfinv(static_cast<double>(y))); }
 inline float erfcinvf(float p) { return static_cast<float>(erfcinv(static_cast<double>(p))); }
-inline float normcdff(float x) { return kb::emulation::normal_cdf(x); }
+inline float normcdff(float x) { return kb::detail::emulation::normal_cdf(x); }
 inline float normcdfinvf(float p) { return static_cast<float>(normcdfinv(static_cast<double>(p))); }
 
 inline float erfcx(float x) { return erfcxf(x); }

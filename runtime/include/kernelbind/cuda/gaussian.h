@@ -11,7 +11,7 @@
 #define KB_EXPF expf
 #endif
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 constexpr float magnitude_of(float x) { return reinterpret<float>(bits_of(x) & 0x7fffffff); }
 
@@ -59,6 +59,6 @@ inline float normal_cdf(float x) {
   return a < 0.7f ? 0.5f + central_erf(x * sqrt_half) / 2 : outer;
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 #undef KB_EXPF

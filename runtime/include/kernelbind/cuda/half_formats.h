@@ -4,7 +4,7 @@
 #include <kernelbind/cuda/rounding.h>
 #include <kernelbind/cuda/scalar.h>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // What the GPU makes of every NaN, in both formats.
 inline constexpr unsigned canonical_nan = 0x7fff;
@@ -69,4 +69,4 @@ inline unsigned short encode(T x) {
   }
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation

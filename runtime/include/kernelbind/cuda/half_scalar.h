@@ -14,8 +14,8 @@ struct KB_HALF {
 
   // CUDA has a constructor for each type. With those, Clang would try every conversion below against every one of them
   // at each copy, which doubles the time to parse a small kernel.
-  template <kb::emulation::number T>
-  KB_HALF(T x) : bits_(kb::emulation::encode<KB_FORMAT>(+x)) {}
+  template <kb::detail::emulation::number T>
+  KB_HALF(T x) : bits_(kb::detail::emulation::encode<KB_FORMAT>(+x)) {}
 
   // CUDA has no assignment from long, so that is ambiguous here too.
   KB_HALF& operator=(KB_RAW raw) { return *this = KB_HALF(raw); }
@@ -47,7 +47,7 @@ struct KB_HALF {
  private:
   template <class Integer>
   Integer truncated() const {
-    return kb::emulation::to_integer<Integer, kb::emulation::rounding::rz>(KB_FORMAT::decode(bits_));
+    return kb::detail::emulation::to_integer<Integer, kb::detail::emulation::rounding::rz>(KB_FORMAT::decode(bits_));
   }
 
   unsigned short bits_;
@@ -64,13 +64,13 @@ inline KB_HALF KB_NAMED(__double2, )(double x) { return x; }
 inline signed char KB_NAMED(__, 2char_rz)(KB_HALF x) { return x; }
 inline unsigned char KB_NAMED(__, 2uchar_rz)(KB_HALF x) { return x; }
 
-#define KB_TO_HALF(where, name, T, mode)                                               \
-  where inline KB_HALF KB_NAMED(__##name##2, _##mode)(T x) {                           \
-    return KB_RAW{kb::emulation::encode<KB_FORMAT, kb::emulation::rounding::mode>(x)}; \
+#define KB_TO_HALF(where, name, T, mode)                                                               \
+  where inline KB_HALF KB_NAMED(__##name##2, _##mode)(T x) {                                           \
+    return KB_RAW{kb::detail::emulation::encode<KB_FORMAT, kb::detail::emulation::rounding::mode>(x)}; \
   }
-#define KB_FROM_HALF(where, name, T, mode)                                        \
-  where inline T KB_NAMED(__, 2##name##_##mode)(KB_HALF x) {                      \
-    return kb::emulation::to_integer<T, kb::emulation::rounding::mode, float>(x); \
+#define KB_FROM_HALF(where, name, T, mode)                                                        \
+  where inline T KB_NAMED(__, 2##name##_##mode)(KB_HALF x) {                                      \
+    return kb::detail::emulation::to_integer<T, kb::detail::emulation::rounding::mode, float>(x); \
   }
 #define KB_INTEGER_CONVERSIONS(name, T)               \
   KB_TO_HALF(, name, T, rn)                           \
@@ -105,7 +105,7 @@ KB_INTEGER_CONVERSIONS(ull, unsigned long long)
 #define KB_ARITHMETIC_AND_VARIANTS(name, op)                            \
   KB_ARITHMETIC(name, op)                                               \
   inline KB_HALF name##_rn(KB_HALF a, KB_HALF b) { return name(a, b); } \
-  inline KB_HALF name##_sat(KB_HALF a, KB_HALF b) { return kb::emulation::saturate(name(a, b)); }
+  inline KB_HALF name##_sat(KB_HALF a, KB_HALF b) { return kb::detail::emulation::saturate(name(a, b)); }
 
 // If an operand is NaN, the plain function is false and the one that ends in u ("unordered") is true.
 #define KB_COMPARISON(name, op)                                                                            \
@@ -114,10 +114,10 @@ KB_INTEGER_CONVERSIONS(ull, unsigned long long)
   inline bool name##u(KB_HALF a, KB_HALF b) { return operator op(a, b) || __hisnan(a) || __hisnan(b); }
 // NOLINTEND(bugprone-macro-parentheses)
 
-inline bool __hisnan(KB_HALF x) { return kb::emulation::is_nan<float>(x); }
+inline bool __hisnan(KB_HALF x) { return kb::detail::emulation::is_nan<float>(x); }
 inline int __hisinf(KB_HALF x) {
   const float value = x;
-  return (value == kb::emulation::infinity<float>)-(value == -kb::emulation::infinity<float>);
+  return (value == kb::detail::emulation::infinity<float>)-(value == -kb::detail::emulation::infinity<float>);
 }
 
 KB_ARITHMETIC_AND_VARIANTS(__hadd, +)
@@ -152,8 +152,8 @@ inline KB_HALF operator--(KB_HALF& x, int) {
   return old;
 }
 
-inline KB_HALF __hmin(KB_HALF a, KB_HALF b) { return kb::emulation::lesser<float>(a, b); }
-inline KB_HALF __hmax(KB_HALF a, KB_HALF b) { return kb::emulation::greater<float>(a, b); }
+inline KB_HALF __hmin(KB_HALF a, KB_HALF b) { return kb::detail::emulation::lesser<float>(a, b); }
+inline KB_HALF __hmax(KB_HALF a, KB_HALF b) { return kb::detail::emulation::greater<float>(a, b); }
 inline KB_HALF __hmin_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? __hadd(a, b) : __hmin(a, b); }
 inline KB_HALF __hmax_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? __hadd(a, b) : __hmax(a, b); }
 

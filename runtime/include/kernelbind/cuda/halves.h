@@ -16,7 +16,7 @@ struct __nv_bfloat16;
 #define KB_PAIR __half2
 #define KB_RAW __half_raw
 #define KB_OTHER_HALF __nv_bfloat16
-#define KB_FORMAT kb::emulation::binary16
+#define KB_FORMAT kb::detail::emulation::binary16
 #define KB_DEVICE_ONLY_IF_BFLOAT16
 #include <kernelbind/cuda/half_scalar.h>
 
@@ -34,7 +34,7 @@ struct __nv_bfloat16;
 #define KB_PAIR __nv_bfloat162
 #define KB_RAW __nv_bfloat16_raw
 #define KB_OTHER_HALF __half
-#define KB_FORMAT kb::emulation::brain16
+#define KB_FORMAT kb::detail::emulation::brain16
 #define KB_DEVICE_ONLY_IF_BFLOAT16 KB_DEVICE_ONLY
 #include <kernelbind/cuda/half_scalar.h>
 
@@ -61,10 +61,10 @@ inline __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 both) { return {both, b
 // There is no bfloat16 form here because CUDA has it only from compute capability 8.0.
 KB_DEVICE_ONLY inline __half __hfma(__half a, __half b, __half c) {
   const double product = static_cast<double>(__half2float(a)) * __half2float(b);
-  return kb::emulation::sum<kb::emulation::rounding::odd>(product, __half2float(c));
+  return kb::detail::emulation::sum<kb::detail::emulation::rounding::odd>(product, __half2float(c));
 }
 KB_DEVICE_ONLY inline __half __hfma_sat(__half a, __half b, __half c) {
-  return kb::emulation::saturate(__hfma(a, b, c));
+  return kb::detail::emulation::saturate(__hfma(a, b, c));
 }
 KB_DEVICE_ONLY inline __half2 __hfma2(__half2 a, __half2 b, __half2 c) {
   return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};

@@ -65,24 +65,24 @@ KB_MEMORY_API cudaError_t cudaMemsetAsync(void* to, int byte, std::size_t bytes,
   return cudaMemset(to, byte, bytes);
 }
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // The bytes of a variable from `offset`, if it has that many. Otherwise the call fails, as it would on a GPU.
 template <class T>
 char* part_of(const T& symbol, std::size_t offset, std::size_t bytes) {
   if (offset > sizeof symbol || bytes > sizeof symbol - offset) {
-    detail::fail(KB_ERROR_DEVICE, "a copy of %zu bytes at offset %zu does not fit a variable of %zu", bytes, offset,
-                 sizeof symbol);
+    fail(KB_ERROR_DEVICE, "a copy of %zu bytes at offset %zu does not fit a variable of %zu", bytes, offset,
+         sizeof symbol);
   }
   return const_cast<char*>(reinterpret_cast<const char*>(&symbol)) + offset;
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 template <class T>
 KB_MEMORY_API cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, std::size_t bytes,
                                              std::size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return cudaMemcpy(kb::emulation::part_of(symbol, offset, bytes), from, bytes, kind);
+  return cudaMemcpy(kb::detail::emulation::part_of(symbol, offset, bytes), from, bytes, kind);
 }
 template <class T>
 KB_MEMORY_API cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, std::size_t bytes,
@@ -93,7 +93,7 @@ KB_MEMORY_API cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* f
 template <class T>
 KB_MEMORY_API cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, std::size_t bytes, std::size_t offset = 0,
                                                cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return cudaMemcpy(to, kb::emulation::part_of(symbol, offset, bytes), bytes, kind);
+  return cudaMemcpy(to, kb::detail::emulation::part_of(symbol, offset, bytes), bytes, kind);
 }
 
 #undef KB_MEMORY_API

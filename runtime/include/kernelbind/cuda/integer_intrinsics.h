@@ -6,7 +6,7 @@
 
 #include <bit>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // Swaps each group of bits that the mask selects with its upper neighbour.
 constexpr unsigned swap_groups(unsigned x, unsigned mask, int width) {
@@ -17,7 +17,7 @@ constexpr unsigned long long joined(unsigned low, unsigned high) {
   return static_cast<unsigned long long>(high) << 32 | low;
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 KB_DEVICE_ONLY inline int __popc(unsigned x) { return std::popcount(x); }
 KB_DEVICE_ONLY inline int __popcll(unsigned long long x) { return std::popcount(x); }
@@ -29,15 +29,15 @@ KB_DEVICE_ONLY inline int __ffsll(long long x) {
 }
 
 KB_DEVICE_ONLY inline unsigned __brev(unsigned x) {
-  x = kb::emulation::swap_groups(x, 0x55555555, 1);
-  x = kb::emulation::swap_groups(x, 0x33333333, 2);
-  x = kb::emulation::swap_groups(x, 0x0f0f0f0f, 4);
-  x = kb::emulation::swap_groups(x, 0x00ff00ff, 8);
-  return kb::emulation::swap_groups(x, 0x0000ffff, 16);
+  x = kb::detail::emulation::swap_groups(x, 0x55555555, 1);
+  x = kb::detail::emulation::swap_groups(x, 0x33333333, 2);
+  x = kb::detail::emulation::swap_groups(x, 0x0f0f0f0f, 4);
+  x = kb::detail::emulation::swap_groups(x, 0x00ff00ff, 8);
+  return kb::detail::emulation::swap_groups(x, 0x0000ffff, 16);
 }
 
 KB_DEVICE_ONLY inline unsigned long long __brevll(unsigned long long x) {
-  return kb::emulation::joined(__brev(static_cast<unsigned>(x >> 32)), __brev(static_cast<unsigned>(x)));
+  return kb::detail::emulation::joined(__brev(static_cast<unsigned>(x >> 32)), __brev(static_cast<unsigned>(x)));
 }
 
 KB_DEVICE_ONLY inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
@@ -50,10 +50,10 @@ KB_DEVICE_ONLY inline unsigned __byte_perm(unsigned low, unsigned high, unsigned
 }
 
 KB_DEVICE_ONLY inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
-  return static_cast<unsigned>(kb::emulation::joined(low, high) << (shift < 32 ? shift : 32) >> 32);
+  return static_cast<unsigned>(kb::detail::emulation::joined(low, high) << (shift < 32 ? shift : 32) >> 32);
 }
 KB_DEVICE_ONLY inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
-  return static_cast<unsigned>(kb::emulation::joined(low, high) >> (shift < 32 ? shift : 32));
+  return static_cast<unsigned>(kb::detail::emulation::joined(low, high) >> (shift < 32 ? shift : 32));
 }
 KB_DEVICE_ONLY inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return __funnelshift_lc(low, high, shift & 31);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <cmath>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // sin(pi t) for |t| <= 1/2. A vectorised sine can miss 1 at the ends.
 template <class F>
@@ -41,7 +41,7 @@ inline double euclidean(Floats... x) {
   return ((std::fabs(x) == infinity<float>) || ...) ? infinity<double> : length;
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 // A signed operand beside an unsigned one is converted to unsigned. There is no overload for two integer widths.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is part of a type.
@@ -53,9 +53,9 @@ inline double euclidean(Floats... x) {
   KB_INTEGER_MIN_MAX(unsigned T, unsigned T, unsigned T) \
   KB_INTEGER_MIN_MAX(unsigned T, T, unsigned T)          \
   KB_INTEGER_MIN_MAX(unsigned T, unsigned T, T)
-#define KB_FLOAT_MIN_MAX(Result, A, B)                                        \
-  inline Result min(A a, B b) { return kb::emulation::lesser<Result>(a, b); } \
-  inline Result max(A a, B b) { return kb::emulation::greater<Result>(a, b); }
+#define KB_FLOAT_MIN_MAX(Result, A, B)                                                \
+  inline Result min(A a, B b) { return kb::detail::emulation::lesser<Result>(a, b); } \
+  inline Result max(A a, B b) { return kb::detail::emulation::greater<Result>(a, b); }
 // NOLINTEND(bugprone-macro-parentheses)
 
 KB_MIN_MAX_OF_WIDTH(int)
@@ -105,11 +105,11 @@ inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosin
 inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
 inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
 inline float rsqrt(float x) { return rsqrtf(x); }
-inline double sinpi(double x) noexcept { return kb::emulation::sine_pi(x); }
-inline float sinpif(float x) noexcept { return kb::emulation::sine_pi(x); }
+inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
+inline float sinpif(float x) noexcept { return kb::detail::emulation::sine_pi(x); }
 inline float sinpi(float x) { return sinpif(x); }
-inline double cospi(double x) noexcept { return kb::emulation::cosine_pi(x); }
-inline float cospif(float x) noexcept { return kb::emulation::cosine_pi(x); }
+inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
+inline float cospif(float x) noexcept { return kb::detail::emulation::cosine_pi(x); }
 inline float cospi(float x) { return cospif(x); }
 
 inline void sincospi(double x, double* sine, double* cosine) {
@@ -129,18 +129,20 @@ inline float rcbrt(float x) { return rcbrtf(x); }
 KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
 KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
 
-KB_DEVICE_ONLY inline float rhypotf(float x, float y) { return static_cast<float>(1 / kb::emulation::euclidean(x, y)); }
+KB_DEVICE_ONLY inline float rhypotf(float x, float y) {
+  return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y));
+}
 KB_DEVICE_ONLY inline float norm3df(float x, float y, float z) {
-  return static_cast<float>(kb::emulation::euclidean(x, y, z));
+  return static_cast<float>(kb::detail::emulation::euclidean(x, y, z));
 }
 KB_DEVICE_ONLY inline float rnorm3df(float x, float y, float z) {
-  return static_cast<float>(1 / kb::emulation::euclidean(x, y, z));
+  return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y, z));
 }
 KB_DEVICE_ONLY inline float norm4df(float x, float y, float z, float w) {
-  return static_cast<float>(kb::emulation::euclidean(x, y, z, w));
+  return static_cast<float>(kb::detail::emulation::euclidean(x, y, z, w));
 }
 KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, float w) {
-  return static_cast<float>(1 / kb::emulation::euclidean(x, y, z, w));
+  return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y, z, w));
 }
 
 KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }

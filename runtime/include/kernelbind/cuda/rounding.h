@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // CUDA's four suffixes, and rounding to odd: a result rounded that way can be rounded again, to a type at least two
 // bits shorter, as if it were still exact.
@@ -72,4 +72,4 @@ inline Integer to_integer(F x) {
   return is_nan(x) ? for_nan : saturated;
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 inline const kb_texels& texels_of(std::uint64_t object) {
   return *reinterpret_cast<const kb_texels*>(static_cast<std::uintptr_t>(object));
@@ -130,4 +130,4 @@ T sample(const kb_texels& texels, const float (&coordinates)[N]) {
   return read_texel<T>(texels, corner(0, weight));
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation

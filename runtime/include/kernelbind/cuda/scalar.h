@@ -1,10 +1,12 @@
 // Floating-point building blocks. They choose between values instead of branching, so that loops over them vectorise.
 #pragma once
 
+#include <kernelbind/detail/config.h>
+
 #include <limits>
 #include <type_traits>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 template <class T, class... Choices>
 concept one_of = (std::is_same_v<T, Choices> || ...);
@@ -68,4 +70,4 @@ constexpr F polynomial([[maybe_unused]] F x, F c0, Rest... rest) {
   }
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation

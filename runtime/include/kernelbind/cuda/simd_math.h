@@ -60,10 +60,10 @@ KB_SIMD_BINARY(hypot)
 #define KB_REPLACE extern "C" inline __attribute__((gnu_inline, always_inline))
 
 // x86's own minimum and maximum treat NaN differently, so GCC would call the library.
-KB_REPLACE float fminf(float a, float b) noexcept { return kb::emulation::lesser(a, b); }
-KB_REPLACE float fmaxf(float a, float b) noexcept { return kb::emulation::greater(a, b); }
-KB_REPLACE double fmin(double a, double b) noexcept { return kb::emulation::lesser(a, b); }
-KB_REPLACE double fmax(double a, double b) noexcept { return kb::emulation::greater(a, b); }
+KB_REPLACE float fminf(float a, float b) noexcept { return kb::detail::emulation::lesser(a, b); }
+KB_REPLACE float fmaxf(float a, float b) noexcept { return kb::detail::emulation::greater(a, b); }
+KB_REPLACE double fmin(double a, double b) noexcept { return kb::detail::emulation::lesser(a, b); }
+KB_REPLACE double fmax(double a, double b) noexcept { return kb::detail::emulation::greater(a, b); }
 
 // Adding the number just below 1/2 rounds ties away from zero, and leaves the number just below a tie short of it.
 KB_REPLACE float roundf(float x) noexcept { return __builtin_truncf(x + __builtin_copysignf(0x1.fffffep-2f, x)); }
@@ -83,8 +83,8 @@ KB_REPLACE void sincos(double x, double* sine, double* cosine) noexcept {
 }
 
 #if !__GLIBC_PREREQ(2, 35)
-KB_REPLACE float erff(float x) noexcept { return kb::emulation::erf_of(x); }
-KB_REPLACE float erfcf(float x) noexcept { return kb::emulation::erfc_of(x); }
+KB_REPLACE float erff(float x) noexcept { return kb::detail::emulation::erf_of(x); }
+KB_REPLACE float erfcf(float x) noexcept { return kb::detail::emulation::erfc_of(x); }
 #define __builtin_erff ::erff
 #define __builtin_erfcf ::erfcf
 #endif

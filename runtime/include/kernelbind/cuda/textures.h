@@ -10,7 +10,7 @@ using cudaSurfaceObject_t = unsigned long long;
 
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero = 0, cudaBoundaryModeClamp = 1, cudaBoundaryModeTrap = 2 };
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 // The types for which CUDA has overloads.
 template <class T>
@@ -54,46 +54,50 @@ void store_texel(char* texel, const T& value) {
   if (texel) std::memcpy(texel, &value, sizeof value);
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 #define KB_TEXTURE_FUNCTION KB_ANNOTATE("kb::texture_function") KB_DEVICE_ONLY
 #define KB_LIST(...) __VA_ARGS__
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these take lists of parameters.
 #define KB_TEXTURE_READ(name, parameters, ...)                                                  \
-  template <kb::emulation::fetchable T>                                                         \
+  template <kb::detail::emulation::fetchable T>                                                 \
   KB_TEXTURE_FUNCTION inline T name(cudaTextureObject_t object, KB_LIST parameters) {           \
-    const kb_texels& texels = kb::emulation::texels_of(object);                                 \
+    const kb_texels& texels = kb::detail::emulation::texels_of(object);                         \
     return __VA_ARGS__;                                                                         \
   }                                                                                             \
-  template <kb::emulation::fetchable T>                                                         \
+  template <kb::detail::emulation::fetchable T>                                                 \
   KB_TEXTURE_FUNCTION inline void name(T* to, cudaTextureObject_t object, KB_LIST parameters) { \
-    const kb_texels& texels = kb::emulation::texels_of(object);                                 \
+    const kb_texels& texels = kb::detail::emulation::texels_of(object);                         \
     *to = __VA_ARGS__;                                                                          \
   }
 
 #define KB_SURFACE_ENDING cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap, KB_CALL_SITE
-#define KB_SURFACE(name, parameters, ...)                                                                        \
-  template <kb::emulation::storable T>                                                                           \
-  KB_TEXTURE_FUNCTION static T name##read(cudaSurfaceObject_t object, KB_LIST parameters, KB_SURFACE_ENDING) {   \
-    return kb::emulation::load_texel<T>(kb::emulation::surface_texel<T>(object, __VA_ARGS__, mode, file, line)); \
-  }                                                                                                              \
-  template <kb::emulation::storable T>                                                                           \
-  KB_TEXTURE_FUNCTION static void name##read(T* to, cudaSurfaceObject_t object, KB_LIST parameters,              \
-                                             KB_SURFACE_ENDING) {                                                \
-    *to = kb::emulation::load_texel<T>(kb::emulation::surface_texel<T>(object, __VA_ARGS__, mode, file, line));  \
-  }                                                                                                              \
-  template <kb::emulation::storable T>                                                                           \
-  KB_TEXTURE_FUNCTION static void name##write(T value, cudaSurfaceObject_t object, KB_LIST parameters,           \
-                                              KB_SURFACE_ENDING) {                                               \
-    kb::emulation::store_texel(kb::emulation::surface_texel<T>(object, __VA_ARGS__, mode, file, line), value);   \
+#define KB_SURFACE(name, parameters, ...)                                                                              \
+  template <kb::detail::emulation::storable T>                                                                         \
+  KB_TEXTURE_FUNCTION static T name##read(cudaSurfaceObject_t object, KB_LIST parameters, KB_SURFACE_ENDING) {         \
+    return kb::detail::emulation::load_texel<T>(                                                                       \
+        kb::detail::emulation::surface_texel<T>(object, __VA_ARGS__, mode, file, line));                               \
+  }                                                                                                                    \
+  template <kb::detail::emulation::storable T>                                                                         \
+  KB_TEXTURE_FUNCTION static void name##read(T* to, cudaSurfaceObject_t object, KB_LIST parameters,                    \
+                                             KB_SURFACE_ENDING) {                                                      \
+    *to = kb::detail::emulation::load_texel<T>(                                                                        \
+        kb::detail::emulation::surface_texel<T>(object, __VA_ARGS__, mode, file, line));                               \
+  }                                                                                                                    \
+  template <kb::detail::emulation::storable T>                                                                         \
+  KB_TEXTURE_FUNCTION static void name##write(T value, cudaSurfaceObject_t object, KB_LIST parameters,                 \
+                                              KB_SURFACE_ENDING) {                                                     \
+    kb::detail::emulation::store_texel(kb::detail::emulation::surface_texel<T>(object, __VA_ARGS__, mode, file, line), \
+                                       value);                                                                         \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-KB_TEXTURE_READ(tex1Dfetch, (int x), kb::emulation::read_texel<T>(texels, x < texels.description.extents[0] ? x : -1))
-KB_TEXTURE_READ(tex1D, (float x), kb::emulation::sample<T>(texels, {x}))
-KB_TEXTURE_READ(tex2D, (float x, float y), kb::emulation::sample<T>(texels, {y, x}))
-KB_TEXTURE_READ(tex3D, (float x, float y, float z), kb::emulation::sample<T>(texels, {z, y, x}))
+KB_TEXTURE_READ(tex1Dfetch, (int x),
+                kb::detail::emulation::read_texel<T>(texels, x < texels.description.extents[0] ? x : -1))
+KB_TEXTURE_READ(tex1D, (float x), kb::detail::emulation::sample<T>(texels, {x}))
+KB_TEXTURE_READ(tex2D, (float x, float y), kb::detail::emulation::sample<T>(texels, {y, x}))
+KB_TEXTURE_READ(tex3D, (float x, float y, float z), kb::detail::emulation::sample<T>(texels, {z, y, x}))
 KB_SURFACE(surf1D, (int x), {x})
 KB_SURFACE(surf2D, (int x, int y), {y, x})
 KB_SURFACE(surf3D, (int x, int y, int z), {z, y, x})

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace kb::emulation {
+namespace kb::inline KB_BACKEND::detail::emulation {
 
 [[maybe_unused]] static inline std::uint64_t exchange(const kb_warp_request& request) {
   return suspend([&](kb_block* block, unsigned thread) { return kb_block_warp(block, thread, &request); });
@@ -51,31 +51,31 @@ static inline std::uint64_t match(unsigned mask, T value, const char* file, int 
   return exchange({word, mask, KB_WARP_MATCH, 0, line, file});
 }
 
-}  // namespace kb::emulation
+}  // namespace kb::inline KB_BACKEND::detail::emulation
 
 #define KB_WARP_FUNCTION [[maybe_unused]] KB_WAITS static inline
 
 KB_WARP_FUNCTION void __syncwarp(unsigned mask = 0xffffffff, KB_CALL_SITE) {
-  kb::emulation::ballot(mask, false, file, line);
+  kb::detail::emulation::ballot(mask, false, file, line);
 }
 KB_WARP_FUNCTION unsigned __ballot_sync(unsigned mask, int predicate, KB_CALL_SITE) {
-  return kb::emulation::ballot(mask, predicate != 0, file, line);
+  return kb::detail::emulation::ballot(mask, predicate != 0, file, line);
 }
 KB_WARP_FUNCTION int __all_sync(unsigned mask, int predicate, KB_CALL_SITE) {
-  return kb::emulation::ballot(mask, predicate == 0, file, line) == 0;
+  return kb::detail::emulation::ballot(mask, predicate == 0, file, line) == 0;
 }
 KB_WARP_FUNCTION int __any_sync(unsigned mask, int predicate, KB_CALL_SITE) {
-  return kb::emulation::ballot(mask, predicate != 0, file, line) != 0;
+  return kb::detail::emulation::ballot(mask, predicate != 0, file, line) != 0;
 }
 KB_WARP_FUNCTION int __uni_sync(unsigned mask, int predicate, KB_CALL_SITE) {
-  const std::uint64_t lanes = kb::emulation::match(mask, predicate != 0, file, line);
+  const std::uint64_t lanes = kb::detail::emulation::match(mask, predicate != 0, file, line);
   return static_cast<unsigned>(lanes) == lanes >> 32;
 }
 
-#define KB_SHUFFLE(name, kind, T, Operand)                                                                        \
-  KB_WARP_FUNCTION T name(unsigned mask, T value, Operand operand, int width = 32, KB_CALL_SITE) {                \
-    return kb::emulation::shuffle(kb::emulation::shuffle_kind::kind, mask, value, static_cast<unsigned>(operand), \
-                                  width, file, line);                                                             \
+#define KB_SHUFFLE(name, kind, T, Operand)                                                         \
+  KB_WARP_FUNCTION T name(unsigned mask, T value, Operand operand, int width = 32, KB_CALL_SITE) { \
+    return kb::detail::emulation::shuffle(kb::detail::emulation::shuffle_kind::kind, mask, value,  \
+                                          static_cast<unsigned>(operand), width, file, line);      \
   }
 #define KB_SHUFFLES(T)                            \
   KB_SHUFFLE(__shfl_sync, direct, T, int)         \
@@ -85,10 +85,10 @@ KB_WARP_FUNCTION int __uni_sync(unsigned mask, int predicate, KB_CALL_SITE) {
 #define KB_SHUFFLES_AND_MATCHES(T)                                                                   \
   KB_SHUFFLES(T)                                                                                     \
   KB_WARP_FUNCTION unsigned __match_any_sync(unsigned mask, T value, KB_CALL_SITE) {                 \
-    return static_cast<unsigned>(kb::emulation::match(mask, value, file, line));                     \
+    return static_cast<unsigned>(kb::detail::emulation::match(mask, value, file, line));             \
   }                                                                                                  \
   KB_WARP_FUNCTION unsigned __match_all_sync(unsigned mask, T value, int* all_match, KB_CALL_SITE) { \
-    const std::uint64_t lanes = kb::emulation::match(mask, value, file, line);                       \
+    const std::uint64_t lanes = kb::detail::emulation::match(mask, value, file, line);               \
     *all_match = static_cast<unsigned>(lanes) == lanes >> 32;                                        \
     return *all_match ? static_cast<unsigned>(lanes) : 0;                                            \
   }

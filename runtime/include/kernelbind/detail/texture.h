@@ -151,7 +151,7 @@ class texture : public detail::texels<T, N> {
     using result = detail::sampled<T>;
     [[maybe_unused]] const float at[] = {static_cast<float>(coordinates)...};
 #if !KB_NVCC
-    return emulation::sample<result>(emulation::texels_of(this->operand_.object), at);
+    return detail::emulation::sample<result>(detail::emulation::texels_of(this->operand_.object), at);
 #elif defined(__CUDA_ARCH__)
     if constexpr (N == 1) return tex1D<result>(this->operand_.object, at[0]);
     if constexpr (N == 2) return tex2D<result>(this->operand_.object, at[1], at[0]);
