@@ -16,7 +16,8 @@
 static void expect(int holds, const char* text, int line) {
   if (holds) return;
   printf("line %d: not true: %s\nThe last error: %s\n", line, text, kb_last_error());
-  exit(1);
+  fflush(stdout);
+  _Exit(1); /* This may run inside exit. */
 }
 
 static kb_view view_of(void* data, int64_t length, int64_t element_size) {
@@ -118,7 +119,25 @@ static void make_bad_calls(void) {
   EXPECT(values[0] == 4 && values[1] == 6 && values[2] == 8 && values[3] == 10);
 }
 
+static kb_view kept;
+
+static void keep_a_buffer(void) {
+  kept = view_of(NULL, 1, sizeof(float));
+  kept.device = kb_device_at(0);
+  EXPECT(kb_buffer_create(kept.device, sizeof(float), &kept.buffer, &kept.data) == KB_OK);
+}
+
+/* It is registered first, so it runs after any destructors that the runtime's first use registers. */
+static void call_at_exit(void) {
+  float value = 3;
+  const kb_view host = view_of(&value, 1, sizeof(float));
+  EXPECT(kb_copy(NULL, &kept, &host, sizeof(float)) == KB_OK && suite_square_on(NULL, &kept) == KB_OK);
+  EXPECT(kb_copy(NULL, &host, &kept, sizeof(float)) == KB_OK && value == 9);
+}
+
 int main(void) {
+  EXPECT(atexit(call_at_exit) == 0);
+  keep_a_buffer();
   call_with_host_arrays();
   call_with_views();
   reduce_and_sample();

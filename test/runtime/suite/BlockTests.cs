@@ -45,6 +45,7 @@ internal static class BlockTests
         int[] data = [1];
         Check.Rejects("config", () => Cuda.AddInto(new(1, (64, 32)), data, data, data, 1), "(64, 32, 1)", "1024");
         Check.Rejects("config", () => Cuda.AddInto(new((1, 70_000), 1), data, data, data, 1), "65535");
+        Check.Rejects("config", () => Cuda.AddInto(new((1, 1, 70_000), 1), data, data, data, 1), "65535");
         Check.Rejects("config", () => Cuda.AddInto(default, data, data, data, 1), "(0, 0, 0)");
         Check.Throws<ArgumentOutOfRangeException>(() => Cuda.AddInto(new(-1, 1), data, data, data, 1));
         Check.Elements([1], data);

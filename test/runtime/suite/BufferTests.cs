@@ -118,8 +118,16 @@ internal static class BufferTests
     public static void TheDeviceWorksAfterRunningOutOfMemory()
     {
         Check.Rejects("length", () => Device.Allocate<int>(-1));
-        KernelException failure = Check.Throws<KernelException>(() => Device.Allocate<byte>(1L << 50), "out of memory");
-        Check.That(!failure.IsDeviceLost);
+        CollectsOnceAndThrows(() => Device.Allocate<byte>(1L << 50));
         DataStaysInABufferBetweenCalls();
+    }
+
+    private static void CollectsOnceAndThrows(Action allocate)
+    {
+        GC.Collect(); // So that none starts by itself.
+        int before = GC.CollectionCount(GC.MaxGeneration);
+        KernelException failure = Check.Throws<KernelException>(allocate, "out of memory");
+        Check.Equal(before + 1, GC.CollectionCount(GC.MaxGeneration));
+        Check.That(!failure.IsDeviceLost);
     }
 }

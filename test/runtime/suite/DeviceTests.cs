@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace KernelBind.Tests;
 
 /// <summary>Where a call runs, and living beside other CUDA code.</summary>
@@ -58,6 +60,28 @@ internal static class DeviceTests
     }
 
     [Test]
+    public static void PoolAndFinalizerThreadsMayCall()
+    {
+        static void Call()
+        {
+            static IntPtr Context() => Kernels.Device.Kind == DeviceKind.Cuda ? CudaDriver.CurrentContext : 0;
+            IntPtr before = Context();
+            BufferTests.DataStaysInABufferBetweenCalls();
+            RangeTests.SquaresInPlace();
+            Check.Equal(before, Context());
+        }
+
+        Task.Run(Call).Wait();
+
+        var finalized = new Task(Call);
+        RunsWhenFinalized.Abandon(finalized);
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        Check.That(finalized.IsCompleted);
+        finalized.Wait();
+    }
+
+    [Test]
     public static void AfterAFaultEveryCallReportsTheFirstError()
     {
         Check.SkipUnlessOnGpu();
@@ -65,6 +89,13 @@ internal static class DeviceTests
         {
             using DeviceStream stream = Kernels.Device.CreateStream();
             using DeviceBuffer<int> buffer = Kernels.Device.Allocate<int>(1);
+            // Disposing each of these uses the device too, and must not throw.
+            using DeviceBuffer<int> wrapper = Kernels.Device.Wrap<int>(buffer.DangerousGetPointer(), 1);
+            using PinnedBuffer<int> pinned = Kernels.Device.AllocatePinned<int>(1);
+            using Texture2D<float> texture = Kernels.Device.CreateTexture<float>(2, 2);
+            using var synced = new SyncedArray<uint>(1);
+            Kernels.Step(synced, 1);
+
             Kernels.Overrun(buffer, 1L << 40, stream);
             Task[] awaited =
                 [stream.SynchronizeAsync(), buffer.CopyToAsync(new int[1]), stream.Device.SynchronizeAsync()];
@@ -80,4 +111,12 @@ internal static class DeviceTests
     }
 
     private static int AnswerOf(ComputeDevice device) => device.Kind == DeviceKind.Cuda ? 1 : 2;
+
+    private sealed class RunsWhenFinalized(Task task)
+    {
+        ~RunsWhenFinalized() => task.RunSynchronously();
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public static void Abandon(Task task) => _ = new RunsWhenFinalized(task);
+    }
 }

@@ -112,6 +112,22 @@ internal static class ResourceTests
         });
     }
 
+    [Test]
+    public static void RunningOutOfMemoryEmptiesThePool()
+    {
+        Check.SkipUnlessOnGpu();
+        Child.Run("", static () =>
+        {
+            CheckDeviceMemoryGrowth(192 * MiB, long.MaxValue, () =>
+            {
+                Kernels.Device.Allocate<byte>(256 * MiB).Dispose();
+                Kernels.Device.Synchronize();
+            });
+            CheckDeviceMemoryGrowth(long.MinValue, -192 * MiB, () =>
+                Check.Throws<KernelException>(() => Kernels.Device.Allocate<byte>(1L << 50), "out of memory"));
+        });
+    }
+
     private static void CheckDeviceMemoryGrowth(long least, long most, Action work)
     {
         Kernels.NegateInto(new int[1], new int[1]);

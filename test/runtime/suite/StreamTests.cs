@@ -58,6 +58,26 @@ internal static class StreamTests
         }
     }
 
+    // The driver may return from a copy of pageable memory before the data has arrived.
+    [Test]
+    public static void AnUploadArrivesBeforeACallOnAnotherStream()
+    {
+        using DeviceStream uploader = Device.CreateStream(), consumer = Device.CreateStream();
+        foreach (int length in new[] { Length, 500_000 })
+        {
+            using DeviceBuffer<uint> buffer = Device.Allocate<uint>(length);
+            uint[] source = new uint[length];
+            for (uint round = 1; round <= 4; round++)
+            {
+                Array.Fill(source, round);
+                buffer.CopyFrom(source, round % 2 == 0 ? uploader : null);
+                Kernels.Step(buffer, 1, consumer);
+                Array.Clear(source);
+                CheckAll((round * 3) + 1, buffer.ToArray());
+            }
+        }
+    }
+
     [Test]
     public static void DisposingWithWorkQueuedLosesNothing()
     {
@@ -87,6 +107,25 @@ internal static class StreamTests
         using DeviceBuffer<uint> next = Device.Allocate<uint>(Length);
         CheckAll(Churned(0), result.ToArray());
         CheckAll(0, next.ToArray());
+    }
+
+    [Test]
+    public static void CollectingDuringACallIsSafe()
+    {
+        using DeviceStream stream = Device.CreateStream();
+        uint[] result = new uint[Length];
+        // Loading a kernel, or finalizing what other tests have left, might wait for the gate.
+        Kernels.Blend(result, result, result);
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+
+        using Gate gate = CallOnAbandoned(stream, result, out Task call);
+        Check.That(!call.Wait(millisecondsTimeout: 30));
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        gate.Open();
+        call.Wait();
+        CheckAll((4 * 5) + 1, result);
     }
 
     [Test]
@@ -156,12 +195,15 @@ internal static class StreamTests
     });
 
     [Test]
-    public static void AProcessExitsWithWorkQueued() => Check.Equal("done\n", Child.Run("", static () =>
+    public static void AProcessExitsWithWorkQueued() => Child.Run("KERNELBIND_THREADS=4", static () =>
     {
         Kernels.Square(new float[1 << 22]);
         Kernels.Churn(Device.Allocate<uint>(Length), Rounds, Device.CreateStream());
-        Console.WriteLine("done");
-    }));
+
+        // This call never ends, so an exit that waited would hang.
+        ComputeDevice cpu = ComputeDevice.Cpu;
+        Kernels.AwaitFlag(cpu.Allocate<int>(1), cpu.Allocate<uint>(1), long.MaxValue, cpu.CreateStream());
+    });
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static void QueueAndAbandon(DeviceBuffer<uint> result)
@@ -170,6 +212,21 @@ internal static class StreamTests
         DeviceBuffer<uint> temporary = Device.Allocate<uint>(Length);
         Kernels.Churn(temporary, Rounds, stream);
         temporary.CopyTo(result, stream);
+    }
+
+    /// <summary>Starts a call that waits for the gate, and has the only reference to its buffer.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static Gate CallOnAbandoned(DeviceStream stream, uint[] result, out Task call)
+    {
+        DeviceBuffer<uint>? shared = Device.Allocate<uint>(Length);
+        var gate = new Gate(shared, stream);
+        call = Task.Run([MethodImpl(MethodImplOptions.AggressiveOptimization)] () =>
+        {
+            ReadOnlyView<uint> view = Interlocked.Exchange(ref shared, null);
+            Kernels.Blend(view, view, result, stream);
+        });
+        SpinWait.SpinUntil(() => Volatile.Read(ref shared) is null);
+        return gate;
     }
 
     private static uint Churned(uint start) =>

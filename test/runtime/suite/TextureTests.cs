@@ -134,6 +134,7 @@ internal static class TextureTests
             Check.Throws<ArgumentException>(() => create(), why);
         Refused(() => Device.CreateTexture<float>(4, new(address: TexelAddress.Wrap)), "normalised coordinates");
         Refused(() => Device.CreateTexture<float>(4, 4, new TexelSampler(rowAddress: TexelAddress.Mirror)), "mirrors");
+        Refused(() => Device.CreateTexture<float>(4, 4, 4, new(planeAddress: TexelAddress.Wrap)), "normalised");
         Refused(() => Device.CreateTexture<uint>(4, s_linear), "cannot be filtered");
         Refused(() => Device.CreateTexture<Vector3>(4), "'Vector3' is not a texel");
         Refused(() => Device.CreateTexture<double>(4), "'Double' is not a texel");
