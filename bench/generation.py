@@ -4,8 +4,6 @@
 Takes the app's options, and adds its rows to the app's JSON file. Needs the tool and clang++ on the PATH.
 """
 
-import argparse
-import json
 import os
 import statistics
 import subprocess
@@ -15,12 +13,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-BENCH = Path(__file__).resolve().parent
+from rows import BENCH, Json, compare, run_rows, verdict
+
 MOST_MEGABYTES = 500
-
-Json = dict[str, Any]
 
 KERNEL_FORMS = [
     """
@@ -105,11 +101,7 @@ def race(first: Contender, second: Contender, rounds: int, most_time: float) -> 
         first.run()
         second.run()
     ours, theirs = first.result(), second.result()
-    verdict: Json = {"text": f"{most_time}x its time", "isGoal": False}
-    if "seconds" in ours and "seconds" in theirs:
-        theirs["speedup"] = theirs["seconds"] / ours["seconds"]
-        verdict["met"] = ours["seconds"] <= most_time * theirs["seconds"]
-    theirs["targets"].append(verdict)
+    compare(ours, theirs, most_time)
     return [ours, theirs]
 
 
@@ -125,7 +117,7 @@ def scaling(rounds: int) -> list[Json]:
         results = race(large, small, rounds, 12)
     if not large.error:
         fits = large.peak_bytes <= MOST_MEGABYTES * 1e6
-        results[0]["targets"].append({"text": f"within {MOST_MEGABYTES} MB", "isGoal": False, "met": fits})
+        results[0]["targets"].append(verdict(f"within {MOST_MEGABYTES} MB", fits))
     return results
 
 
@@ -133,41 +125,6 @@ ROWS: dict[str, Callable[[int], list[Json]]] = {
     "generation, a typical source": against_clang,
     "generation, 1,000 kernels": scaling,
 }
-
-
-def print_result(result: Json) -> None:
-    if "error" in result:
-        print(f"  {result['contender']:16} FAILED: {result['error']}")
-        return
-    words = {True: "met", False: "MISSED", None: "not measured"}
-    targets = "; ".join(f"{target['text']} {words[target.get('met')]}" for target in result["targets"])
-    speedup = f"{result['speedup']:.2f}x" if "speedup" in result else ""
-    memory = f"{result['peakBytes'] / 1e6:.0f} MB at peak" if "peakBytes" in result else ""
-    print(f"  {result['contender']:16}{result['seconds'] * 1e3:7.0f} ms{memory:>22}{speedup:>9}  {targets}".rstrip())
-
-
-def run_rows(description: str | None, measures: dict[str, Callable[[int], list[Json]]]) -> int:
-    """The command line of this script and of rebuild.py. Returns the exit status."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--filter", default="", help="run only the rows whose name contains one of TEXT,...")
-    parser.add_argument("--json", type=Path, help="add the rows to this file")
-    parser.add_argument("--quick", action="store_true", help="take one sample")
-    options = parser.parse_args()
-
-    rows: list[Json] = []
-    for name, measure in measures.items():
-        if any(text in name for text in options.filter.lower().split(",")):
-            print(name, flush=True)
-            rows.append({"name": name, "bytes": 0, "results": measure(1 if options.quick else 5)})
-            for result in rows[-1]["results"]:
-                print_result(result)
-
-    if options.json:
-        report = json.loads(options.json.read_text()) if options.json.exists() else {"notes": [], "rows": []}
-        measured = {row["name"] for row in rows}
-        report["rows"] = [row for row in report["rows"] if row["name"] not in measured] + rows
-        options.json.write_text(json.dumps(report, indent=2))
-    return int(any("error" in result for row in rows for result in row["results"]))
 
 
 if __name__ == "__main__":

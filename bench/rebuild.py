@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from generation import BENCH, Json, run_rows
+from rows import BENCH, Json, compare, run_rows
 
 MOST_TIME = 1.3
 
@@ -97,9 +97,7 @@ def measure(source: str | None, cuda: str, rounds: int) -> list[Json]:
         for name, samples in times.items()
     ]
     ours, compilers = results[:2]
-    compilers["speedup"] = compilers["seconds"] / ours["seconds"]
-    met = ours["seconds"] <= MOST_TIME * compilers["seconds"]
-    compilers["targets"].append({"text": f"{MOST_TIME}x its time", "isGoal": False, "met": met})
+    compare(ours, compilers, MOST_TIME)
     return results
 
 
