@@ -15,8 +15,8 @@ public abstract class DeviceBuffer : IDisposable
     {
         Device = device;
         Layout = layout;
-        var call = new KernelCall(stream: null, parameters: "address, length");
-        IntPtr handle, address = foreign?.Address ?? IntPtr.Zero;
+        var call = new KernelCall(stream: null, foreign?.Parameters ?? "");
+        IntPtr handle, address = foreign is { } memory ? Required(memory.Address, layout) : IntPtr.Zero;
         Status status;
         do
         {
@@ -71,6 +71,9 @@ public abstract class DeviceBuffer : IDisposable
 
     internal IntPtr GetHandle(string parameter) => _handle.Get(parameter);
 
+    private static IntPtr Required(IntPtr address, Layout layout) =>
+        address != IntPtr.Zero || layout.IsEmpty ? address : throw new ArgumentNullException(nameof(address));
+
     private void Release()
     {
         if (!_handle.TryClose(out IntPtr handle))
@@ -91,10 +94,15 @@ public abstract class DeviceBuffer : IDisposable
     }
 
     /// <summary>Memory that other code has allocated.</summary>
-    internal readonly struct Foreign(IntPtr address, object? owner)
+    /// <param name="address">The first element.</param>
+    /// <param name="owner">What to keep alive.</param>
+    /// <param name="extentName">The parameter to blame if the memory is too short.</param>
+    internal readonly struct Foreign(IntPtr address, object? owner, string extentName)
     {
         public IntPtr Address => address;
 
         public object? Owner => owner;
+
+        public string Parameters => $"{nameof(address)}, {extentName}";
     }
 }

@@ -14,8 +14,12 @@ public sealed unsafe class PinnedBuffer<T> : IDisposable where T : unmanaged
 
     internal PinnedBuffer(ComputeDevice device, Layout layout)
     {
+        var call = new KernelCall(stream: null, parameters: "");
         IntPtr handle, address;
-        NativeRuntime.kb_buffer_create_pinned(device.Handle, layout.Bytes, &handle, &address).ThrowIfFailed();
+        while (call.ShouldRetry(NativeRuntime.kb_buffer_create_pinned(device.Handle, layout.Bytes, &handle, &address)))
+        {
+        }
+
         Host = new HostBuffer(handle, address, layout);
         _manager = new Manager(this);
     }

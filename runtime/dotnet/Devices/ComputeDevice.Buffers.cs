@@ -53,17 +53,17 @@ public sealed partial class ComputeDevice
     /// <param name="owner">An object to keep alive for as long as the buffer.</param>
     /// <exception cref="ArgumentException">The GPU's driver knows no such memory.</exception>
     public DeviceBuffer<T> Wrap<T>(IntPtr address, long length, object? owner = null) where T : unmanaged =>
-        new(this, Layout.Dense(Unsafe.SizeOf<T>(), 1, 1, length, nameof(length)), new(address, owner));
+        new(this, Layout.Dense(Unsafe.SizeOf<T>(), 1, 1, length, nameof(length)), new(address, owner, nameof(length)));
 
     /// <summary>Makes a buffer of dense rows that other code has allocated on this device.</summary>
     public DeviceBuffer2D<T> Wrap<T>(IntPtr address, long rows, long columns, object? owner = null)
         where T : unmanaged =>
-        new(this, Layout.Dense(Unsafe.SizeOf<T>(), 1, rows, columns), new(address, owner));
+        new(this, Layout.Dense(Unsafe.SizeOf<T>(), 1, rows, columns), new(address, owner, nameof(rows)));
 
     /// <summary>Makes a buffer of dense planes that other code has allocated on this device.</summary>
     public DeviceBuffer3D<T> Wrap<T>(IntPtr address, long planes, long rows, long columns, object? owner = null)
         where T : unmanaged =>
-        new(this, Layout.Dense(Unsafe.SizeOf<T>(), planes, rows, columns), new(address, owner));
+        new(this, Layout.Dense(Unsafe.SizeOf<T>(), planes, rows, columns), new(address, owner, nameof(planes)));
 
     private static TBuffer Filled<TBuffer>(TBuffer buffer, in RawView source, int rank) where TBuffer : DeviceBuffer
     {

@@ -23,9 +23,11 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
     }
 
     /// <summary>Gets the CPU, without loading the CUDA driver.</summary>
+    /// <exception cref="KernelException">The native runtime is missing, or a setting is invalid.</exception>
     public static ComputeDevice Cpu => s_cpu ??= Enumerate().First();
 
     /// <summary>Gets the CPU, followed by the GPUs in CUDA's order.</summary>
+    /// <exception cref="KernelException">The native runtime is missing, or a setting is invalid.</exception>
     public static IReadOnlyList<ComputeDevice> All => s_all ??= Enumerate().ToList().AsReadOnly();
 
     /// <summary>Gets the back end.</summary>
@@ -75,7 +77,12 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
     private static IEnumerable<ComputeDevice> Enumerate()
     {
         NativeRuntime.Load();
-        for (int position = 0; NativeRuntime.kb_device_at(position) is var handle && handle != IntPtr.Zero; position++)
+
+        // Only a failure, such as a bad setting, leaves no CPU.
+        IntPtr cpu = NativeRuntime.kb_device_at(0);
+        yield return cpu != IntPtr.Zero ? new ComputeDevice(cpu) : throw Status.Unavailable.ToException(parameters: "");
+
+        for (int position = 1; NativeRuntime.kb_device_at(position) is var handle && handle != IntPtr.Zero; position++)
         {
             yield return new ComputeDevice(handle);
         }

@@ -119,6 +119,7 @@ internal static class BufferTests
     {
         Check.Rejects("length", () => Device.Allocate<int>(-1));
         CollectsOnceAndThrows(() => Device.Allocate<byte>(1L << 50));
+        CollectsOnceAndThrows(() => ComputeDevice.Cpu.AllocatePinned<byte>(1L << 50));
         DataStaysInABufferBetweenCalls();
     }
 

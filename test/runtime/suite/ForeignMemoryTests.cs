@@ -85,11 +85,14 @@ internal static class ForeignMemoryTests
     [Test]
     public static void AGpuRefusesMemoryThatIsNotItsOwn()
     {
-        Check.Throws<ArgumentException>(() => Device.Wrap<int>(IntPtr.Zero, 1), "null");
+        Check.Rejects("address", () => Device.Wrap<int>(IntPtr.Zero, 1), "null");
+        Device.Wrap<int>(IntPtr.Zero, 0).Dispose();
         Check.SkipUnlessOnGpu();
         using DeviceBuffer<int> data = Device.Allocate<int>(1), host = ComputeDevice.Cpu.Allocate<int>(1);
         Check.Rejects("address", () => Device.Wrap<int>(host.DangerousGetPointer(), 1), "not to memory on cuda");
         Check.Rejects("length", () => Device.Wrap<int>(data.DangerousGetPointer(), 1L << 40), "ends after");
+        Check.Rejects("rows", () => Device.Wrap<int>(data.DangerousGetPointer(), 1L << 40, 1), "ends after");
+        Check.Rejects("planes", () => Device.Wrap<int>(data.DangerousGetPointer(), 1L << 40, 1, 1), "ends after");
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -49,6 +49,13 @@ internal static class SettingsTests
             Check.Contains($"KERNELBIND_{setting.Replace("=", " is '")}'", message);
         });
 
+    [Test]
+    public static void ABadValueIsNamedWhenDevicesAreListed() => Child.Run("KERNELBIND_THREADS=0", static () =>
+    {
+        Check.Throws<KernelException>(() => _ = ComputeDevice.Cpu, "KERNELBIND_THREADS is '0'");
+        Check.Throws<KernelException>(() => _ = ComputeDevice.All, "KERNELBIND_THREADS is '0'");
+    });
+
     private static Case WithInstructionSet(string name, string shownAs, bool isSupported) => new(name, () =>
     {
         Check.SkipUnless(isSupported, $"a processor with {name}");
