@@ -25,12 +25,12 @@ public sealed class DeviceBuffer3D<T> : DeviceBuffer where T : unmanaged
         new(RawView.Of(this).Slice(plane, row, column, planes, rows, columns));
 
     /// <summary>Copies the elements to memory of the same shape.</summary>
-    /// <remarks>It waits if either side is host memory, and is queued otherwise.</remarks>
+    /// <remarks>It is queued if that is on the same device, and waits otherwise.</remarks>
     public void CopyTo(View3D<T> destination, DeviceStream? stream = null) =>
         Transfers.Copy(destination.Raw, RawView.Of(this), rank: 3, stream, nameof(destination));
 
     /// <summary>Overwrites the elements from memory of the same shape.</summary>
-    /// <remarks>It waits if either side is host memory, and is queued otherwise.</remarks>
+    /// <remarks>It is queued if that is on the same device, and waits otherwise.</remarks>
     public void CopyFrom(ReadOnlyView3D<T> source, DeviceStream? stream = null) =>
         Transfers.Copy(RawView.Of(this), source.Raw, rank: 3, stream, nameof(source));
 
@@ -42,10 +42,10 @@ public sealed class DeviceBuffer3D<T> : DeviceBuffer where T : unmanaged
         return array;
     }
 
-    /// <summary>Sets every element. It is queued, unless they are in host memory.</summary>
+    /// <summary>Queues work that sets every element.</summary>
     public void Fill(T value, DeviceStream? stream = null) => Transfers.Fill(RawView.Of(this), value, stream);
 
-    /// <summary>Sets every element to zero. It is queued, unless they are in host memory.</summary>
+    /// <summary>Queues work that sets every element to zero.</summary>
     public void Clear(DeviceStream? stream = null) => Fill(default, stream);
 
     /// <summary>Copies the elements to an array of the same shape, without blocking.</summary>

@@ -33,7 +33,8 @@ public sealed unsafe class PinnedBuffer<T> : IDisposable where T : unmanaged
         ? GetSpan(0, (int)Length)
         : throw new InvalidOperationException("The buffer is too long for one span; use GetSpan.");
 
-    /// <summary>Gets the same as memory.</summary>
+    /// <summary>Gets the elements as memory, until the buffer is disposed.</summary>
+    /// <exception cref="InvalidOperationException">There are more than a span can hold.</exception>
     public Memory<T> Memory => _manager.Memory;
 
     internal HostBuffer Host { get; }

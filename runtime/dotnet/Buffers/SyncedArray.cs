@@ -34,7 +34,8 @@ public sealed class SyncedArray<T> : IDisposable where T : unmanaged
     /// <exception cref="KernelException">Some of the work that was waited for failed.</exception>
     public ReadOnlySpan<T> Read() => Access(SyncedAccess.Read);
 
-    /// <summary>The same, for changing them. The next call uploads them.</summary>
+    /// <summary>Waits, and returns the current contents for changing. The next call uploads them.</summary>
+    /// <remarks>The span is good until that call.</remarks>
     /// <exception cref="KernelException">Some of the work that was waited for failed.</exception>
     public Span<T> Write() => Access(SyncedAccess.Write);
 

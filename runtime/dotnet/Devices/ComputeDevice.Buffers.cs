@@ -56,11 +56,15 @@ public sealed partial class ComputeDevice
         new(this, Layout.Dense(Unsafe.SizeOf<T>(), 1, 1, length, nameof(length)), new(address, owner, nameof(length)));
 
     /// <summary>Makes a buffer of dense rows that other code has allocated on this device.</summary>
+    /// <remarks>Wait for that code's work first, and dispose the buffer before the memory is freed.</remarks>
+    /// <exception cref="ArgumentException">The GPU's driver knows no such memory.</exception>
     public DeviceBuffer2D<T> Wrap<T>(IntPtr address, long rows, long columns, object? owner = null)
         where T : unmanaged =>
         new(this, Layout.Dense(Unsafe.SizeOf<T>(), 1, rows, columns), new(address, owner, nameof(rows)));
 
     /// <summary>Makes a buffer of dense planes that other code has allocated on this device.</summary>
+    /// <remarks>Wait for that code's work first, and dispose the buffer before the memory is freed.</remarks>
+    /// <exception cref="ArgumentException">The GPU's driver knows no such memory.</exception>
     public DeviceBuffer3D<T> Wrap<T>(IntPtr address, long planes, long rows, long columns, object? owner = null)
         where T : unmanaged =>
         new(this, Layout.Dense(Unsafe.SizeOf<T>(), planes, rows, columns), new(address, owner, nameof(planes)));

@@ -12,5 +12,5 @@ internal struct NativeHandle(IntPtr value)
     public bool TryClose(out IntPtr handle) => (handle = Interlocked.Exchange(ref _value, IntPtr.Zero)) != IntPtr.Zero;
 
     private static IntPtr Throw(string parameter) =>
-        throw new ObjectDisposedException(parameter, $"The buffer of '{parameter}' has been disposed.");
+        throw new ObjectDisposedException(parameter, $"'{parameter}' has been disposed.");
 }

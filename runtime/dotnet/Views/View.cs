@@ -65,12 +65,14 @@ public readonly ref struct View<T> where T : unmanaged
 
     /// <summary>Copies a buffer's elements to memory of the same length, without blocking.</summary>
     /// <remarks>Leave that alone until the task ends. It can be cancelled while it waits for earlier work.</remarks>
+    /// <exception cref="InvalidOperationException">This is not a view of a buffer.</exception>
     public Task CopyToAsync(
         Memory<T> destination, DeviceStream? stream = null, CancellationToken cancellationToken = default) =>
         Transfers.CopyAsync<T>(Raw, destination, toHost: true, stream, cancellationToken);
 
     /// <summary>Overwrites a buffer's elements from memory of the same length, without blocking.</summary>
     /// <remarks>Leave that alone until the task ends. It can be cancelled while it waits for earlier work.</remarks>
+    /// <exception cref="InvalidOperationException">This is not a view of a buffer.</exception>
     public Task CopyFromAsync(
         ReadOnlyMemory<T> source, DeviceStream? stream = null, CancellationToken cancellationToken = default) =>
         Transfers.CopyAsync<T>(Raw, source, toHost: false, stream, cancellationToken);
