@@ -8,20 +8,7 @@ internal static class LargeTests
         from shape in new[] { Shape.Of(17_000_000, 1), Shape.Of(1, 17_000_000, 1), Shape.Of(5_000_000, 1, 1) }
         from place in new[] { Place.Host, Place.Device }
         select new Case($"{shape.Planes} x {shape.Rows} x 1, rank {shape.Rank}, on device: {place.OnDevice}", () =>
-        {
-            using var block = new Block<long>(shape, place, new Random(1));
-            if (shape.Rank == 2)
-            {
-                Kernels.Locate2(block.View2D);
-            }
-            else
-            {
-                Kernels.Locate3(block.View3D);
-            }
-
-            shape.ForEach((z, y, x) => block[z, y, x] = ((long)z << 40) ^ ((long)y << 20) ^ x);
-            block.Verify();
-        });
+            RangeTests.Locate(shape, place, new Random(1)));
 
     [Test]
     public static void MoreElementsThanAnIntCounts()

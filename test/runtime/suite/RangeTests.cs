@@ -19,7 +19,8 @@ internal static class RangeTests
             Shape.Of(1, 1), Shape.Of(33, 65), Shape.Of(1, 70_000), Shape.Of(70_000, 1), Shape.Of(301, 203),
             Shape.Of(2, 3, 5), Shape.Of(70_000, 1, 1), Shape.Of(1, 70_000, 2), Shape.Of(37, 41, 43),
         }
-        select new Case($"{shape.Planes} x {shape.Rows} x {shape.Columns}, rank {shape.Rank}", () => Locate(shape));
+        select new Case($"{shape.Planes} x {shape.Rows} x {shape.Columns}, rank {shape.Rank}", () =>
+            InEachPlace((place, random) => Locate(shape, place, random)));
 
     [Test]
     public static void EmptyRangesRunNothing()
@@ -159,13 +160,8 @@ internal static class RangeTests
             echoed);
     }
 
-    private static void InEachPlace(Action<Place, Random> test)
-    {
-        var random = new Random(1);
-        Array.ForEach(Place.Kinds, place => Check.With($"{place}", () => test(place, random)));
-    }
-
-    private static void Locate(Shape shape) => InEachPlace((place, random) =>
+    /// <summary>Has a kernel write each element's index to it.</summary>
+    public static void Locate(Shape shape, Place place, Random random)
     {
         using var block = new Block<long>(shape, place, random);
         Action[] byRank =
@@ -177,5 +173,11 @@ internal static class RangeTests
         byRank[shape.Rank - 1]();
         shape.ForEach((z, y, x) => block[z, y, x] = ((long)z << 40) ^ ((long)y << 20) ^ x);
         block.Verify();
-    });
+    }
+
+    private static void InEachPlace(Action<Place, Random> test)
+    {
+        var random = new Random(1);
+        Array.ForEach(Place.Kinds, place => Check.With($"{place}", () => test(place, random)));
+    }
 }
