@@ -37,7 +37,7 @@ public readonly struct TexelSampler(
     TexelAddress address = TexelAddress.Clamp,
     bool normalizedCoordinates = false,
     TexelAddress? rowAddress = null,
-    TexelAddress? planeAddress = null)
+    TexelAddress? planeAddress = null) : IEquatable<TexelSampler>
 {
     /// <summary>Gets what lies between texels.</summary>
     public TexelFilter Filter => filter;
@@ -53,4 +53,22 @@ public readonly struct TexelSampler(
 
     /// <summary>Gets whether coordinates go from 0 to 1.</summary>
     public bool NormalizedCoordinates => normalizedCoordinates;
+
+    private (TexelFilter, TexelAddress, TexelAddress, TexelAddress, bool) Modes =>
+        (Filter, ColumnAddress, RowAddress, PlaneAddress, NormalizedCoordinates);
+
+    /// <summary>Tells whether both sample in the same way.</summary>
+    public static bool operator ==(TexelSampler left, TexelSampler right) => left.Equals(right);
+
+    /// <summary>Tells whether they sample in different ways.</summary>
+    public static bool operator !=(TexelSampler left, TexelSampler right) => !left.Equals(right);
+
+    /// <inheritdoc/>
+    public bool Equals(TexelSampler other) => Modes == other.Modes;
+
+    /// <inheritdoc/>
+    public override bool Equals(object? obj) => obj is TexelSampler other && Equals(other);
+
+    /// <inheritdoc/>
+    public override int GetHashCode() => Modes.GetHashCode();
 }

@@ -114,6 +114,14 @@ internal static class TextureTests
     }
 
     [Test]
+    public static void SamplersAreEqualHoweverTheyAreSpelled()
+    {
+        TexelSampler plain = default, spelled = new(rowAddress: TexelAddress.Clamp, planeAddress: TexelAddress.Clamp);
+        Check.That(plain == spelled && plain.GetHashCode() == spelled.GetHashCode());
+        Check.That(plain != s_linear && plain != new TexelSampler(planeAddress: TexelAddress.Border));
+    }
+
+    [Test]
     public static void BadCallsAreRejected()
     {
         using Texture2D<float> a = Device.CreateTexture<float>(2, 3), b = Device.CreateTexture<float>(3, 2);
