@@ -114,6 +114,28 @@ KB_KERNEL void in_doubt(at i, out o) {
 #endif
 }
 
+#ifdef _MSC_VER
+#define STORE(to, value) to += value
+#define UNROLL
+#else
+#define STORE(to, value) to = value
+#define UNROLL _Pragma("GCC unroll 2")
+#endif
+#define STORE_ONE(to) STORE(to, 1)
+
+// CHECK-LABEL: macro_in_doubt (
+// CHECK-NEXT: o: {{.*}} not element-wise; uploaded and downloaded
+// CHECK-NEXT: the macro 'STORE_ONE' depends on the compiler or the platform
+KB_KERNEL void macro_in_doubt(at i, out o) { STORE_ONE(o[i]); }
+
+// CHECK-LABEL: hinted (
+// CHECK-NEXT: o: {{.*}}; element-wise; only downloaded
+KB_KERNEL void hinted(at i, out o) {
+  o[i] = 0;
+  UNROLL
+  for (int k = 0; k < 2; ++k) o[i] += 1;
+}
+
 void set(const float& x) { const_cast<float&>(x) = 1; }
 
 // CHECK-LABEL: sly (

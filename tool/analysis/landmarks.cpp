@@ -12,6 +12,10 @@ struct RawToken {
   Span span;
 };
 
+bool is_hint(StringRef word) {
+  return word == "_Pragma" || word == "__pragma" || word.starts_with("__restrict") || word == "__attribute__";
+}
+
 class Surveyor {
  public:
   Surveyor(const std::string& text, const LangOptions& language)
@@ -112,6 +116,8 @@ class Surveyor {
     if (name != "pragma" || words.size() < 2 || (words[1].text != "unroll" && words[1].text != "omp"))
       result_.directives.push_back({begin, end});
     if (name == "define" && words.size() > 1) result_.macros.insert(words[1].text.str());
+    if (name == "define" && words.size() > 2 && !is_hint(words[2].text))
+      result_.definitions.push_back({words[1].text.str(), {words[1].span.end, end}});
     if (name == "include") add(Kind::include);
     if (name == "pragma" && words.size() > 1 && words[1].text == "once") add(Kind::pragma_once);
     if (name.starts_with("if")) {

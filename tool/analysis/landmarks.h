@@ -10,9 +10,15 @@ namespace kbt {
 
 constexpr unsigned kOldestGpu = 750;  // Its __CUDA_ARCH__, as in <kernelbind/cuda/as_device.h>.
 
+struct MacroDefinition {
+  std::string name;
+  Span rest;  // Its parameters and its replacement.
+};
+
 struct Survey {
   std::vector<Landmark> landmarks;
   std::set<std::string> macros;
+  std::vector<MacroDefinition> definitions;  // Apart from those that stand for nothing, or for a hint.
   std::set<Span> asserts;
   std::vector<Span> directives;
   std::vector<SharedArray> shared_arrays;

@@ -8,21 +8,58 @@ using namespace clang;
 
 namespace {
 
-// Whether the compilers may resolve an #if in or around the function in another way than we did.
-bool is_uncertain(const Program& program, const FunctionDecl& function) {
-  const std::optional<Anchor> text = program.unit.expansion(as_written(function).getSourceRange());
-  if (!text) return false;
-  const Survey& survey = program.survey(*text->file);
-  return overlaps_any(survey.uncertain_groups, text->span) ||
-         (program.unit.source.is_cuda && overlaps_any(survey.nvcc_groups, text->span));
+// Whether the compilers may resolve an #if in or around the text in another way than we did.
+bool is_uncertain(const Program& program, const SourceFile& file, Span text) {
+  const Survey& survey = program.survey(file);
+  return overlaps_any(survey.uncertain_groups, text) ||
+         (program.unit.source.is_cuda && overlaps_any(survey.nvcc_groups, text));
+}
+
+// One of `names` that the text has as a whole word, or null.
+const std::string* mentioned(const SourceFile& file, Span span, const std::set<std::string>& names) {
+  const auto is_word = [](char c) { return isAsciiIdentifierContinue(c); };
+  StringRef text = StringRef(file.text).slice(span.begin, span.end);
+  while (!names.empty() && !(text = text.drop_until(is_word)).empty()) {
+    const StringRef word = text.take_while(is_word);
+    if (const auto found = names.find(word.str()); found != names.end()) return &*found;
+    text = text.drop_front(word.size());
+  }
+  return nullptr;
+}
+
+// The macros that such an #if defines, and those that are built on them.
+std::set<std::string> uncertain_macros(const Program& program) {
+  std::set<std::string> names;
+  for (std::size_t known = ~std::size_t{0}; std::exchange(known, names.size()) != names.size();) {
+    for (const SourceFile& file : program.unit.source.files) {
+      for (const auto& [name, rest] : program.survey(file).definitions) {
+        if (is_uncertain(program, file, rest) || mentioned(file, rest, names)) names.insert(name);
+      }
+    }
+  }
+  return names;
+}
+
+Obstacle uncertain_macro_in(const Unit& unit, const FunctionDecl& function, const std::set<std::string>& macros) {
+  const Stmt* body = function.getBody();
+  const std::optional<Anchor> text = body ? unit.expansion(body->getSourceRange()) : std::nullopt;
+  const std::string* name = text ? mentioned(*text->file, text->span, macros) : nullptr;
+  if (!name) return std::nullopt;
+  return Note{unit.locate(function.getLocation()),
+              fmt::format("the macro '{}' depends on the compiler or the platform", *name)};
 }
 
 }  // namespace
 
 Obstacle Program::uncertainty(const Reached& reached) const {
+  const std::set<std::string> macros = uncertain_macros(*this);
   Obstacle first;
   for (const FunctionDecl* function : reached.functions) {
-    if (!is_uncertain(*this, *function)) continue;
+    const std::optional<Anchor> text = unit.expansion(as_written(*function).getSourceRange());
+    if (!text || !is_uncertain(*this, *text->file, text->span)) {
+      if (!first) first = uncertain_macro_in(unit, *function, macros);
+      continue;
+    }
     const Note why{
         unit.locate(function->getLocation()),
         fmt::format("an #if in or around '{}' depends on the compiler or the platform", function->getNameAsString())};
