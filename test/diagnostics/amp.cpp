@@ -11,15 +11,13 @@
 using namespace concurrency;
 
 #ifdef LEFT_OUT
-using Line = graphics::texture<float, 1>;
-
 void left_out(array<int, 1>& data) {
   // LEFT: amp.cpp:[[@LINE+1]]:{{.*}} error: 'get_buffer{{.*}} there is no Direct3D here
   direct3d::get_buffer(data);
   // LEFT: amp.cpp:[[@LINE+1]]:{{.*}} error: 'sampler' is unavailable: sampling needs a kb::texture
   const graphics::sampler linear;
   // LEFT: amp.cpp:[[@LINE+1]]:{{.*}} error: {{.*}} there are no mipmaps here
-  Line pyramid(data.extent, 32U, 3U);
+  graphics::texture<float, 1> pyramid(data.extent, 32U, 3U);
   // LEFT: amp.cpp:[[@LINE+1]]:{{.*}} error: 'mipmap_levels' {{.*}} there are no mipmaps here
   const unsigned levels = pyramid.mipmap_levels;
   // LEFT: amp.cpp:[[@LINE+1]]:{{.*}} error: {{.*}} there are no mipmaps here

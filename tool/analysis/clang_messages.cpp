@@ -25,7 +25,9 @@ bool is_toolkits(const Unit& unit, const Pieces& pieces, const IdentifierInfo& n
 Obstacle own_excuse(const Unit& unit, const Pieces& pieces, const Piece& piece, const Diagnostic& first_error) {
   for (const Piece::Word& word : piece.words) {
     if (word.name->getTokenID() == tok::kw_asm) return Note{unit.locate(word.where), "inline assembly is for the GPU"};
-    if (is_toolkits(unit, pieces, *word.name))
+    // kb:: and C++ AMP have a `texture` too, so the old texture references count only where the name is unknown.
+    const bool is_ours = word.name->isStr("texture") && !StringRef(first_error.message).ends_with("named 'texture'");
+    if (!is_ours && is_toolkits(unit, pieces, *word.name))
       return Note{unit.locate(word.where), fmt::format("'{}' needs the CUDA toolkit", word.name->getName().str())};
   }
   if (!StringRef(first_error.message).contains("cooperative_groups")) return std::nullopt;
