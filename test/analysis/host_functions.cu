@@ -3,6 +3,8 @@
 // RUN: cat %t/host_functions.g.cpp %t/host_functions.exports.g.cpp | FileCheck %s
 #include <kernelbind/kernel.h>
 
+#include <vector>
+
 using out = kb::view<float>;
 
 struct Wide {
@@ -30,6 +32,13 @@ KB_EXPORT int through_reference(out v) {
   measure(v, length);
   // CHECK: {{^}}  return KB_FITS(int, length);
   return length;
+}
+
+KB_EXPORT int through_container(out v) {
+  std::vector<std::int64_t> lengths;
+  lengths.push_back(v.size());
+  // CHECK: {{^}}  return KB_FITS(int, lengths[0]);
+  return lengths[0];
 }
 
 KB_EXPORT void after_shapes(out dropped) {

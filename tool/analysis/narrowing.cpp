@@ -17,7 +17,10 @@ class Extents {
     for (std::size_t known = ~std::size_t{0}; std::exchange(known, holders_.size()) != holders_.size();) {
       for (const FunctionDecl* function : code.functions()) {
         each_member_flow(*function, follow);
-        code.each_statement(*function, [&](const Stmt& statement) { each_flow(*function, statement, follow); });
+        code.each_statement(*function, [&](const Stmt& statement) {
+          each_flow(*function, statement, follow);
+          if (const auto* call = dyn_cast<CallExpr>(&statement)) flow_into_container(*call);
+        });
       }
     }
   }
@@ -34,6 +37,19 @@ class Extents {
   }
 
  private:
+  // The standard library's bodies are not followed. Its containers take elements by reference, and sizes by value.
+  void flow_into_container(const CallExpr& call) {
+    const auto* method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee());
+    const auto is_reference = [](const ParmVarDecl* parameter) { return parameter->getType()->isReferenceType(); };
+    if (!method || method->isConst() || method->isStatic() || !method->getParent()->isInStdNamespace() ||
+        llvm::none_of(method->parameters(), is_reference))
+      return;
+    const auto* member = dyn_cast<CXXMemberCallExpr>(&call);
+    each_statement(member ? member->getImplicitObjectArgument() : call.getArg(0), [&](const Stmt& part) {
+      if (isa_and_nonnull<VarDecl, FieldDecl>(named_holder(part))) flow(&call, named_holder(part));
+    });
+  }
+
   void flow(const Expr* from, const Decl* to) {
     const auto* holder = dyn_cast_or_null<ValueDecl>(to ? to->getCanonicalDecl() : nullptr);
     if (!holder) return;
