@@ -7,11 +7,11 @@
 
 namespace kbt {
 
-// Compiles the files that were generated in options.output, and leaves the library and the runtime there.
-// Reports a failure as Code::build_failed.
 // Where a build keeps what it needs to be faster next time.
 std::filesystem::path work_folder(const Options& options);
 
+// Compiles the files that were generated in options.output, and leaves the library and the runtime there.
+// Reports a failure as Code::build_failed.
 void build(const Options& options, const Installation& installation, Diagnostics& diagnostics);
 
 }  // namespace kbt

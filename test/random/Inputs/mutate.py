@@ -46,10 +46,10 @@ def replacement(tokens: list[str], at: int, chance: random.Random) -> str:
 
 
 def change_token(text: str, chance: random.Random) -> str:
-    tokens = TOKEN.findall(text)
+    tokens = TOKEN.findall(text) or [""]
     places = [k for k, token in enumerate(tokens) if not token.isspace() and not token.startswith("//")]
     likely = [k for k in places if tokens[k][:1].isdigit() or any(tokens[k] in group for group in ALIKE)]
-    at = chance.choice(chance.choice([places, likely or places]))
+    at = chance.choice(chance.choice([places, likely or places]) or [0])
     tokens[at] = replacement(tokens, at, chance)
     return "".join(tokens)
 
