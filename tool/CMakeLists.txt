@@ -15,6 +15,8 @@ function(kernelbind_phase folder)
   target_link_libraries(kernelbind_${folder} PRIVATE ${arg_USES})
   # Nearly all of the tool's time is Clang's, and its own code builds much sooner this way.
   target_compile_options(kernelbind_${folder} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+  # Most of a file's build goes on Clang's and the JSON library's templates, which a batch instantiates once.
+  set_target_properties(kernelbind_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
 kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
@@ -26,7 +28,6 @@ kernelbind_phase(analysis
     prologue.cpp reach.cpp roles.cpp scope.cpp signature.cpp spelling.cpp texture_objects.cpp types.cpp unit.cpp
     uses.cpp
   USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only)
-target_precompile_headers(kernelbind_analysis PRIVATE analysis/clang.h)
 # GCC warns of code in Clang's headers once it has inlined it.
 target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(rewrite SOURCES cuda_syntax.cpp inline_source.cpp scopes.cpp USES kernelbind_model)
@@ -35,7 +36,6 @@ kernelbind_phase(emit
   SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_types.cpp doc.cpp
     emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp
   USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
-target_precompile_headers(kernelbind_emit PRIVATE <fmt/format.h> <nlohmann/json.hpp>)
 kernelbind_phase(driver
   SOURCES build.cpp diff.cpp files.cpp installation.cpp options.cpp report.cpp
   USES kernelbind_model kernelbind_abi kernelbind_emit kernelbind_llvm fmt::fmt-header-only)

@@ -67,9 +67,9 @@ void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
   }
 }
 
-class Importer {
+class BoundKernelImporter {
  public:
-  explicit Importer(Program& program) : program_(program), unit_(program.unit) {}
+  explicit BoundKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
 
   void run() {
     each_declaration(unit_, [&](const Decl& decl) {
@@ -190,7 +190,7 @@ std::string instantiations(const Selection& selection) {
   return text;
 }
 
-void import_bound_kernels(Program& program) { Importer(program).run(); }
+void import_bound_kernels(Program& program) { BoundKernelImporter(program).run(); }
 
 void import_setters(Program& program) {
   std::vector<Piece*> roots;

@@ -1,4 +1,4 @@
-// The Clang headers that analysis uses, precompiled.
+// The Clang headers that analysis uses. The linter precompiles them.
 #pragma once
 
 #include <clang/AST/ASTContext.h>

@@ -26,9 +26,9 @@ bool may_hide_state(const Piece& piece) {
          (llvm::any_of(llvm::drop_begin(piece.words), is_static) || llvm::any_of(piece.decls, is_variable));
 }
 
-class Importer {
+class HostFunctionImporter {
  public:
-  explicit Importer(Program& program) : program_(program), unit_(program.unit) {}
+  explicit HostFunctionImporter(Program& program) : program_(program), unit_(program.unit) {}
 
   void run() {
     each_declaration(unit_, [&](const Decl& decl) {
@@ -190,6 +190,6 @@ class Importer {
 
 }  // namespace
 
-void import_host_functions(Program& program) { Importer(program).run(); }
+void import_host_functions(Program& program) { HostFunctionImporter(program).run(); }
 
 }  // namespace kbt

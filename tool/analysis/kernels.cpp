@@ -10,9 +10,9 @@ using namespace clang;
 
 namespace {
 
-class Importer {
+class IndexKernelImporter {
  public:
-  explicit Importer(Program& program) : program_(program), unit_(program.unit) {}
+  explicit IndexKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
 
   void run() {
     search(*unit_.ast.getTranslationUnitDecl());
@@ -94,6 +94,6 @@ class Importer {
 
 }  // namespace
 
-void import_index_kernels(Program& program) { Importer(program).run(); }
+void import_index_kernels(Program& program) { IndexKernelImporter(program).run(); }
 
 }  // namespace kbt

@@ -53,9 +53,9 @@ bool may_use_elements(const Stmt* statement, const ValueDecl& view) {
   return measures ? llvm::any_of(call->arguments(), below) : llvm::any_of(statement->children(), below);
 }
 
-class Importer {
+class PrologueImporter {
  public:
-  Importer(const Unit& unit, const FunctionDecl& function, Kernel& kernel)
+  PrologueImporter(const Unit& unit, const FunctionDecl& function, Kernel& kernel)
       : unit_(unit), function_(function), kernel_(kernel) {}
 
   void run() {
@@ -236,7 +236,7 @@ bool starts_by_discarding(const FunctionDecl& function, const ParmVarDecl& view)
 }
 
 void import_prologue(const Unit& unit, const FunctionDecl& function, Kernel& kernel) {
-  Importer(unit, function, kernel).run();
+  PrologueImporter(unit, function, kernel).run();
 }
 
 }  // namespace kbt

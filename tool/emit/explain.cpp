@@ -20,7 +20,7 @@ Json reason(const Obstacle& obstacle) {
   return data;
 }
 
-Json parameter_data(const Parameter& parameter, ShapeRule rule) {
+Json explain_parameter(const Parameter& parameter, ShapeRule rule) {
   Json data{{"name", parameter.name},
             {"type", identity(parameter.type)},
             {"cpp", parameter.type.cpp},
@@ -74,7 +74,7 @@ Json kernel_data(const Export& entry) {
   for (const Requirement& requirement : kernel.requirements) data["requirements"].push_back(requirement.text);
   const std::vector<ShapeRule> rules = shape_rules(kernel);
   for (std::size_t k = 0; k < rules.size(); ++k)
-    data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
+    data["parameters"].push_back(explain_parameter(kernel.parameters[k], rules[k]));
   return data;
 }
 

@@ -30,7 +30,7 @@ Json function_data(const Export& entry) {
   return {{"id", entry.id}, {"code", entry.kernel->is_amp ? "amp" : code}, {"address", address(*entry.kernel)}};
 }
 
-Json kernel_data(const Export& entry) {
+Json entry_data(const Export& entry) {
   const Kernel& kernel = *entry.kernel;
   std::vector<std::string> parameters{fmt::format("kb::index<{}> kb_i", kernel.rank)};
   std::vector<std::string> arguments{"kb_i"};
@@ -94,7 +94,7 @@ Json source_data(const Library& library, const Interface& interface, const Sourc
     if (entry.is(Kernel::Kind::setter)) {
       constants.push_back({{"writer", writer_name(library, interface, source, kernel)}, {"name", address(kernel)}});
     } else if (entry.kernel == &kernel) {
-      entry.is(Kernel::Kind::index) ? kernels.push_back(kernel_data(entry)) : functions.push_back(function_data(entry));
+      entry.is(Kernel::Kind::index) ? kernels.push_back(entry_data(entry)) : functions.push_back(function_data(entry));
     }
   }
   Json structs = Json::array();
