@@ -73,7 +73,7 @@ tidy_the_rest() {
   # What the sources' own builds define.
   flags+=(-DELEMENT=int -DFROM_COMMAND_LINE=3 -DWHITE=255)
   # The headers that C and C++ programs include.
-  for source in examples/{cmake/square,power/power,vector-add/vector_add}.cpp; do
+  for source in examples/{cmake/square,power/power,vector-add/vector_add}.cpp test/sanitizers/Inputs/crowd.cu; do
     kernelbind generate "$source" -o "$scratch" || return
   done
   kernelbind generate test/runtime/kernels/{basics,language,reductions,textures}.cpp -D FROM_COMMAND_LINE=3 \
