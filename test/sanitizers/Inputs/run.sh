@@ -6,6 +6,8 @@ root=$here/../../..
 out=$1
 flags=("-fsanitize=$2" -fno-sanitize-recover=all -g1)
 export CXXFLAGS=${flags[*]} KERNELBIND_DEVICE='' TSAN_OPTIONS=halt_on_error=1
+# That check moves locals to a side stack that ends with its thread, and an idle fiber outlives the thread it ran on.
+export ASAN_OPTIONS=detect_stack_use_after_return=0
 
 cmake -S "$root" -B "$out/runtime" -DKERNELBIND_TOOL=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1 >/dev/null
 cmake --build "$out/runtime"
