@@ -35,10 +35,14 @@ run_client() {
 
 create_toolchain() {
   cmp -s "$root/environment.yml" "$toolchain/environment.yml" && return
+  if [[ $deps == *[[:space:]]* ]]; then
+    echo "error: conda's GCC cannot link from a path with a space; move the checkout from '$root'" >&2
+    return 1
+  fi
   mkdir -p "$deps"
   local client
   client=$(conda_client) || return
-  echo "Creating the toolchain in .deps/ (about 4 GB)" >&2
+  echo "Creating the toolchain in .deps/ (about 5 GB)" >&2
   rm -rf "$toolchain"
   run_client "$client" env create --quiet --prefix "$toolchain" --file "$root/environment.yml" || return
   cp "$root/environment.yml" "$toolchain/environment.yml"
