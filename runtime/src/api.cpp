@@ -10,6 +10,7 @@
 #include "handles.h"
 #include "pinned.h"
 #include "schedule.h"
+#include "settings.h"
 #include "synced.h"
 #include "texture.h"
 
@@ -49,6 +50,10 @@ char* callers(void* data, std::int64_t bytes) {
 }  // namespace
 
 int32_t KB_CALL kb_abi_version() { return KB_ABI_VERSION; }
+
+kb_status KB_CALL kb_set_variable(const char* name, const char* value) {
+  return guarded([&] { set_variable(&required(name, "name"), value); });
+}
 
 kb_device* KB_CALL kb_device_at(int32_t position) {
   Device* device = nullptr;

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <fstream>
 #include <initializer_list>
+#include <map>
+#include <mutex>
 #include <thread>
 
 #ifdef __linux__
@@ -18,7 +20,20 @@
 namespace kbrt {
 namespace {
 
+// The values from kb_set_variable, which take the place of the process's environment.
+struct Overrides {
+  std::mutex mutex;
+  std::map<std::string, std::string> values;  // Empty for a variable that is not set.
+};
+
+Overrides& overrides() {
+  static auto& instance = *new Overrides;
+  return instance;
+}
+
 std::string variable(const char* name) {
+  const std::lock_guard lock(overrides().mutex);
+  if (const auto found = overrides().values.find(name); found != overrides().values.end()) return found->second;
   const char* value = std::getenv(name);
   return value ? value : "";
 }
@@ -94,6 +109,11 @@ int best_isa() {
 }
 
 }  // namespace
+
+void set_variable(const char* name, const char* value) {
+  const std::lock_guard lock(overrides().mutex);
+  overrides().values[name] = value ? value : "";
+}
 
 const Settings& settings() {
   static const Settings& read = *new Settings{

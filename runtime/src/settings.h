@@ -17,4 +17,7 @@ struct Settings {
 // Throws if a variable has a value that it cannot have.
 const Settings& settings();
 
+// Takes the place of an environment variable, unless the settings have been read. A null value means not set.
+void set_variable(const char* name, const char* value);
+
 }  // namespace kbrt
