@@ -94,7 +94,7 @@ int usable_cores() {
   return static_cast<int>(cores);
 }
 
-// Must test each feature that cpu_launch.h compiles for.
+// Must test each feature that backend/cpu/launch.h compiles for.
 int best_isa() {
 #if defined(__GNUC__) && defined(__x86_64__)
   __builtin_cpu_init();

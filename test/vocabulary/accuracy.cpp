@@ -6,9 +6,9 @@
 // RUN: %{compile} -O3 -march=native -fno-math-errno -fno-trapping-math -ffp-contract=fast
 // RUN: %t
 
-#include <kernelbind/cuda/simd_math.h>
+#include <kernelbind/backend/cpu/simd_math.h>
 
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #include <limits>
 

@@ -14,7 +14,7 @@ double cospi(double) noexcept;
 float cospif(float) noexcept;
 }
 
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #include "Inputs/check.h"
 

@@ -13,4 +13,4 @@
 
 extern int vocabulary_starts_here;
 
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>

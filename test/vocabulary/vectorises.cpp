@@ -6,7 +6,7 @@
 // RUN: %{compile} -fopt-info-vec-optimized -c -o %t.o 2> %t.report
 // RUN: grep -cE "loop vectorized using (32|64) byte" %t.report | diff %t.expected -
 
-#include <kernelbind/cuda/simd_math.h>
+#include <kernelbind/backend/cpu/simd_math.h>
 
 #include <kernelbind/vector_math.h>
 

@@ -147,7 +147,7 @@ class Analyzer {
     const auto read_for_gpu = [&](unsigned architecture) {
       const bool comparable = diagnostics_.error_count() == errors;
       reading = read(Side::gpu, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDA_ARCH__={}", architecture),
-                                 "-include", "kernelbind/cuda/version.h"});
+                                 "-include", "kernelbind/emulation/version.h"});
       if (reading && comparable && diagnostics_.error_count() == errors) merge(source_, *reading, diagnostics_);
     };
     if (!source_.is_cuda && any(&Survey::tests_gpu)) read_for_gpu(kOldestGpu);

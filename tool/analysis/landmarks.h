@@ -8,7 +8,7 @@
 
 namespace kbt {
 
-constexpr unsigned kOldestGpu = 750;  // Its __CUDA_ARCH__, as in <kernelbind/cuda/as_device.h>.
+constexpr unsigned kOldestGpu = 750;  // Its __CUDA_ARCH__, as in <kernelbind/emulation/as_device.h>.
 
 struct MacroDefinition {
   std::string name;

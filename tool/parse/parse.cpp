@@ -79,7 +79,7 @@ class Action : public clang::ASTFrontendAction {
     gate_.is_open = true;
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     std::string predefines = preprocessor.getPredefines() + "#include <kernelbind/kernel.h>\n";
-    if (request_.as_device) predefines += "#include <kernelbind/cuda/as_device.h>\n";
+    if (request_.as_device) predefines += "#include <kernelbind/emulation/as_device.h>\n";
     for (const std::string& directive : invocation_.prelude) predefines += directive + "\n";
     preprocessor.setPredefines(predefines);
     const clang::SourceManager& sources = compiler.getSourceManager();

@@ -44,7 +44,7 @@ struct Parsed {
 struct ParseRequest {
   std::string source;
   std::vector<std::string> flags;  // Such as the macros that choose a back end's branches.
-  bool as_device = false;          // Whether to read <kernelbind/cuda/as_device.h> first.
+  bool as_device = false;          // Whether to read <kernelbind/emulation/as_device.h> first.
   bool wants_tokens = false;
 };
 

@@ -1,7 +1,6 @@
 // The one header of a kernel source.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
 #include <kernelbind/detail/config.h>
 #include <kernelbind/detail/host.h>
 #include <kernelbind/detail/index_launcher.h>
@@ -11,6 +10,7 @@
 #include <kernelbind/detail/texture.h>
 #include <kernelbind/detail/view.h>
 #include <kernelbind/detail/windows_spellings.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #include <algorithm>
 #include <array>

@@ -4,8 +4,8 @@
 // ordinary overload of the user's wins over them.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #include <cmath>
 #include <type_traits>

@@ -1,7 +1,7 @@
 // CUDA's cooperative groups for the CPU: blocks, and tiles of up to a warp. Code that uses any other is GPU-only.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #include <algorithm>
 

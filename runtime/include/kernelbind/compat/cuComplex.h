@@ -1,7 +1,7 @@
 // Stands in for the CUDA header of this name where nvcc is not the compiler.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 using cuFloatComplex = float2;
 using cuDoubleComplex = double2;

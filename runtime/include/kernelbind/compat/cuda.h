@@ -1,5 +1,5 @@
 // Stands in for the CUDA header of this name where nvcc is not the compiler. Libraries test its version.
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #ifdef __CUDACC__
 #define CUDA_VERSION 13000

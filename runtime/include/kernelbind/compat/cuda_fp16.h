@@ -1,2 +1,2 @@
 // Stands in for the CUDA header of this name where nvcc is not the compiler.
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>

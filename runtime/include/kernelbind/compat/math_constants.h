@@ -1,7 +1,7 @@
 // Stands in for the CUDA header of this name where nvcc is not the compiler.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 // As in CUDA, these are for device code only and are not constant expressions.
 #define CUDART_INF_F __uint_as_float(0x7f800000)

@@ -1,9 +1,9 @@
 // What a KB_EXPORT function can call. All of it works on the call's device, in the order of the call's stream.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
 #include <kernelbind/detail/failure.h>
 #include <kernelbind/detail/view_factory.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 #include <limits>
 #include <utility>

@@ -1,8 +1,8 @@
 // kb::texture and kb::writeonly_texture.
 #pragma once
 
-#include <kernelbind/cuda/vocabulary.h>
 #include <kernelbind/detail/checks.h>
+#include <kernelbind/emulation/vocabulary.h>
 
 namespace kb::inline KB_BACKEND {
 

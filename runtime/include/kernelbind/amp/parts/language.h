@@ -4,9 +4,9 @@
 #if defined(KB_PARSE)
 #include <kernelbind/detail/host_entry.h>
 #elif defined(__CUDACC__) && defined(__NVCC__)
-#include <kernelbind/cuda_host.h>
+#include <kernelbind/backend/cuda/host.h>
 #else
-#include <kernelbind/cpu_host.h>
+#include <kernelbind/backend/cpu/host.h>
 #endif
 
 // The tool marks what has restrict(amp) for nvcc, and rewrites what such lambdas capture by reference.

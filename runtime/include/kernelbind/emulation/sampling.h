@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kernelbind/abi.h>
-#include <kernelbind/cuda/half_formats.h>
+#include <kernelbind/emulation/half_formats.h>
 
 #include <cmath>
 #include <cstdint>

@@ -1,8 +1,8 @@
 // CUDA's additions to erf and erfc: the scaled and inverse forms, and the normal distribution.
 #pragma once
 
-#include <kernelbind/cuda/gaussian.h>
-#include <kernelbind/cuda/scalar.h>
+#include <kernelbind/emulation/gaussian.h>
+#include <kernelbind/emulation/scalar.h>
 
 #include <math.h>
 

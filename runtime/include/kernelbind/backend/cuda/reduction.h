@@ -2,7 +2,7 @@
 // The order of the operations depends on the grid alone, which the runtime chooses from the call alone.
 #pragma once
 
-#include <kernelbind/detail/cuda_packs.h>
+#include <kernelbind/backend/cuda/packs.h>
 
 namespace kb::inline KB_BACKEND::detail {
 

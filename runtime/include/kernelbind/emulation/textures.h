@@ -1,8 +1,8 @@
 // CUDA's texture and surface functions. On the CPU an object is the address of a kb_texels.
 #pragma once
 
-#include <kernelbind/cuda/block_level.h>
-#include <kernelbind/cuda/sampling.h>
+#include <kernelbind/emulation/block_level.h>
+#include <kernelbind/emulation/sampling.h>
 
 // The tool knows a texture parameter by these names.
 using cudaTextureObject_t = unsigned long long;

@@ -1,8 +1,8 @@
 // The two 16-bit floating-point encodings, in integer arithmetic that vectorises.
 #pragma once
 
-#include <kernelbind/cuda/rounding.h>
-#include <kernelbind/cuda/scalar.h>
+#include <kernelbind/emulation/rounding.h>
+#include <kernelbind/emulation/scalar.h>
 
 namespace kb::inline KB_BACKEND::detail::emulation {
 

@@ -1,8 +1,8 @@
 // The functions of CUDA's maths library that <cmath> lacks, apart from the error functions.
 #pragma once
 
-#include <kernelbind/cuda/scalar.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/scalar.h>
 
 #include <math.h>
 #include <cmath>

@@ -1,8 +1,8 @@
 // CUDA's integer intrinsics. They wrap where the GPU does, so the arithmetic is unsigned or wider than its operands.
 #pragma once
 
-#include <kernelbind/cuda/vectors.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/vectors.h>
 
 #include <bit>
 

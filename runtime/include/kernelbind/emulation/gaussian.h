@@ -1,7 +1,7 @@
 // The error function and its relatives in float, from polynomials and one exponential, so that they vectorise.
 #pragma once
 
-#include <kernelbind/cuda/scalar.h>
+#include <kernelbind/emulation/scalar.h>
 
 // Declared here and not by <cmath>, because simd_math.h needs this header before that one.
 #if defined(__GNUC__) || defined(__clang__)

@@ -20,18 +20,18 @@
 #include <string.h>
 
 #if !KB_NVCC
-#include <kernelbind/cuda/atomics.h>
-#include <kernelbind/cuda/block_level.h>
-#include <kernelbind/cuda/cache_hints.h>
-#include <kernelbind/cuda/conversions.h>
-#include <kernelbind/cuda/error_functions.h>
-#include <kernelbind/cuda/float_intrinsics.h>
-#include <kernelbind/cuda/halves.h>
-#include <kernelbind/cuda/host_api.h>
-#include <kernelbind/cuda/integer_intrinsics.h>
-#include <kernelbind/cuda/math_functions.h>
-#include <kernelbind/cuda/qualifiers.h>
-#include <kernelbind/cuda/textures.h>
-#include <kernelbind/cuda/vectors.h>
-#include <kernelbind/cuda/warp.h>
+#include <kernelbind/emulation/atomics.h>
+#include <kernelbind/emulation/block_level.h>
+#include <kernelbind/emulation/cache_hints.h>
+#include <kernelbind/emulation/conversions.h>
+#include <kernelbind/emulation/error_functions.h>
+#include <kernelbind/emulation/float_intrinsics.h>
+#include <kernelbind/emulation/halves.h>
+#include <kernelbind/emulation/host_api.h>
+#include <kernelbind/emulation/integer_intrinsics.h>
+#include <kernelbind/emulation/math_functions.h>
+#include <kernelbind/emulation/qualifiers.h>
+#include <kernelbind/emulation/textures.h>
+#include <kernelbind/emulation/vectors.h>
+#include <kernelbind/emulation/warp.h>
 #endif

@@ -2,10 +2,10 @@
 // reads half_scalar.h and half_pair.h once for each.
 #pragma once
 
-#include <kernelbind/cuda/half_formats.h>
-#include <kernelbind/cuda/math_functions.h>
-#include <kernelbind/cuda/vectors.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/half_formats.h>
+#include <kernelbind/emulation/math_functions.h>
+#include <kernelbind/emulation/vectors.h>
 
 struct __half;
 struct __nv_bfloat16;
@@ -18,9 +18,9 @@ struct __nv_bfloat16;
 #define KB_OTHER_HALF __nv_bfloat16
 #define KB_FORMAT kb::detail::emulation::binary16
 #define KB_DEVICE_ONLY_IF_BFLOAT16
-#include <kernelbind/cuda/half_scalar.h>
+#include <kernelbind/emulation/half_scalar.h>
 
-#include <kernelbind/cuda/half_pair.h>
+#include <kernelbind/emulation/half_pair.h>
 #undef KB_NAMED
 #undef KB_HALF
 #undef KB_PAIR
@@ -36,9 +36,9 @@ struct __nv_bfloat16;
 #define KB_OTHER_HALF __half
 #define KB_FORMAT kb::detail::emulation::brain16
 #define KB_DEVICE_ONLY_IF_BFLOAT16 KB_DEVICE_ONLY
-#include <kernelbind/cuda/half_scalar.h>
+#include <kernelbind/emulation/half_scalar.h>
 
-#include <kernelbind/cuda/half_pair.h>
+#include <kernelbind/emulation/half_pair.h>
 #undef KB_NAMED
 #undef KB_HALF
 #undef KB_PAIR

@@ -1,8 +1,8 @@
 // CUDA's conversion intrinsics: __float_as_int, __float2int_rn, __ll2double_rz and their relatives.
 #pragma once
 
-#include <kernelbind/cuda/rounding.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/rounding.h>
 
 KB_DEVICE_ONLY inline int __float_as_int(float x) { return kb::detail::emulation::reinterpret<int>(x); }
 KB_DEVICE_ONLY inline unsigned __float_as_uint(float x) { return kb::detail::emulation::reinterpret<unsigned>(x); }

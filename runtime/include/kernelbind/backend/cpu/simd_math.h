@@ -53,8 +53,8 @@ KB_SIMD_BINARY(hypot)
 #undef KB_SIMD_BINARY
 #undef KB_SIMD_UNARY
 
-#include <kernelbind/cuda/gaussian.h>
-#include <kernelbind/cuda/scalar.h>
+#include <kernelbind/emulation/gaussian.h>
+#include <kernelbind/emulation/scalar.h>
 
 // Replaces the calls to a function of the C library. Its address is still the library's.
 #define KB_REPLACE extern "C" inline __attribute__((gnu_inline, always_inline))

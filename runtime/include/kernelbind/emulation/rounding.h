@@ -1,7 +1,7 @@
 // Conversions and sums in each of CUDA's rounding modes, without touching the CPU's own mode.
 #pragma once
 
-#include <kernelbind/cuda/scalar.h>
+#include <kernelbind/emulation/scalar.h>
 
 #include <cmath>
 

@@ -1,9 +1,9 @@
 // CUDA's atomic functions and fences. As on the GPU, an atomic orders nothing but itself, and returns the old value.
 #pragma once
 
-#include <kernelbind/cuda/halves.h>
-#include <kernelbind/cuda/scalar.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/halves.h>
+#include <kernelbind/emulation/scalar.h>
 
 // <atomic> takes longer to parse than all of the vocabulary, so it serves only where there are no built-ins.
 #ifndef __ATOMIC_RELAXED

@@ -1,9 +1,9 @@
 // CUDA's floating-point intrinsics: the fast approximations, and arithmetic in a named rounding mode.
 #pragma once
 
-#include <kernelbind/cuda/math_functions.h>
-#include <kernelbind/cuda/rounding.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/math_functions.h>
+#include <kernelbind/emulation/rounding.h>
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 // CUDA's loads and stores with a cache hint. On the CPU they are plain ones.
 #pragma once
 
-#include <kernelbind/cuda/halves.h>
-#include <kernelbind/cuda/scalar.h>
-#include <kernelbind/cuda/vectors.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/halves.h>
+#include <kernelbind/emulation/scalar.h>
+#include <kernelbind/emulation/vectors.h>
 
 namespace kb::inline KB_BACKEND::detail::emulation {
 

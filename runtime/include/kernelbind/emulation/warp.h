@@ -1,8 +1,8 @@
 // CUDA's warp votes, shuffles and matches on the CPU. Each waits for the lanes in its mask.
 #pragma once
 
-#include <kernelbind/cuda/block_level.h>
-#include <kernelbind/cuda/halves.h>
+#include <kernelbind/emulation/block_level.h>
+#include <kernelbind/emulation/halves.h>
 
 #include <cstdint>
 #include <cstring>

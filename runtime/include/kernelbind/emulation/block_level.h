@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kernelbind/abi.h>
-#include <kernelbind/cuda/vectors.h>
 #include <kernelbind/detail/config.h>
+#include <kernelbind/emulation/vectors.h>
 
 // What an index kernel cannot use, and those of them that make threads wait for each other.
 #define KB_BLOCK_LEVEL KB_ANNOTATE("kb::block_level") KB_DEVICE_ONLY
