@@ -22,11 +22,16 @@ endfunction()
 kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
 kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp USES kernelbind_llvm)
 kernelbind_phase(analysis
-  SOURCES access.cpp amp.cpp amp_lambdas.cpp analyze.cpp annotations.cpp body.cpp bound.cpp clang_messages.cpp
-    cpu_text.cpp files.cpp findings.cpp flows.cpp guesses.cpp hand_written.cpp host_code.cpp host_functions.cpp
-    kernels.cpp landmarks.cpp lock_step.cpp narrowing.cpp offences.cpp parameters.cpp pieces.cpp program.cpp
-    prologue.cpp reach.cpp roles.cpp scope.cpp signature.cpp spelling.cpp texture_objects.cpp types.cpp unit.cpp
-    uses.cpp
+  SOURCES analyze.cpp program.cpp
+    source/files.cpp source/flows.cpp source/landmarks.cpp source/scope.cpp source/unit.cpp
+    signature/parameters.cpp signature/signature.cpp signature/spelling.cpp signature/types.cpp
+    device/annotations.cpp device/body.cpp device/gpu_limits.cpp device/reach.cpp
+    index/access.cpp index/findings.cpp index/index_kernels.cpp index/prologue.cpp index/roles.cpp
+    cuda/global_kernels.cpp cuda/lock_step.cpp cuda/texture_objects.cpp
+    host/hand_written.cpp host/host_code.cpp host/host_functions.cpp host/narrowing.cpp
+    amp/amp.cpp amp/lambdas.cpp
+    recovery/clang_messages.cpp recovery/cpu_text.cpp recovery/pieces.cpp recovery/recovered_types.cpp
+    recovery/uses.cpp
   USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only)
 # GCC warns of code in Clang's headers once it has inlined it.
 target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)

@@ -4,15 +4,15 @@
 
 #include <filesystem>
 
-#include "analysis/amp.h"
-#include "analysis/bound.h"
-#include "analysis/clang_messages.h"
-#include "analysis/cpu_text.h"
-#include "analysis/files.h"
-#include "analysis/host_functions.h"
-#include "analysis/kernels.h"
-#include "analysis/scope.h"
-#include "analysis/uses.h"
+#include "analysis/amp/amp.h"
+#include "analysis/cuda/global_kernels.h"
+#include "analysis/host/host_functions.h"
+#include "analysis/index/index_kernels.h"
+#include "analysis/recovery/clang_messages.h"
+#include "analysis/recovery/cpu_text.h"
+#include "analysis/recovery/uses.h"
+#include "analysis/source/files.h"
+#include "analysis/source/scope.h"
 #include "parse/parse.h"
 
 namespace kbt {

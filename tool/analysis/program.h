@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "analysis/landmarks.h"
-#include "analysis/pieces.h"
-#include "analysis/reach.h"
-#include "analysis/types.h"
+#include "analysis/device/reach.h"
+#include "analysis/recovery/pieces.h"
+#include "analysis/signature/types.h"
+#include "analysis/source/landmarks.h"
 
 namespace kbt {
 

@@ -1,0 +1,130 @@
+#include "analysis/amp/amp.h"
+
+#include <fmt/ranges.h>
+
+#include "analysis/amp/lambdas.h"
+#include "analysis/cuda/lock_step.h"
+#include "analysis/device/annotations.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+// Whether the function's restrict lists this place.
+bool is_restricted_to(const FunctionDecl& function, StringRef place) {
+  const TypeSourceInfo* written = as_written(function).getTypeSourceInfo();
+  for (TypeLoc type = written ? written->getTypeLoc() : TypeLoc(); type && !type.getAs<FunctionTypeLoc>();
+       type = type.getNextTypeLoc()) {
+    auto attributed = type.getAs<AttributedTypeLoc>();
+    const auto* annotation = attributed ? attributed.getAttrAs<AnnotateTypeAttr>() : nullptr;
+    if (!annotation || annotation->getAnnotation() != "kb::restrict") continue;
+    if (cast<StringLiteral>((*annotation->args_begin())->IgnoreImplicit())->getString().contains(place)) return true;
+  }
+  return false;
+}
+
+// The operator() that a call of parallel_for_each runs.
+const CXXMethodDecl* launched_by(const FunctionDecl* callee) {
+  if (!callee || !callee->getIdentifier() || callee->getName() != "parallel_for_each") return nullptr;
+  const bool is_last = is_marked(*callee, "kb::amp_launch");
+  const CXXMethodDecl* body = nullptr;
+  each_statement(callee->getBody(), [&](const Stmt& part) {
+    const auto* call = dyn_cast<CallExpr>(&part);
+    const auto* method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+    if (is_last && method && method->getOverloadedOperator() == OO_Call) body = method;
+    if (!is_last && call && !body && call->getDirectCallee() != callee) body = launched_by(call->getDirectCallee());
+  });
+  return body;
+}
+
+class Preparer {
+ public:
+  explicit Preparer(Program& program) : program_(program), unit_(program.unit), lambdas_(program.unit) {}
+
+  void run() {
+    each_body([&](Piece& piece, const Stmt& part) { find_launch(piece, part); });
+    each_body([&](Piece& /*piece*/, const Stmt& part) {
+      if (const auto* lambda = dyn_cast<LambdaExpr>(&part)) consider(*lambda);
+      respell_swizzle(part);
+    });
+    for (const Piece& piece : program_.pieces->all()) {
+      for (const FunctionDecl* function : piece.bodies) {
+        if (runs_only_on_accelerator(*function)) anchor_function(unit_, *function, true);
+      }
+    }
+    lambdas_.finish();
+  }
+
+ private:
+  void each_body(llvm::function_ref<void(Piece&, const Stmt&)> visit) const {
+    for (Piece& piece : program_.pieces->all()) {
+      for (const FunctionDecl* function : piece.bodies)
+        each_statement(*function, [&](const Stmt& part) { visit(piece, part); });
+    }
+  }
+
+  void find_launch(Piece& piece, const Stmt& statement) {
+    const auto* call = dyn_cast<CallExpr>(&statement);
+    const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+    const CXXMethodDecl* body = callee && unit_.is_ours(*callee) ? launched_by(callee) : nullptr;
+    if (!body) return;
+    const Expr& argument = *call->getArg(call->getNumArgs() - 1);
+    kernels_.insert(body->getParent());
+    lambdas_.check_kernel(argument.getType(), argument.getBeginLoc());
+    for (const FunctionDecl* function : program_.cuda_code.from(*body).functions) {
+      if (!piece.not_emulated) piece.not_emulated = relies_on_lock_step(unit_, *function);
+    }
+  }
+
+  bool is_device_code(const FunctionDecl& function) const {
+    const auto* method = dyn_cast<CXXMethodDecl>(&function);
+    return runs_on_accelerator(function) || (method && kernels_.contains(method->getParent()));
+  }
+
+  // Those inside device code are device code by themselves.
+  void consider(const LambdaExpr& lambda) {
+    const CXXMethodDecl& body = *lambda.getCallOperator();
+    if (!is_device_code(body)) return;
+    for (const DeclContext* outer = lambda.getLambdaClass()->getDeclContext(); outer; outer = outer->getParent()) {
+      if (const auto* function = dyn_cast<FunctionDecl>(outer); function && is_device_code(*function)) return;
+    }
+    lambdas_.add(lambda, !kernels_.contains(lambda.getLambdaClass()) && is_restricted_to(body, "cpu"));
+  }
+
+  // Parents come first, so an assignment claims its target before that is seen as a value.
+  void respell_swizzle(const Stmt& statement) const {
+    const auto* assignment = dyn_cast<CXXOperatorCallExpr>(&statement);
+    const bool assigns = assignment && assignment->isAssignmentOp();
+    const auto* member = dyn_cast<MemberExpr>(assigns ? assignment->getArg(0)->IgnoreParenImpCasts() : &statement);
+    if (!member || !has_annotation(*member->getMemberDecl(), "kb::swizzle")) return;
+    std::vector<std::size_t> components;
+    for (const char letter : member->getMemberDecl()->getName())
+      components.push_back(StringRef("xyzwrgba").find(letter) % 4);
+    if (const std::optional<Anchor> name = unit_.spelling(member->getMemberLoc())) {
+      name->file->replaced.try_emplace(
+          name->span, fmt::format("template kb_{}<{}>()", assigns ? "set" : "get", fmt::join(components, ", ")));
+    } else {
+      unit_.error(Code::inside_macro, member->getMemberLoc(),
+                  "a macro pastes this swizzle's name together; write it out");
+    }
+  }
+
+  Program& program_;
+  const Unit& unit_;
+  AmpLambdas lambdas_;
+  llvm::SmallPtrSet<const CXXRecordDecl*, 8> kernels_;
+};
+
+}  // namespace
+
+bool runs_on_accelerator(const FunctionDecl& function) { return is_restricted_to(function, "amp"); }
+
+bool runs_only_on_accelerator(const FunctionDecl& function) {
+  return runs_on_accelerator(function) && !is_restricted_to(function, "cpu");
+}
+
+void prepare_amp(Program& program) { Preparer(program).run(); }
+
+}  // namespace kbt

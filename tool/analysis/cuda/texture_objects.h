@@ -1,0 +1,14 @@
+// What a __global__ kernel does with its texture and surface objects. CUDA fixes an object's rank, and whether it
+// gives integers or floats, when the object is made; so the runtime must know which to pass.
+#pragma once
+
+#include "analysis/recovery/pieces.h"
+#include "analysis/signature/types.h"
+
+namespace kbt {
+
+// Completes those parameters. Returns false after an error.
+bool import_texture_objects(const Unit& unit, TypeImporter& types, const Pieces& pieces,
+                            const clang::FunctionDecl& function, Kernel& kernel);
+
+}  // namespace kbt

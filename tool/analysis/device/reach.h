@@ -1,0 +1,64 @@
+// The call graph below the kernels: reports what a GPU cannot run, and marks the rest to be compiled for it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/device/body.h"
+
+namespace kbt {
+
+struct Reached {
+  Obstacle loop;
+  Obstacle private_memory;
+  Obstacle drops_const;
+  bool prints = false;
+  std::int64_t cast_alignment = 0;
+  bool uses_data = false;                             // Calls data() on some view.
+  std::vector<const clang::FunctionDecl*> functions;  // The user's.
+};
+
+// An index kernel promises more than CUDA asks of a __global__ one.
+enum class Dialect { index, cuda };
+
+class Reach {
+ public:
+  Reach(const Unit& unit, Dialect dialect) : unit_(unit), dialect_(dialect) {}
+
+  Reached from(const clang::FunctionDecl& root);
+
+  // Anchors the annotations of all that was reached. Call once, last.
+  void annotate();
+  // The user's functions, as they are written.
+  std::vector<const clang::FunctionDecl*> functions() const;
+
+ private:
+  struct Node {
+    const clang::FunctionDecl* function;
+    Body body;
+    std::vector<Node*> callees;
+    std::vector<Node*> callers;
+    Node* caller = nullptr;  // The first, for the call chain.
+    clang::SourceLocation called_at;
+    bool is_users = false;
+    bool device_only = false;
+    bool prints = false;
+    bool uses_data = false;
+    bool calls_self = false;
+  };
+
+  Node& explore(const clang::FunctionDecl& function, Node* caller, clang::SourceLocation called_at);
+  void report(const Node& node, const Offence& offence);
+  clang::SourceLocation users_line(const Node* node, clang::SourceLocation at) const;
+
+  const Unit& unit_;
+  Dialect dialect_;
+  std::map<const clang::FunctionDecl*, Node> nodes_;
+  std::vector<Node*> order_;
+  std::vector<const Node*> exploring_;
+  std::set<std::string> reported_;
+};
+
+}  // namespace kbt

@@ -1,0 +1,195 @@
+#include "analysis/host/host_functions.h"
+
+#include "analysis/host/hand_written.h"
+#include "analysis/host/narrowing.h"
+#include "analysis/index/prologue.h"
+#include "analysis/recovery/uses.h"
+#include "analysis/signature/signature.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+std::string literal(StringRef text) {
+  std::string result = "\"";
+  llvm::raw_string_ostream(result).write_escaped(text);
+  return result + '"';
+}
+
+// A static variable of one of the toolkit's types is not in the AST.
+bool may_hide_state(const Piece& piece) {
+  const auto is_static = [](const Piece::Word& word) { return word.name->getTokenID() == tok::kw_static; };
+  const auto is_variable = [](const Decl* decl) { return isa<VarDecl>(decl); };
+  return piece.has_errors && !piece.words.empty() &&
+         (llvm::any_of(llvm::drop_begin(piece.words), is_static) || llvm::any_of(piece.decls, is_variable));
+}
+
+class HostFunctionImporter {
+ public:
+  explicit HostFunctionImporter(Program& program) : program_(program), unit_(program.unit) {}
+
+  void run() {
+    each_declaration(unit_, [&](const Decl& decl) {
+      if (const FunctionDecl* function = decl.getAsFunction()) consider(*function);
+    });
+    for (Piece& piece : program_.pieces->all()) {
+      for (const Decl* decl : piece.decls) {
+        const auto* method = dyn_cast_or_null<CXXMethodDecl>(decl->getAsFunction());
+        if (method && has_annotation(*method, "kb::export"))
+          unit_.error(Code::kernel_signature, method->getLocation(),
+                      "an export must be outside any class; move it out");
+      }
+    }
+  }
+
+ private:
+  void consider(const FunctionDecl& function) {
+    if (isa<CXXMethodDecl>(function) || !function.getIdentifier()) return;
+    const bool is_host = is_marked(function, "kb::export");
+    if (!is_host && has_annotation(function, "kb::serial"))
+      unit_.error(Code::kernel_signature, function.getLocation(), "KB_SERIAL goes with KB_EXPORT; add that");
+    if (is_host && !function.isDefined()) {
+      unit_.error(Code::undefined_function, function.getLocation(),
+                  fmt::format("'{}' has no definition in this source; define it here", function.getNameAsString()));
+    }
+    if (!function.doesThisDeclarationHaveABody()) return;
+    if (!is_host) {
+      if (is_hand_written(program_, function)) import(function, import_hand_written(program_, function));
+      return;
+    }
+    for (const FunctionDecl* each : explicit_instances(unit_, function))
+      import(*each, import_signature(unit_, program_.types, *each, Kernel::Kind::host));
+  }
+
+  void import(const FunctionDecl& function, std::optional<Kernel> kernel) {
+    const std::vector<Piece*> host = closure({program_.pieces->of(function)}, Kernels::left_out);
+    std::int64_t cast_alignment = 0;
+    for (const Piece* piece : closure(host)) {
+      for (const FunctionDecl* body : piece->bodies) {
+        if (is_marked(*body, "kb::global")) program_.cuda_code.from(*body);
+        each_statement(*body, [&](const Stmt& part) {
+          cast_alignment = std::max(cast_alignment, added_alignment(unit_.ast, part));
+        });
+      }
+    }
+    const HostCode code(program_, function);
+    if (!kernel) return;
+    for (const Piece* piece : host) take_facts(*piece, *kernel);
+    for (const FunctionDecl* each : code.functions()) {
+      if (kernel->gpu_only || !unit_.source.is_cuda || !tests_device(*each)) continue;
+      kernel->gpu_only = Note{unit_.locate(each->getLocation()),
+                              "this host code tests __CUDA_ARCH__, which the CPU defines throughout a CUDA source"};
+    }
+    if (kernel->kind == Kernel::Kind::host) {
+      const bool is_whole = llvm::none_of(host, [](const Piece* piece) { return piece->has_errors; });
+      describe_views(function, *kernel, check_narrowing(program_, code) && is_whole,
+                     is_whole ? cast_alignment : kWidestLoad);
+      for (const FunctionDecl* each : code.functions()) name_requirements(code, *each, function, *kernel);
+      kernel->is_serial |= kernel->is_stateful || is_marked(function, "kb::serial");
+      // One stream also keeps the calls' work on the device from overlapping.
+      kernel->uses_default_stream |= kernel->is_serial;
+    }
+    program_.exports.push_back({std::move(*kernel), &function});
+  }
+
+  bool tests_device(const FunctionDecl& function) const {
+    const std::optional<Anchor> text = unit_.expansion(as_written(function).getSourceRange());
+    return text && encloses_any(program_.survey(*text->file).device_groups, text->span);
+  }
+
+  void take_facts(const Piece& piece, Kernel& kernel) const {
+    const auto needs_gpu = [&](SourceLocation at, const std::string& what) {
+      if (kernel.kind == Kernel::Kind::hand_written && !kernel.gpu_only)
+        kernel.gpu_only = Note{unit_.locate(at), "a hand-written export's " + what + " is not redirected"};
+    };
+    kernel.uses_default_stream |= piece.not_compiled.has_value();
+    kernel.is_stateful |= may_hide_state(piece);
+    for (const Piece::Launch& launch : piece.launches) {
+      needs_gpu(launch.where, "launch");
+      const std::optional<Anchor> start = unit_.spelling(launch.where);
+      if (start && kernel.kind == Kernel::Kind::host && !piece.not_compiled)
+        start->file->redirected_launches.insert(start->span.begin);
+    }
+    for (const auto& [decl, where] : piece.references) {
+      if (has_annotation(*decl, "kb::host_api")) needs_gpu(where, "use of CUDA");
+      kernel.uses_default_stream |= has_annotation(*decl, "kb::default_stream");
+      kernel.is_stateful |= is_host_state(unit_, *decl);
+      const StringRef name = decl->getIdentifier() ? decl->getName() : "";
+      kernel.is_serial |= name.starts_with("cudaMemcpyToSymbol");
+    }
+    // By the words, because the AST may have lost the call.
+    for (const auto& [name, where] : piece.words) {
+      if ((name->isStr("exit") || name->isStr("abort")) && program_.pieces->named(name).empty()) replace_exit(where);
+      if (!name->isStr("cudaDeviceReset")) continue;
+      unit_.diagnostics.warning(Code::device_reset, unit_.locate(where),
+                                "cudaDeviceReset destroys kernelbind's streams and buffers too, and using them "
+                                "afterwards is undefined; remove it");
+    }
+  }
+
+  void replace_exit(SourceLocation where) const {
+    std::optional<Anchor> word = unit_.spelling(where);
+    if (!word || !StringRef(word->file->text).substr(word->span.end).ltrim().starts_with("(")) return;
+    StringRef before = StringRef(word->file->text).take_front(word->span.begin);
+    if (before.consume_back("::")) before.consume_back("std");
+    if (before.ends_with(".") || before.ends_with(">") || llvm::isAlnum(before.back())) return;
+    word->file->replaced[{static_cast<unsigned>(before.size()), word->span.end}] = "KB_EXIT";
+  }
+
+  void describe_views(const FunctionDecl& function, Kernel& kernel, bool extents_are_checked,
+                      std::int64_t alignment) const {
+    const bool samples = llvm::any_of(closure({program_.pieces->of(function)}),
+                                      [](const Piece* piece) { return piece->mentions("sample"); });
+    for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
+      if (parameter.rank == 0) continue;
+      ViewUse& use = parameter.use;
+      use.touched = true;
+      use.written = !parameter.is_const;
+      use.needs_upload = use.not_elementwise = Note{parameter.location, "a host function has it"};
+      use.sampled = samples && parameter.is_texture() && parameter.is_const;
+      if (parameter.is_texture()) continue;
+      use.needs_dense = true;
+      use.is_small = !extents_are_checked;
+      use.alignment = alignment;
+      use.discarded = use.written && starts_by_discarding(function, *decl);
+    }
+  }
+
+  static int first_parameter(const Expr& expression, const FunctionDecl& function) {
+    const ParmVarDecl* found = nullptr;
+    any_part(&expression, [&](const Stmt& part) {
+      found = isa<DeclRefExpr>(part) ? dyn_cast<ParmVarDecl>(cast<DeclRefExpr>(part).getDecl()) : nullptr;
+      if (found && found->getDeclContext() != &function) found = nullptr;
+      return found != nullptr;
+    });
+    return found ? static_cast<int>(found->getFunctionScopeIndex()) : -1;
+  }
+
+  // Gives each kb::require its text, for the message.
+  void name_requirements(const HostCode& code, const FunctionDecl& function, const FunctionDecl& root,
+                         Kernel& kernel) const {
+    code.each_statement(function, [&](const Stmt& statement) {
+      const auto* call = dyn_cast<CallExpr>(&statement);
+      if (!call || !is_kb(call->getDirectCallee(), "require")) return;
+      const Expr& condition = *call->getArg(0);
+      const Requirement requirement{unit_.text(condition.getSourceRange()), first_parameter(condition, root)};
+      if (llvm::is_contained(root.getBody()->children(), call)) kernel.requirements.push_back(requirement);
+      const std::optional<Anchor> text = unit_.anchor(condition.getSourceRange());
+      if (!text) return;
+      const std::string name =
+          requirement.parameter < 0 ? "nullptr" : literal(kernel.parameters[requirement.parameter].name);
+      text->file->wrapped.try_emplace(text->span, fmt::format("KB_REQUIRED({}, {}, ", literal(requirement.text), name));
+    });
+  }
+
+  Program& program_;
+  const Unit& unit_;
+};
+
+}  // namespace
+
+void import_host_functions(Program& program) { HostFunctionImporter(program).run(); }
+
+}  // namespace kbt

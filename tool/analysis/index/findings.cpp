@@ -1,0 +1,99 @@
+#include "analysis/index/findings.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+std::uint64_t bit(int view) { return std::uint64_t{1} << view; }
+
+Use use_through(QualType view) {
+  const auto* specialization = as_kb(view, "view");
+  return specialization && specialization->getTemplateArgs()[0].getAsType().isConstQualified() ? Use::escape_const
+                                                                                               : Use::escape;
+}
+
+}  // namespace
+
+void Findings::block(Obstacle& obstacle, SourceLocation at, std::string why) const {
+  if (!obstacle) obstacle = Note{unit_.locate(at), std::move(why)};
+}
+
+ViewUse& Findings::touch(int view, Use use) {
+  Parameter& parameter = kernel_.parameters[view];
+  parameter.use.touched = true;
+  parameter.use.written |= !parameter.is_const && use != Use::none && use != Use::read && use != Use::escape_const;
+  return parameter.use;
+}
+
+void Findings::name_own_element(int view, const Roles::Match& match, Path& path, SourceLocation at) {
+  ViewUse& found = touch(view, Use::none);
+  found.at_index |= match.at_index;
+  found.at_coordinates |= match.at_coordinates;
+  path.named |= bit(view);
+  if (!match.exact)
+    block(found.not_elementwise, at, "the index was narrowed to 32 bits; keep it in 'auto' or std::int64_t");
+}
+
+void Findings::use_own_element(int view, Use use, Path& path, SourceLocation at) {
+  ViewUse& found = touch(view, use);
+  if (use == Use::escape || use == Use::escape_const)
+    block(found.not_elementwise, at, "the address of an element is taken");
+  if (use == Use::assign) path.assigned |= bit(view);
+  if (use != Use::none && (path.assigned & bit(view)) == 0) {
+    block(
+        found.needs_upload, at,
+        use == Use::assign_part ? "only part of the element is assigned" : "the element is used before it is assigned");
+  }
+}
+
+void Findings::use_other_element(int view, Use use, const Variation& subscript, SourceLocation at) {
+  block(touch(view, use).not_elementwise, at, "it is subscripted by something other than the index");
+  if (use != Use::modify || !subscript.known || subscript.axes == (1U << kernel_.rank) - 1) return;
+  unit_.diagnostics.warning(
+      Code::race, unit_.locate(at),
+      fmt::format(
+          "several indices may update this element of '{}' at once, and lose each other's updates; use atomicAdd "
+          "or its like (if no two can, write 'x = x + y')",
+          kernel_.parameters[view].name));
+}
+
+void Findings::order_texel_access(int texture, bool writes, bool may_repeat, SourceLocation at) {
+  if (writes ? may_repeat : has_written_texel_)
+    block(touch(texture, Use::none).not_elementwise, at, "a texel may be read after one is written");
+  has_written_texel_ |= writes;
+}
+
+void Findings::sample(int texture, SourceLocation at) {
+  ViewUse& found = touch(texture, Use::read);
+  found.sampled = true;
+  block(found.not_elementwise, at, "it is sampled");
+}
+
+void Findings::use_data(int view, QualType type, SourceLocation at) {
+  ViewUse& found = touch(view, use_through(type));
+  found.needs_dense = true;
+  block(found.not_elementwise, at, "its data() is used");
+}
+
+void Findings::escape(int view, QualType type, SourceLocation at) {
+  ViewUse& found = touch(view, use_through(type));
+  const Parameter& parameter = kernel_.parameters[view];
+  found.needs_dense |= uses_data_ && parameter.is_view();
+  found.sampled |= parameter.is_texture() && parameter.is_const;
+  block(found.not_elementwise, at, "the view is stored, or passed on where its uses cannot be followed");
+}
+
+void Findings::finish(const Path& exit, SourceLocation end) {
+  for (int view = 0; view < static_cast<int>(kernel_.parameters.size()); ++view) {
+    ViewUse& found = kernel_.parameters[view].use;
+    const bool at_own = found.at_index || found.at_coordinates;
+    found.on_every_path = at_own && (exit.named & bit(view)) != 0;
+    if ((exit.assigned & bit(view)) == 0 || !found.written)
+      block(found.needs_upload, end, "some path ends without assigning the element");
+    if (at_own && found.not_elementwise) use_position();
+  }
+}
+
+}  // namespace kbt

@@ -1,0 +1,59 @@
+// Records what the walk over a kernel finds, in its parameters' ViewUse.
+#pragma once
+
+#include <cstdint>
+
+#include "analysis/index/roles.h"
+
+namespace kbt {
+
+// What the surrounding expression does with an object.
+enum class Use {
+  none,
+  read,
+  assign,
+  assign_part,
+  modify,
+  escape,        // Its address may be kept.
+  escape_const,  // The same, through a reference to const.
+};
+
+// What is true on every path to a point. Bit k is for parameter k.
+struct Path {
+  std::uint64_t named = 0;     // v[i] was evaluated.
+  std::uint64_t assigned = 0;  // All of v[i] was assigned.
+
+  static Path unreachable() { return {~std::uint64_t{0}, ~std::uint64_t{0}}; }
+  // Either path may have been taken.
+  void join(const Path& other) { *this = {named & other.named, assigned & other.assigned}; }
+  // Both were.
+  void add(const Path& other) { *this = {named | other.named, assigned | other.assigned}; }
+};
+
+class Findings {
+ public:
+  Findings(const Unit& unit, Kernel& kernel, bool uses_data) : unit_(unit), kernel_(kernel), uses_data_(uses_data) {}
+
+  void use_position() { kernel_.uses_position = true; }
+  void name_own_element(int view, const Roles::Match& match, Path& path, clang::SourceLocation at);
+  void use_own_element(int view, Use use, Path& path, clang::SourceLocation at);
+  void use_other_element(int view, Use use, const Variation& subscript, clang::SourceLocation at);
+  // On a GPU, reading a texel that the launch has written is undefined. Such textures cannot be one and the same.
+  void order_texel_access(int texture, bool writes, bool may_repeat, clang::SourceLocation at);
+  void sample(int texture, clang::SourceLocation at);
+  void use_data(int view, clang::QualType type, clang::SourceLocation at);
+  // The view itself goes where we cannot follow. `type` is what it is there.
+  void escape(int view, clang::QualType type, clang::SourceLocation at);
+  void finish(const Path& exit, clang::SourceLocation end);
+
+ private:
+  ViewUse& touch(int view, Use use);
+  void block(Obstacle& obstacle, clang::SourceLocation at, std::string why) const;
+
+  const Unit& unit_;
+  Kernel& kernel_;
+  bool uses_data_;
+  bool has_written_texel_ = false;
+};
+
+}  // namespace kbt

@@ -1,0 +1,99 @@
+#include "analysis/index/index_kernels.h"
+
+#include "analysis/index/access.h"
+#include "analysis/index/prologue.h"
+#include "analysis/signature/signature.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+class IndexKernelImporter {
+ public:
+  explicit IndexKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
+
+  void run() {
+    search(*unit_.ast.getTranslationUnitDecl());
+    // nvcc compiles these for the device whether a kernel calls them or not.
+    if (program_.pieces) return;
+    for (const FunctionDecl* function : device_functions_) program_.index_code.from(*function);
+  }
+
+ private:
+  void search(const DeclContext& context) {
+    for (const Decl* decl : context.noload_decls()) {
+      if (decl->isImplicit() || !unit_.is_users(*decl)) continue;
+      if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
+        consider(*function);
+      } else if (const auto* generic = dyn_cast<FunctionTemplateDecl>(decl)) {
+        consider(*generic->getTemplatedDecl());
+      } else if (const auto* record = dyn_cast<ClassTemplateDecl>(decl)) {
+        search(*record->getTemplatedDecl());
+      } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(decl)) {
+        search(*cast<DeclContext>(decl));
+      }
+    }
+  }
+
+  void consider(const FunctionDecl& function) {
+    const std::string name = function.getNameAsString();
+    if (!is_marked(function, "kb::kernel")) {
+      if (has_annotation(function, "kb::device") && function.doesThisDeclarationHaveABody() &&
+          !function.isTemplated()) {
+        device_functions_.push_back(&function);
+      }
+      return;
+    }
+    if (function.isTemplateInstantiation()) return;
+    if (isa<CXXMethodDecl>(function) || !function.getIdentifier()) {
+      unit_.error(Code::kernel_signature, function.getLocation(),
+                  "a kernel must be a named function outside any class; move it out");
+    } else if (!function.isDefined()) {
+      unit_.error(Code::undefined_function, function.getLocation(),
+                  fmt::format("kernel '{}' has no definition in this source; define it here", name));
+    } else if (function.isThisDeclarationADefinition()) {
+      for (const FunctionDecl* each : explicit_instances(unit_, function)) import(*each);
+    }
+  }
+
+  // Its code must be whole, because the CPU has to run it.
+  bool is_readable(const FunctionDecl& function) const {
+    if (!program_.pieces) return true;
+    for (const Piece* piece : closure({program_.pieces->of(function)})) {
+      if (!piece->not_compiled) continue;
+      unit_.diagnostics
+          .error(Code::unsupported_construct, piece->not_compiled->location,
+                 piece->not_compiled->message + ", and an index kernel runs on the CPU too; use a __global__ kernel")
+          .note(unit_.locate(function.getLocation()), "this kernel needs it");
+      return false;
+    }
+    return true;
+  }
+
+  void import(const FunctionDecl& function) {
+    if (!is_readable(function)) return;
+    std::optional<Kernel> kernel = import_signature(unit_, program_.types, function, Kernel::Kind::index);
+    const Reached reached = program_.index_code.from(function);
+    if (!kernel) return;
+    import_prologue(unit_, function, *kernel);
+    kernel->has_loop = reached.loop;
+    kernel->has_private_memory = reached.private_memory;
+    kernel->prints = reached.prints;
+    analyze_access(unit_, function, reached.uses_data, *kernel);
+    if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const);
+    if (const Obstacle why = program_.uncertainty(reached)) assume_the_worst(*kernel, *why);
+    program_.exports.push_back({std::move(*kernel), &function});
+  }
+
+  Program& program_;
+  const Unit& unit_;
+  std::vector<const FunctionDecl*> device_functions_;
+};
+
+}  // namespace
+
+void import_index_kernels(Program& program) { IndexKernelImporter(program).run(); }
+
+}  // namespace kbt

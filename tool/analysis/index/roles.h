@@ -1,0 +1,97 @@
+// What an expression stands for, in terms of the kernel's own index and views.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "analysis/source/unit.h"
+
+namespace kbt {
+
+// How a value varies from index to index. Only the race warning uses it.
+struct Variation {
+  unsigned axes = 0;  // Those along which it differs at every step.
+  bool known = true;
+  bool coarse = false;  // Has a part such as i / 2, which neighbours share.
+
+  // Two coarse parts, as in v(i / width, i % width), may tell all indices apart again.
+  Variation operator|(const Variation& other) const {
+    return {axes | other.axes, known && other.known && !(coarse && other.coarse), coarse || other.coarse};
+  }
+};
+
+struct Role {
+  enum class Kind {
+    value,       // Nothing more than `variation` is known.
+    index,       // The kernel's index, or a copy.
+    coordinate,  // i[number].
+    view,        // Parameter `number`, or a copy.
+    element,     // A reference to that view's element at i.
+  };
+
+  Kind kind = Kind::value;
+  int number = 0;
+  bool exact = true;  // False for a coordinate narrowed to 32 bits, or a part of an element.
+  Variation variation = {0, false};
+};
+
+// A call of operator[], operator() or clamped on a kb::view.
+struct Subscript {
+  const clang::Expr* view;
+  llvm::ArrayRef<const clang::Expr*> arguments;
+  bool clamped;
+};
+std::optional<Subscript> as_subscript(const clang::Expr& expression);
+
+// A call of a method of a texture.
+struct TextureCall {
+  enum class Kind { measure, read, write, sample };
+
+  Kind kind;
+  const clang::Expr* texture;
+  llvm::ArrayRef<const clang::Expr*> arguments;  // A write's last is the value.
+};
+std::optional<TextureCall> as_texture_call(const clang::Stmt& statement);
+// Whether it is one that needs the texels.
+bool uses_texels(const clang::Stmt& statement);
+
+// A call's operands, whether a method is called as a.f(b) or as an operator.
+struct Operands {
+  const clang::Expr* object;  // Null unless it calls a method.
+  llvm::ArrayRef<const clang::Expr*> arguments;
+};
+Operands operands_of(const clang::CallExpr& call);
+
+// The method of kb::`type` that is called, or null.
+const clang::CXXMethodDecl* kb_method(const clang::CallExpr& call, llvm::StringRef type);
+
+// The roles of the variables in scope at a point of the walk.
+class Roles {
+ public:
+  explicit Roles(int rank) : rank_(rank) {}
+
+  // A null variable is `this`.
+  void bind(const clang::ValueDecl* variable, const Role& role) { roles_[variable] = role; }
+  Role of_variable(const clang::ValueDecl* variable) const;
+
+  // An index, a coordinate or a view only if the expression is exactly that, and has no effects.
+  Role of(const clang::Expr& expression) const;
+  Variation variation(const clang::Expr& expression) const;
+
+  struct Match {
+    bool at_index = false;
+    bool at_coordinates = false;
+    bool exact = true;
+  };
+  // Whether a subscript names the element at i.
+  Match match(const Subscript& subscript) const;
+
+ private:
+  int rank_;
+  std::map<const clang::ValueDecl*, Role> roles_;
+};
+
+// The variables of a function that may change after they are initialised.
+llvm::SmallPtrSet<const clang::ValueDecl*, 8> changed_variables(const clang::FunctionDecl& function);
+
+}  // namespace kbt

@@ -1,0 +1,83 @@
+// A source's text, cut into declarations that can each be left out, and which of them needs which.
+//
+// Code that uses the CUDA toolkit has errors here, so its AST has holes. The cuts come from the tokens, which do not.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "analysis/source/unit.h"
+
+namespace kbt {
+
+// A declaration at namespace scope, or an ordinary method. One with no file is an instantiation from a library.
+struct Piece {
+  struct Word {
+    const clang::IdentifierInfo* name;
+    clang::SourceLocation where;
+  };
+  struct Reference {
+    const clang::ValueDecl* decl;
+    clang::SourceLocation where;
+  };
+  struct Launch {
+    clang::SourceLocation where;
+    const clang::Expr* call;
+  };
+
+  SourceFile* file = nullptr;
+  Span span;
+  std::vector<Word> words;
+  std::vector<const clang::Decl*> decls;
+
+  std::vector<const clang::FunctionDecl*> bodies;  // Instantiations too, but not their templates.
+  std::vector<Reference> references;               // To functions, and to variables that outlive a call.
+  std::vector<Launch> launches;
+  llvm::SetVector<Piece*> uses;
+
+  bool has_errors = false;
+  Obstacle not_compiled;  // The CPU's compiler cannot take it.
+  Obstacle not_emulated;  // It can, but the answer might not be the GPU's.
+
+  bool is_marked(llvm::StringRef annotation) const;
+  bool mentions(llvm::StringRef name) const {
+    return llvm::any_of(words, [&](const Word& word) { return word.name->getName() == name; });
+  }
+  bool is_kernel() const { return is_marked("kb::global") || is_marked("kb::kernel"); }
+};
+
+class Pieces {
+ public:
+  Pieces(const Unit& unit, llvm::ArrayRef<clang::Token> tokens);
+
+  // Null outside the user's declarations.
+  Piece* at(clang::SourceLocation where) const;
+  Piece* of(const clang::Decl& decl) const;
+  // Those that declare the name.
+  llvm::ArrayRef<Piece*> named(const clang::IdentifierInfo* name) const;
+
+  Piece& add_for_library() { return all_.emplace_back(); }
+  std::deque<Piece>& all() { return all_; }
+
+ private:
+  using Index = std::map<std::pair<const SourceFile*, unsigned>, Piece*>;  // By where each begins.
+
+  void declare(Piece& piece, const clang::Decl& decl);
+  void cut_methods(Piece& owner, const clang::Decl& decl);
+
+  const Unit& unit_;
+  std::deque<Piece> all_;
+  Index outer_;
+  Index methods_;
+  llvm::DenseMap<const clang::IdentifierInfo*, std::vector<Piece*>> names_;
+};
+
+enum class Kernels { included, left_out };
+
+// The roots and all that they use, nearest first.
+std::vector<Piece*> closure(llvm::ArrayRef<Piece*> roots, Kernels kernels = Kernels::included);
+
+}  // namespace kbt

@@ -1,0 +1,23 @@
+// An export's name, parameters and result.
+#pragma once
+
+#include <optional>
+
+#include "analysis/signature/types.h"
+
+namespace kbt {
+
+// Of an index kernel, a __global__ kernel or a host function. Empty after an error.
+std::optional<Kernel> import_signature(const Unit& unit, TypeImporter& types, const clang::FunctionDecl& function,
+                                       Kernel::Kind kind);
+
+// An export with its names, its place and its comment, and nothing else yet.
+Kernel declare(const Unit& unit, const clang::NamedDecl& decl, Kernel::Kind kind);
+
+// The function itself, or the explicit instantiations of a template, which must have some.
+std::vector<const clang::FunctionDecl*> explicit_instances(const Unit& unit, const clang::FunctionDecl& function);
+
+// Reports why the function cannot be called from outside its source, if there is a reason.
+bool check_callable(const Unit& unit, const clang::FunctionDecl& function);
+
+}  // namespace kbt

@@ -1,0 +1,48 @@
+// Imports the types that cross to C#, with the layouts that Clang gives them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "analysis/source/unit.h"
+
+namespace kbt {
+
+class TypeImporter {
+ public:
+  explicit TypeImporter(const Unit& unit) : unit_(unit) {}
+
+  // Reports, at `where`, why a type cannot cross.
+  std::optional<Type> import(clang::QualType type, clang::SourceLocation where);
+
+  // Whether `import` would succeed.
+  bool can_import(clang::QualType type) const;
+  // For a type that C# holds by a handle.
+  Type import_opaque(const clang::TagDecl& tag);
+
+  const std::map<const clang::Decl*, std::optional<Type>>& imported() const { return imported_; }
+  const Definition& definition(const Type& type) const;
+  // Each after those that it contains.
+  std::vector<Definition> take_definitions() { return std::move(definitions_); }
+
+ private:
+  Type measure(Type::Kind kind, clang::QualType type) const;
+  std::nullopt_t refuse(clang::QualType type, clang::SourceLocation where, const std::string& advice) const;
+  std::optional<Type> import_scalar(clang::QualType type, clang::SourceLocation where);
+  std::optional<Type> import_vocabulary(clang::QualType type, const clang::CXXRecordDecl& record);
+  std::optional<Type> import_enum(clang::QualType type, const clang::EnumDecl& decl);
+  std::optional<Type> import_record(clang::QualType type, const clang::CXXRecordDecl& record,
+                                    clang::SourceLocation where);
+  bool import_fields(const clang::CXXRecordDecl& record, std::int64_t offset, bool accessible, Definition& into);
+  bool import_field(clang::QualType type, clang::SourceLocation where, Field field, Definition& into);
+  Definition define(Type::Kind kind, clang::QualType type, const clang::TagDecl& tag) const;
+
+  const Unit& unit_;
+  std::map<const clang::Decl*, std::optional<Type>> imported_;
+  std::map<std::string, int> depths_;  // Of the records, by Type::cpp.
+  std::vector<Definition> definitions_;
+  int nesting_ = 0;
+};
+
+}  // namespace kbt
