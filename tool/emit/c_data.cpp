@@ -124,6 +124,9 @@ Json export_data(const Export& entry, const Interface& interface) {
   constexpr std::array kKinds{"INDEX", "BLOCKS", "HOST", "HAND_WRITTEN", "SETTER"};
   const Kernel& kernel = *entry.kernel;
   const bool is_setter = entry.is(Kernel::Kind::setter);
+  const bool ignores_setters =
+      (entry.is(Kernel::Kind::index) || entry.is(Kernel::Kind::blocks)) && !kernel.may_read_constants &&
+      std::ranges::any_of(interface.exports, [](const Export& other) { return other.is(Kernel::Kind::setter); });
   Json data{{"id", entry.id},
             {"name", quote(is_setter ? entry.name : kernel.name)},
             {"kind", kKinds.at(static_cast<std::size_t>(kernel.kind))},
@@ -140,6 +143,7 @@ Json export_data(const Export& entry, const Interface& interface) {
                              {kernel.prints, "KB_KERNEL_PRINTS"},
                              {kernel.result.has_value(), "KB_KERNEL_RETURNS"},
                              {kernel.is_serial, "KB_KERNEL_SERIAL"},
+                             {ignores_setters, "KB_KERNEL_NO_CONSTANTS"},
                              {kernel.is_amp, "KB_KERNEL_ON_DEVICE"},
                              {kernel.is_serial && kernel.is_stateful, "KB_KERNEL_STATEFUL"},
                              {kernel.uses_default_stream, "KB_KERNEL_DEFAULT_STREAM"}})},

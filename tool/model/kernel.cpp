@@ -30,6 +30,7 @@ bool Kernel::has_reducers() const { return std::ranges::any_of(parameters, &Para
 void merge_facts(Kernel& kernel, const Kernel& other) {
   kernel.uses_position |= other.uses_position;
   kernel.prints |= other.prints;
+  kernel.may_read_constants |= other.may_read_constants;
   kernel.is_serial |= other.is_serial;
   kernel.is_stateful |= other.is_stateful;
   kernel.uses_default_stream |= other.uses_default_stream;
@@ -55,6 +56,7 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
 
 void assume_the_worst(Kernel& kernel, const Note& why) {
   kernel.uses_position = true;
+  kernel.may_read_constants = true;
   kernel.has_private_memory = why;
   for (Parameter& parameter : kernel.parameters) {
     if (parameter.rank == 0) continue;

@@ -101,6 +101,7 @@ struct Kernel {
 
   bool uses_position = false;  // i is more than the subscript of element-wise views.
   bool prints = false;
+  bool may_read_constants = false;  // It may depend on a __constant__ variable that has a setter.
   Obstacle has_loop;
   Obstacle has_private_memory;  // Something that neighbouring indices would share if they ran as one vector.
 

@@ -155,7 +155,8 @@ enum {
   KB_KERNEL_SERIAL = 1 << 4,         /* One such call of the library runs at a time. */
   KB_KERNEL_DEFAULT_STREAM = 1 << 5, /* It runs on CUDA's legacy stream, in the order of the call's. */
   KB_KERNEL_STATEFUL = 1 << 6,       /* It keeps variables, of which each back end has its own copy. */
-  KB_KERNEL_ON_DEVICE = 1 << 7       /* Version 2. A hand-written export that runs on the library's back end. */
+  KB_KERNEL_ON_DEVICE = 1 << 7,      /* Version 2. A hand-written export that runs on the library's back end. */
+  KB_KERNEL_NO_CONSTANTS = 1 << 8    /* It reads no variable that has a setter. A runtime may ignore this. */
 };
 
 /* All but index kernels and setters have one argument after their parameters. */

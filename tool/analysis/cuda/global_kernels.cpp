@@ -144,7 +144,9 @@ class BoundKernelImporter {
       // Existing code counts on the alignment of cudaMalloc.
       parameter.use.alignment = is_whole ? reached.cast_alignment : kWidestLoad;
     }
-    if (is_whole && !program_.uncertainty(reached)) analyze_pointers(function, *kernel);
+    const bool is_certain = is_whole && !program_.uncertainty(reached);
+    if (is_certain) analyze_pointers(function, *kernel);
+    kernel->may_read_constants |= !is_certain;
     program_.exports.push_back({std::move(*kernel), &function});
   }
 
@@ -152,6 +154,15 @@ class BoundKernelImporter {
   const Unit& unit_;
   llvm::SmallPtrSet<const FunctionDecl*, 8> imported_;
 };
+
+// A __device__ variable counts too, because another kernel may have left the address of a constant in it.
+bool may_read_constants(const Piece* piece) {
+  return llvm::any_of(piece->references, [](const Piece::Reference& reference) {
+    const auto* variable = dyn_cast<VarDecl>(reference.decl);
+    return variable && (has_annotation(*variable, "kb::constant") || has_annotation(*variable, "kb::device")) &&
+           !variable->getType().isConstant(variable->getASTContext());
+  });
+}
 
 void import_setter(Program& program, const VarDecl& variable) {
   const Unit& unit = program.unit;
@@ -194,8 +205,11 @@ void import_bound_kernels(Program& program) { BoundKernelImporter(program).run()
 
 void import_setters(Program& program) {
   std::vector<Piece*> roots;
-  for (const Imported& each : program.exports) {
-    if (each.kernel.kind != Kernel::Kind::hand_written) roots.push_back(program.pieces->of(*each.decl));
+  for (Imported& each : program.exports) {
+    if (each.kernel.kind == Kernel::Kind::hand_written) continue;
+    roots.push_back(program.pieces->of(*each.decl));
+    each.kernel.may_read_constants |=
+        each.kernel.kind == Kernel::Kind::host || llvm::any_of(closure({roots.back()}), may_read_constants);
   }
   const std::vector<Piece*> used = closure(roots);
   each_declaration(program.unit, [&](const Decl& decl) {
