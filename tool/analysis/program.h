@@ -30,8 +30,6 @@ struct Program {
   std::vector<Imported> exports = {};
 
   const Survey& survey(const SourceFile& file) const { return surveys[&file - unit.source.files.data()]; }
-  // An #if that the compilers may resolve in another way, in or around something that a kernel runs.
-  Obstacle uncertainty(const Reached& reached) const;
 };
 
 }  // namespace kbt

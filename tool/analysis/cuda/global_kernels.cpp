@@ -3,6 +3,7 @@
 #include "analysis/cuda/texture_objects.h"
 #include "analysis/recovery/recovered_types.h"
 #include "analysis/signature/signature.h"
+#include "analysis/source/uncertainty.h"
 
 namespace kbt {
 
@@ -144,7 +145,7 @@ class BoundKernelImporter {
       // Existing code counts on the alignment of cudaMalloc.
       parameter.use.alignment = is_whole ? reached.cast_alignment : kWidestLoad;
     }
-    const bool is_certain = is_whole && !program_.uncertainty(reached);
+    const bool is_certain = is_whole && !find_uncertainty(unit_, program_.surveys, reached.functions);
     if (is_certain) analyze_pointers(function, *kernel);
     kernel->may_read_constants |= !is_certain;
     program_.exports.push_back({std::move(*kernel), &function});

@@ -3,6 +3,7 @@
 #include "analysis/index/access.h"
 #include "analysis/index/prologue.h"
 #include "analysis/signature/signature.h"
+#include "analysis/source/uncertainty.h"
 
 namespace kbt {
 
@@ -83,7 +84,8 @@ class IndexKernelImporter {
     kernel->prints = reached.prints;
     analyze_access(unit_, function, reached.uses_data, *kernel);
     if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const);
-    if (const Obstacle why = program_.uncertainty(reached)) assume_the_worst(*kernel, *why);
+    if (const Obstacle why = find_uncertainty(unit_, program_.surveys, reached.functions))
+      assume_the_worst(*kernel, *why);
     program_.exports.push_back({std::move(*kernel), &function});
   }
 

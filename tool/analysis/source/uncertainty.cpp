@@ -1,4 +1,4 @@
-#include "analysis/program.h"
+#include "analysis/source/uncertainty.h"
 
 #include <clang/AST/ASTLambda.h>
 
@@ -9,10 +9,9 @@ using namespace clang;
 namespace {
 
 // Whether the compilers may resolve an #if in or around the text in another way than we did.
-bool is_uncertain(const Program& program, const SourceFile& file, Span text) {
-  const Survey& survey = program.survey(file);
-  return overlaps_any(survey.uncertain_groups, text) ||
-         (program.unit.source.is_cuda && overlaps_any(survey.nvcc_groups, text));
+bool is_uncertain(const Unit& unit, ArrayRef<Survey> surveys, const SourceFile& file, Span text) {
+  const Survey& survey = surveys[&file - unit.source.files.data()];
+  return overlaps_any(survey.uncertain_groups, text) || (unit.source.is_cuda && overlaps_any(survey.nvcc_groups, text));
 }
 
 // One of `names` that the text has as a whole word, or null.
@@ -28,12 +27,12 @@ const std::string* mentioned(const SourceFile& file, Span span, const std::set<s
 }
 
 // The macros that such an #if defines, and those that are built on them.
-std::set<std::string> uncertain_macros(const Program& program) {
+std::set<std::string> uncertain_macros(const Unit& unit, ArrayRef<Survey> surveys) {
   std::set<std::string> names;
   for (std::size_t known = ~std::size_t{0}; std::exchange(known, names.size()) != names.size();) {
-    for (const SourceFile& file : program.unit.source.files) {
-      for (const auto& [name, rest] : program.survey(file).definitions) {
-        if (is_uncertain(program, file, rest) || mentioned(file, rest, names)) names.insert(name);
+    for (const SourceFile& file : unit.source.files) {
+      for (const auto& [name, rest] : surveys[&file - unit.source.files.data()].definitions) {
+        if (is_uncertain(unit, surveys, file, rest) || mentioned(file, rest, names)) names.insert(name);
       }
     }
   }
@@ -51,12 +50,12 @@ Obstacle uncertain_macro_in(const Unit& unit, const FunctionDecl& function, cons
 
 }  // namespace
 
-Obstacle Program::uncertainty(const Reached& reached) const {
-  const std::set<std::string> macros = uncertain_macros(*this);
+Obstacle find_uncertainty(const Unit& unit, ArrayRef<Survey> surveys, ArrayRef<const FunctionDecl*> functions) {
+  const std::set<std::string> macros = uncertain_macros(unit, surveys);
   Obstacle first;
-  for (const FunctionDecl* function : reached.functions) {
+  for (const FunctionDecl* function : functions) {
     const std::optional<Anchor> text = unit.expansion(as_written(*function).getSourceRange());
-    if (!text || !is_uncertain(*this, *text->file, text->span)) {
+    if (!text || !is_uncertain(unit, surveys, *text->file, text->span)) {
       if (!first) first = uncertain_macro_in(unit, *function, macros);
       continue;
     }
