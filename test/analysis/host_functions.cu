@@ -56,7 +56,10 @@ KB_EXPORT float after_read(out read_first) {
 KB_EXPORT void one_of_two(out left, out right) { kb::discard(left.size() > 4 ? left : right); }
 
 // The copy of the source has these comments too, hence the anchors.
-// CHECK: {{^ *}}{ "widened", 1, 4, 16,
-// CHECK: {{^ *}}{ "dropped", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_DISCARDED | KB_VIEW_DENSE },
-// CHECK: {{^ *}}{ "read_first", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_DENSE },
-// CHECK: {{^ *}}{ "left", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_DENSE },
+// CHECK: {{^ *}}{ .name = "widened", .rank = 1, .size = 4, .alignment = 16,
+// CHECK: {{^ *}}{ .name = "dropped", .rank = 1, .size = 4, .alignment = 4,
+// CHECK-NEXT: .flags = KB_VIEW_WRITTEN | KB_VIEW_DISCARDED | KB_VIEW_DENSE },
+// CHECK: {{^ *}}{ .name = "read_first", .rank = 1, .size = 4, .alignment = 4,
+// CHECK-NEXT: .flags = KB_VIEW_WRITTEN | KB_VIEW_DENSE },
+// CHECK: {{^ *}}{ .name = "left", .rank = 1, .size = 4, .alignment = 4,
+// CHECK-NEXT: .flags = KB_VIEW_WRITTEN | KB_VIEW_DENSE },

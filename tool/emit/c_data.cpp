@@ -47,14 +47,15 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
   const ViewUse& use = parameter.use;
   const bool is_pointer_sized = parameter.type.kind == Type::Kind::scalar &&
                                 (parameter.type.scalar == Scalar::isize || parameter.type.scalar == Scalar::usize);
-  const std::int64_t alignment =
-      parameter.is_texture() ? parameter.type.components : std::max(parameter.type.alignment, use.alignment);
+  const std::int64_t alignment = std::max(parameter.type.alignment, use.alignment);
   using Form = Parameter::Form;
   const bool has_number = parameter.is_reducer() || (parameter.is_texture() && parameter.rank > 0);
   return {{"name", quote(parameter.name)},
           {"rank", parameter.is_reducer() ? 1 : parameter.rank},
           {"size", is_pointer_sized ? "sizeof(void*)" : std::to_string(parameter.type.size)},
           {"alignment", is_pointer_sized && use.alignment == 0 ? "alignof(void*)" : std::to_string(alignment)},
+          {"is_texture", parameter.is_texture()},
+          {"channels", parameter.type.components},
           {"flags", flags({{parameter.is_texture(), "KB_TEXTURE"},
                            {parameter.form == Form::texture, "KB_TEXTURE_TYPED"},
                            {parameter.form == Form::surface_object, "KB_TEXTURE_SURFACE"},
@@ -170,10 +171,11 @@ void add_sources(Json& data, const Library& library, const Interface& interface)
       if (can_be_launched(source, kernel)) data["exports"][interface.export_of.at(&kernel)]["is_launched"] = true;
       if (kernel.kind != Kernel::Kind::setter) continue;
       const std::string writer = writer_name(library, interface, source, kernel);
+      const std::string extents = fmt::to_string(fmt::join(kernel.extents, ", "));
       data["constants"].push_back({{"setter", interface.exported(kernel).id},
                                    {"writer", writer},
                                    {"cpu", kernel.gpu_only ? "nullptr" : "&kb_cpu_entries::" + writer},
-                                   {"extents", fmt::to_string(fmt::join(kernel.extents, ", "))}});
+                                   {"extents", extents.empty() ? "{}" : "{ " + extents + " }"}});
     }
   }
 }

@@ -16,21 +16,37 @@ namespace {
 
 namespace kb_square_square {
 const kb_parameter parameters[] = {
-    { "data", 1, 4, 4, KB_VIEW_WRITTEN | KB_VIEW_ELEMENTWISE | KB_VIEW_IS_RANGE },
+    { .name = "data", .rank = 1, .size = 4, .alignment = 4,
+      .flags = KB_VIEW_WRITTEN | KB_VIEW_ELEMENTWISE | KB_VIEW_IS_RANGE },
 };
 void* state;
 const kb_kernel kernel = {
-    "square", 1, 0, 1, parameters, nullptr,
-    &kb_cpu_entries::square_square, KB_CUDA_CODE(square_square), &state,
-    KB_KIND_INDEX, nullptr,
+    .name = "square",
+    .rank = 1,
+    .flags = 0,
+    .parameter_count = 1,
+    .parameters = parameters,
+    .requirements = nullptr,
+    .cpu = &kb_cpu_entries::square_square,
+    .cuda = KB_CUDA_CODE(square_square),
+    .state = &state,
+    .kind = KB_KIND_INDEX,
+    .gpu_only = nullptr,
 };
 }  // namespace kb_square_square
 
 void* kb_state;
 void* kb_guard;
 const kb_library kb_description = {
-    1, KB_DEBUG, square_KB_CHECKSUM, "square", &kb_square_square::kernel, &kb_state,
-    &kb_guard, 0, nullptr,
+    .abi_version = 1,
+    .debug = KB_DEBUG,
+    .checksum = square_KB_CHECKSUM,
+    .name = "square",
+    .probe = &kb_square_square::kernel,
+    .state = &kb_state,
+    .guard = &kb_guard,
+    .constant_count = 0,
+    .constants = nullptr,
 };
 
 }  // namespace

@@ -18,6 +18,24 @@
 
 namespace kb::abi {
 
+struct texture_fields {
+  const char* name;
+  std::int32_t rank;
+  std::int32_t texel_size;
+  std::int32_t channels;
+  std::uint32_t flags;
+};
+
+// A texture's row in a table of parameters. kb_parameter cannot grow, because built libraries hold arrays of it, so
+// the count of channels travels in `alignment`, which a texture has no use for.
+constexpr kb_parameter texture_parameter(const texture_fields& texture) {
+  return {.name = texture.name,
+          .rank = texture.rank,
+          .size = texture.texel_size,
+          .alignment = texture.channels,
+          .flags = texture.flags};
+}
+
 // Dense host memory. The runtime rejects extents that are negative or too large.
 template <class T, class... Extents>
 kb_view host_view(T* data, Extents... extents) {
