@@ -13,7 +13,8 @@ memcheck=(compute-sanitizer --tool memcheck --error-exitcode 99)
 summary=()
 failed=0
 
-# run NAME SECONDS COMMAND...: sets $log, and prints the start of what is not a passing test.
+# run NAME SECONDS COMMAND...: runs a step with a time limit. Its whole output goes to $log, and the first 40 lines that
+# are not about passing tests are printed.
 run() {
   name=$1 log=$logs/$1.log started=$SECONDS
   echo "---- $name"
@@ -24,7 +25,7 @@ run() {
   return "$status"
 }
 
-# Records the last step by the status of the command before this one.
+# Adds the last step to the summary. Call it right after the command whose status is the verdict.
 record() {
   local status=$? verdict=ok totals
   ((status == 0)) || verdict="FAILED (status $status)" failed=1

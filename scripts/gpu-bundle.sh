@@ -8,7 +8,8 @@ build=$root/build
 bundle=$build/gpu-bundle
 largest=55000000
 
-# The runtime is most of the bytes, so it is compressed once. Its archive lacks the end marker, and the rest follows it.
+# The .NET runtime is most of the bundle, so it is compressed once and kept. Its tar archive is cut before the end
+# marker, so that the archive of the rest can be appended.
 pack_dotnet() {
   local frameworks=("${DOTNET_ROOT:?}"/shared/Microsoft.NETCore.App/*)
   dotnet_part=$build/gpu-bundle-dotnet-$(basename "${frameworks[-1]}").xz
@@ -50,7 +51,7 @@ cp "$root/test/runtime/kernels/basics.cpp" "$bundle/suite"
 cp "$root/scripts/gpu-bundle-run.sh" "$bundle/run.sh"
 
 pack_dotnet
-# The window spans the many copies of the runtime and of cudart.
+# The large dictionary lets xz see that the many copies of kernelbind's runtime and of cudart are the same.
 tar -C "$build" --create gpu-bundle | xz -T1 --lzma2=preset=1,dict=64MiB | cat "$dotnet_part" - >"$bundle.tar.xz"
 size=$(stat -c %s "$bundle.tar.xz")
 echo "build/gpu-bundle.tar.xz: $((size / 1000000)) MB"

@@ -37,7 +37,7 @@ format_csharp() {
   files '\.cs$' | each dotnet format whitespace --folder . "${mode[@]}" --include
 }
 
-# No formatter wraps these.
+# No formatter wraps the lines of C#, Python or shell scripts.
 check_line_lengths() {
   local long
   long=$(files '\.(cs|py|sh)$' | LC_ALL=C.UTF-8 each grep -HnE '^.{121}' | cut -d: -f1,2)
@@ -51,7 +51,7 @@ analyze_csharp() {
 
 check_scripts() { files '\.sh$|^dev$|^\.ci/run$' | each shellcheck --external-sources; }
 
-# tidy FLAGS...: the sources are on standard input.
+# tidy FLAGS...: runs clang-tidy on the sources that standard input names.
 tidy() {
   each -P "$(nproc)" -I {} clang-tidy --quiet {} -- -isystem "$toolchain/include" -Iruntime/include "$@" \
     2> >(grep -v ' generated\.$' >&2)
@@ -67,12 +67,12 @@ tidy_tool() {
   return "$status"
 }
 
-# The runtime, and all kernels and programs but the tool's deliberately odd inputs.
+# Checks the runtime and all kernels and programs, except the deliberately odd inputs of the tool's tests.
 tidy_the_rest() {
   local source flags=(-Iruntime/src -Iruntime/include/kernelbind/compat -I"$scratch")
-  # What the sources' own builds define.
+  # The macros that these sources' own builds define.
   flags+=(-DELEMENT=int -DFROM_COMMAND_LINE=3 -DWHITE=255)
-  # The headers that C and C++ programs include.
+  # Generates the library headers that the C and C++ programs include.
   for source in examples/{cmake/square,power/power,vector-add/vector_add}.cpp test/sanitizers/Inputs/crowd.cu; do
     kernelbind generate "$source" -o "$scratch" || return
   done

@@ -29,7 +29,7 @@ build_windows_runtime() {
   install -D -t "$stage/$archive/lib/kernelbind/win-x64" "$build/win-x64/lib/kernelbind_runtime.dll"
 }
 
-# The licences of what the tool is linked with, from the toolchain's packages.
+# Copies the licences of the libraries that the tool is linked with, from the toolchain's packages.
 copy_licences() {
   local name folder
   for name in llvmdev clangdev fmt inja nlohmann_json zlib zstd-static; do

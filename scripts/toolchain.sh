@@ -70,6 +70,6 @@ activate_toolchain() {
   # Libraries that link cuFFT find it here. The folder holds only CUDA's libraries.
   LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$(echo "$toolchain"/targets/*/lib)
   export LD_LIBRARY_PATH
-  # Build servers outlive the command that started them.
+  # Build servers are off, because they would outlive the command that started them.
   export MSBUILDDISABLENODEREUSE=1 DOTNET_CLI_USE_MSBUILD_SERVER=0 UseSharedCompilation=${UseSharedCompilation:-false}
 }

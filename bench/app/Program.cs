@@ -51,7 +51,7 @@ internal static class Program
         foreach (Row row in gpuRows.Concat(cpuRows))
         {
             report.Add(Race.Run(row, options.Budget));
-            // Now, and not in the middle of the next row's timing.
+            // Collect this row's garbage now, so that it does not happen while the next row is timed.
             GC.Collect();
             GC.WaitForPendingFinalizers();
         }

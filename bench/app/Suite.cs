@@ -62,7 +62,7 @@ internal static class Suite
         yield return Beside("n-body, 8 Ki bodies", () => new NBody(8 * Ki));
         yield return Beside("Mandelbrot, 1024 x 1024", () => new Mandelbrot(1024));
 
-        // Each core's time counts.
+        // The target is for one thread at one barrier on one core, and the cores share the work.
         double barriersACore = (double)Rotate.Threads * Rotate.Rounds / Environment.ProcessorCount;
         yield return new("cpu __global__ 50 barriers, 256 Ki threads", () => new Rotate(), [ours],
             new Target(ours.Name, "20 ns a thread", (result, _) => result.Seconds / barriersACore <= 20e-9));

@@ -45,7 +45,7 @@ EXPORT affine(int n, float* data, float scale, float offset) {
 
 EXPORT saxpy(int n, float a, const float* x, float* y) { return for_elements<body::saxpy>(n, a, x, y); }
 
-// In doubles, as floats would be too far off.
+// The sum is kept in a double, because a float would be too far off.
 EXPORT total(int n, const float* x, float* sum) {
   double wide = 0;
 #pragma omp parallel for simd schedule(simd : static) reduction(+ : wide)

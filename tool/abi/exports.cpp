@@ -11,7 +11,8 @@ namespace {
 
 using Kind = Kernel::Kind;
 
-// As in "_cview2_f32_i32". Without the reducers, it is the same exactly if C# sees the same parameter types.
+// The kernel's parameter types as text, such as "_cview2_f32_i32", which tells overloads apart in C. Without the
+// reducers, two kernels have the same text exactly if C# sees the same parameter types.
 std::string parameter_types(const Kernel& kernel, const Interface& interface, bool with_reducers = true) {
   std::string text;
   for (const Parameter& parameter : kernel.parameters) {
@@ -28,7 +29,7 @@ std::string parameter_types(const Kernel& kernel, const Interface& interface, bo
   return text;
 }
 
-// A kernel in a header is exported once, however many sources include it.
+// Whether these are one kernel in a header that two sources include. It is then exported only once.
 bool is_same(const Kernel& a, const Kernel& b) {
   return a.display_name() == b.display_name() && !a.definition.empty() && a.definition == b.definition;
 }
@@ -93,7 +94,7 @@ void make_slots(Export& entry) {
   std::vector<std::string> names;
   names.reserve(parameters.size());
   for (const Parameter& parameter : parameters) {
-    // The prefix keeps kb_ free for the locals of generated code.
+    // A reserved name gets a prefix. That includes names that start with kb_, which generated code uses for its locals.
     names.push_back(scope.claim(is_reserved_in_c(parameter.name) ? "the_" + parameter.name : parameter.name));
   }
   if (entry.is(Kind::hand_written)) {
@@ -153,7 +154,7 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
       globals.claim(kernel.name);
       continue;
     }
-    // A template's too, so that one more instantiation renames nothing.
+    // An instantiation's symbol always has its types, so that adding another instantiation renames nothing.
     const bool is_overloaded = uses[entry.name] > 1 || !kernel.template_arguments.empty();
     const std::string symbol = to_ascii_identifier(library.name + "_" + entry.name +
                                                    (is_overloaded ? parameter_types(kernel, interface) : ""));
@@ -166,7 +167,7 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
   }
 }
 
-// FNV-1a, of a text that does not depend on the order of the sources.
+// The FNV-1a hash of all signatures and layouts. They are sorted first, so the order of the sources does not matter.
 std::uint64_t checksum(const Interface& interface) {
   std::set<std::string> parts;
   for (const Mirror& mirror : interface.mirrors) parts.insert(identity(*mirror.definition));

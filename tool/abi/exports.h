@@ -13,12 +13,12 @@
 
 namespace kbt {
 
-// A struct, an enum or a handle, once for the whole library.
+// One of the user's structs, enums or handles, with its names in C and C#. A library has one Mirror for each type.
 struct Mirror {
   const Definition* definition;
   std::string c_name;
   std::string csharp_name;
-  // One for each field or enumerator. In C# one may be named like a member of System.Object.
+  // The name of each field or enumerator. A C# name may be that of a member of System.Object.
   std::vector<std::string> c_members;
   std::vector<std::string> csharp_members;
 };
@@ -29,59 +29,62 @@ struct Slot {
     stream,    // kb_stream*
     value,     // A scalar or an enum. A bool is a byte, and a half is a 16-bit integer.
     address,   // A pointer to a struct or a vector.
-    elements,  // A pointer to a view's first element,
-    extent,    // followed by an int64_t for each axis, the slowest first.
+    elements,  // A pointer to the first element of a dense host array.
+    extent,    // An int64_t. One for each axis follows `elements`, the slowest first.
     view,      // const kb_view*
     texture,   // kb_texture*
     reduced,   // A pointer to where a reducer's value goes.
     config,    // const kb_launch_config*
-    result,    // A pointer to where it goes.
-    raw,       // Of a hand-written export: as it was written.
+    result,    // A pointer to where a host function's result goes.
+    raw,       // A hand-written export's parameter, as the user declared it.
   };
 
   Kind kind;
-  int parameter;  // Among the kernel's; -1 for the stream, the configuration and the result.
+  int parameter;  // The position in Kernel::parameters; -1 for the stream, the configuration and the result.
   std::string name;
 };
 
-// Returns a kb_status, unless it is hand-written.
+// An exported C function. It returns a kb_status, unless it is hand-written.
 struct Function {
   std::string symbol;
   std::vector<Slot> slots;
 };
 
+// A kernel or another export, with all its names in C and C#.
 struct Export {
   const Kernel* kernel;
-  const Source* source;  // The first that has it.
-  std::string name;      // Kernel::exported_name, unless that had to yield.
-  std::string id;        // For generated C++.
+  const Source* source;  // The first source that defines or includes it.
+  std::string name;      // Kernel::exported_name, plus "_constant" if a setter would clash with a kernel.
+  std::string id;        // Names its tables and entries in generated C++.
   Function on_host;      // LIB_name
-  Function on_stream;    // LIB_name_on. A hand-written export has none.
+  Function on_stream;    // LIB_name_on, which takes views and a stream. A hand-written export has none.
   std::string method;
-  std::string into_method;                     // Takes a view for each reducer. Empty if there are none.
-  std::vector<std::string> csharp_parameters;  // One for each of the kernel's.
+  std::string into_method;                     // The method that leaves results in views. Empty without reducers.
+  std::vector<std::string> csharp_parameters;  // The C# name of each of Kernel::parameters.
   std::string csharp_stream;
   std::string csharp_config;
 
   bool is(Kernel::Kind kind) const { return kernel->kind == kind; }
 };
 
+// All that a library shows to C and C#.
 struct Interface {
-  std::vector<Mirror> mirrors;                   // Each after those that it contains.
-  std::map<std::string, std::size_t> mirror_of;  // By Type::cpp.
+  std::vector<Mirror> mirrors;                   // Each type comes after the types that it contains.
+  std::map<std::string, std::size_t> mirror_of;  // Positions in `mirrors`, by Type::cpp.
   std::map<std::string, Type> vectors;           // The CUDA vectors in use, by their names in C.
   std::vector<Export> exports;
-  std::map<const Kernel*, std::size_t> export_of;  // Also for the other sources that include its header.
+  std::map<const Kernel*, std::size_t> export_of;  // Positions in `exports`. Copies of a header's kernel share one.
   std::string library_symbol;                      // const kb_library* LIB_kb_library(void)
   std::string checksum_macro;
-  std::uint64_t checksum = 0;  // Of signatures and layouts.
+  std::uint64_t checksum = 0;  // Of all signatures and layouts, to catch bindings that do not match their library.
 
   const Export& exported(const Kernel& kernel) const { return exports[export_of.at(&kernel)]; }
   const Mirror& mirror(const Type& type) const { return mirrors[mirror_of.at(type.cpp)]; }
 };
 
-// Reports names that collide or cannot be used. A method is never named Device, Native or like its class, and a type
-// never like the class. Any other name that C# adds must yield to these.
+// Names everything that the library exports, and reports names that collide or cannot be used. No method is named
+// Device, Native or like its class, and no type like the class. A name that the C# emitter adds must avoid the names
+// chosen here.
 Interface make_interface(const Library& library, Diagnostics& diagnostics);
 
 }  // namespace kbt

@@ -17,7 +17,7 @@ llvm::SmallVector<llvm::StringRef> split_lines(llvm::StringRef text) {
   return lines;
 }
 
-// The fewest lines to drop from each, after which two lines agree again.
+// How many lines to drop from `a` and from `b`, as few as possible, so that their next two lines are the same.
 std::pair<std::size_t, std::size_t> next_agreement(Lines a, Lines b) {
   constexpr std::size_t kFurthest = 1000;
   for (std::size_t total = 1; total < kFurthest; ++total) {

@@ -1,11 +1,11 @@
-// What `kernelbind check` prints.
+// The diff that `kernelbind check` prints for a stale file.
 #pragma once
 
 #include <string>
 
 namespace kbt {
 
-// A unified diff without context. It is right, but not always the shortest.
+// A unified diff from `found` to `wanted`, without context lines. It is not always the shortest one.
 std::string diff(const std::string& path, const std::string& found, const std::string& wanted);
 
 }  // namespace kbt

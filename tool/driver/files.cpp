@@ -21,7 +21,8 @@ namespace {
 
 Location whole(const fs::path& file) { return {file.lexically_normal().string(), 0, 0, {}}; }
 
-// A checkout may have given it CRLF, and an editor a BOM.
+// The text of an existing output, or nothing if it cannot be read. A BOM and the CRs of CRLF are dropped: an editor or
+// a checkout may have added them, and they do not make the file stale.
 std::optional<std::string> read_output(const fs::path& path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path.string());
   if (!buffer) return std::nullopt;
@@ -34,16 +35,19 @@ std::optional<std::string> read_output(const fs::path& path) {
   return result;
 }
 
+// Whether kernelbind generated this text: near its start is the banner, followed by `rest`.
 bool has_banner(const std::string& text, const std::string& rest) {
   return llvm::StringRef(text).take_front(400 + rest.size()).contains(std::string(kBanner) + rest);
 }
 
+// A file to write or remove.
 struct Change {
   fs::path path;
   std::optional<std::string> found;
-  std::optional<std::string> wanted;  // None to remove it.
+  std::optional<std::string> wanted;  // Empty if the file is to be removed.
 };
 
+// The outputs that differ from what is on disk, and this library's generated files whose source is gone.
 std::vector<Change> changes(const Options& options, const std::vector<OutputFile>& outputs) {
   std::vector<Change> result;
   std::set<fs::path> leftovers;
@@ -75,7 +79,7 @@ std::string escape_for_make(const fs::path& path) {
   return text;
 }
 
-// Its target is the depfile itself, which is always written and so can serve as a stamp.
+// The depfile's text. The rule's target is the depfile itself, which is always written and so can serve as a stamp.
 std::string dependencies(const Options& options, const Library& library) {
   std::set<std::string> inputs;
   for (const Source& source : library.sources) {
@@ -86,6 +90,7 @@ std::string dependencies(const Options& options, const Library& library) {
   return text + "\n";
 }
 
+// The temporary file that is written first and then renamed, so that no one sees half an output.
 fs::path draft_of(const Change& change) {
   return change.path.parent_path() /
          fmt::format(".{}.{}.tmp", change.path.filename().string(), llvm::sys::Process::getProcessId());
@@ -109,7 +114,7 @@ std::error_code write_draft(const Change& change, const std::string& text) {
 std::error_code apply(const Change& change) {
   std::error_code error;
   change.wanted ? fs::rename(draft_of(change), change.path, error) : void(fs::remove(change.path, error));
-  // A run beside this one may have written the same, and removed our draft.
+  // A concurrent run may have written the same text and removed our draft, which is no failure.
   return error && change.wanted && read_output(change.path) == change.wanted ? std::error_code() : error;
 }
 
@@ -129,7 +134,7 @@ void remove_old_drafts(const fs::path& file) {
 }  // namespace
 
 void check_sources(const Options& options, Diagnostics& diagnostics) {
-  // Some file systems ignore case.
+  // Stems are compared in lower case, because some file systems ignore case.
   std::map<std::string, std::string> stems{
       {llvm::StringRef(options.name).lower() + ".exports", "the library's exports"}};
   for (const std::string& source : options.sources) {

@@ -10,7 +10,7 @@
 
 namespace kbt {
 
-// Reports sources that cannot be read, or whose outputs would have one name.
+// Reports each source that cannot be read, or whose outputs would have the same names as another's.
 void check_sources(const Options& options, Diagnostics& diagnostics);
 // The deepest folder that holds all the sources.
 std::filesystem::path common_root(const Options& options);

@@ -6,7 +6,7 @@
 namespace kbt {
 
 struct Installation {
-  std::filesystem::path prefix;  // The tool is in its bin/.
+  std::filesystem::path prefix;  // The folder that holds bin/kernelbind.
 
   std::filesystem::path headers() const { return prefix / "include"; }
   std::filesystem::path clang_resources() const { return prefix / "lib/kernelbind/clang"; }

@@ -22,7 +22,7 @@ using Command = Options::Command;
 Invocation invocation_for(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
   Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags,
                         options.macros, options.cache};
-  // A first build that fails is to leave nothing behind.
+  // `build` caches in its work folder, but only once that exists: a first build that fails must leave nothing behind.
   if (options.command == Command::build && options.cache.empty() && std::filesystem::exists(work_folder(options)))
     invocation.cache = work_folder(options).string();
   const std::vector<std::string> toolchain = toolchain_flags(options.target, invocation.resource_directory);
@@ -49,7 +49,8 @@ void check_selection(const Selection& selection, const Library& library, Diagnos
   check(selection.functions, "host function");
 }
 
-// Each phase runs only if those before it had no error, but names are checked along with the bodies.
+// Runs the phases in order, and stops after one with an error. The exception is make_interface, which runs even after
+// errors in the analysis, so that one run reports bad names and bad bodies together.
 void run(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
   check_sources(options, diagnostics);
   const Invocation invocation = invocation_for(options, installation, diagnostics);

@@ -80,7 +80,8 @@ class Parser {
     return true;
   }
 
-  // Takes "--name x", "--name=x", "-I x" or "-Ix".
+  // If the next argument is this option, takes it with its value. The forms are "--name x", "--name=x", "-I x" and
+  // "-Ix".
   bool value(const std::string& name, std::string& into) {
     const std::string joined = name.starts_with("--") ? name + "=" : name;
     if (flag(name)) {
@@ -107,7 +108,7 @@ class Parser {
   void add_macro(const char* directive, const std::string& text) {
     static const llvm::Regex kHead(R"(^[A-Za-z_][A-Za-z0-9_]*(\([^()]*\))?$)");
     const auto [head, body] = llvm::StringRef(text).split('=');
-    // These become lines of the generated files.
+    // A macro becomes a line of the generated files, so it must not spill onto the next.
     if (!kHead.match(head) || text.find_first_of("\r\n") != std::string::npos || body.rtrim().ends_with("\\")) {
       throw UsageError(fmt::format("'{}' is not a macro of the form NAME or NAME=VALUE, on one line", text));
     }
@@ -154,7 +155,7 @@ class Parser {
     } else if (flag("--bind-all")) {
       options_.selection.all_kernels = true;
     } else if (value("--bind", text)) {
-      // It becomes a line of C++.
+      // The name is pasted into a line of C++, so it must not be able to end that statement.
       if (text.find_first_of(";{}\"\\\r\n") != std::string::npos)
         throw UsageError(fmt::format("'{}' is not a kernel's name", text));
       options_.selection.kernels.push_back(text);
@@ -180,13 +181,14 @@ class Parser {
     }
   }
 
-  // Letters outside ASCII are C#'s to judge.
+  // Any character outside ASCII passes as a letter here. The C# compiler judges those.
   static bool is_csharp_name(llvm::StringRef name) {
     std::string ascii = name.str();
     std::ranges::replace_if(ascii, [](char c) { return !llvm::isASCII(c); }, 'x');
     return is_ascii_identifier(ascii);
   }
 
+  // Fills in the defaults that depend on other options, and checks the options as a whole.
   void complete() {
     if (options_.sources.empty()) throw UsageError("no source was given");
     std::string& name = options_.name;
@@ -215,7 +217,8 @@ class Parser {
   bool for_clang_ = false;
 };
 
-// A source whose name starts with @ is still a source, if there is no file of the name without it.
+// Replaces each @FILE with the lines of FILE. If there is no such file the argument stays, so a source's name may start
+// with @.
 std::vector<std::string> expand_argument_files(std::span<char* const> arguments) {
   std::vector<std::string> result;
   for (llvm::StringRef argument : arguments) {

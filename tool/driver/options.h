@@ -15,7 +15,7 @@ struct Options {
 
   Command command = Command::help;
   std::vector<std::string> sources;
-  std::string name;  // An ASCII identifier.
+  std::string name;  // The library's name, an ASCII identifier.
   std::string output = ".";
   std::string csharp_namespace;
   std::string csharp_class = "Kernels";

@@ -41,7 +41,7 @@ void print_as_clang(const Diagnostic& diagnostic) {
   }
 }
 
-// An IDE shows one line for each, so the notes join it.
+// An IDE shows one line for each diagnostic, so the notes are appended to that line.
 void print_for_msbuild(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
   std::string line = at.file.empty() ? "kernelbind " : std::filesystem::absolute(at.file).lexically_normal().string();

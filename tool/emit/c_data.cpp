@@ -15,7 +15,7 @@
 namespace kbt {
 namespace {
 
-// The oldest runtime that generated code needs.
+// The oldest ABI version that has all that this library uses. Textures, reducers and C++ AMP came with version 2.
 int abi_version(const Interface& interface) {
   const auto is_newer = [](const Parameter& parameter) { return parameter.form != Parameter::Form::plain; };
   const auto has_newer = [&](const Export& entry) {
@@ -77,7 +77,8 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
                            {(parameter.is_view() || parameter.is_texture()) && !use.touched, "KB_VIEW_SHAPE_ONLY"}})}};
 }
 
-// How the host form calls the queued one, and how that calls the runtime.
+// Adds the argument lists of an export's two C functions: `forwarded`, with which LIB_name calls LIB_name_on, and
+// `arguments`, with which that calls kb_run.
 void add_calls(Json& data, const Export& entry) {
   data["host_views"] = Json::array();
   data["bools"] = Json::array();
@@ -106,7 +107,7 @@ void add_calls(Json& data, const Export& entry) {
     arguments[slot.parameter] = (is_value || slot.kind == Slot::Kind::texture ? "&" : "") + slot.name;
   }
   if (entry.is(Kernel::Kind::hand_written) && entry.kernel->result) last.emplace_back("&kb_result");
-  // The runtime takes one more argument than the parameters of all but an index kernel.
+  // Except for an index kernel, kb_run expects one argument after the parameters, even if it is unused.
   if (last.empty() && !entry.is(Kernel::Kind::index)) last.emplace_back("nullptr");
   arguments.insert(arguments.end(), last.begin(), last.end());
   if (!entry.is(Kernel::Kind::hand_written)) data["stream"] = entry.on_stream.slots.front().name;
@@ -114,7 +115,8 @@ void add_calls(Json& data, const Export& entry) {
   data["arguments"] = join(arguments, ", ", "nullptr");
 }
 
-// Without the folder, which is no part of the checkout.
+// Why a kernel is GPU-only, as a string literal. The file's folder is left out, so that the output is the same in every
+// checkout.
 std::string reason_literal(const Obstacle& why) {
   if (!why) return "nullptr";
   const std::string file = std::filesystem::path(why->location.file).filename().string();
@@ -163,7 +165,8 @@ Json export_data(const Export& entry, const Interface& interface) {
   return data;
 }
 
-// What each source gets from the tables, and gives to them.
+// Adds what links the tables to each source's generated code: the kernels whose tables kb::launch needs, and the
+// functions that write each source's copy of a __constant__ variable.
 void add_sources(Json& data, const Library& library, const Interface& interface) {
   data["constants"] = Json::array();
   for (const Source& source : library.sources) {

@@ -12,7 +12,7 @@
 namespace kbt {
 namespace {
 
-// The negation of a literal that is too large would be unsigned.
+// An enumerator's value as a C literal. The least int64_t has none: its magnitude is too large to be signed.
 std::string literal(const std::string& value) {
   if (value == "-9223372036854775808") return "INT64_MIN";
   return value.size() < 10 ? value : value + (value[0] == '-' ? "LL" : "ULL");
@@ -40,7 +40,7 @@ Json fields_data(const Mirror& mirror, const Interface& interface, bool is_union
   for (const std::size_t k : order) {
     const Field& field = fields[k];
     if (field.offset < end && !is_union) {
-      // C99 has no anonymous unions.
+      // This field overlaps the one before. C99 has no anonymous unions, so the header only mentions it in a comment.
       auto& text = result.back()["comment"].get_ref<std::string&>();
       text += fmt::format(" /* Overlaid by {}, at offset {}. */", mirror.c_members[k], field.offset);
       continue;
@@ -68,7 +68,7 @@ std::vector<std::string> c_comment(const std::string& doc) {
     std::string& line = lines.emplace_back(lines.empty() ? "/*" : " *");
     if (!text.empty()) line += ' ';
     for (const char c : text) {
-      // Comment markers and trigraphs are broken up.
+      // A space breaks up what would end the comment, nest another or make a trigraph.
       const std::string pair{line.back(), c};
       if (pair == "*/" || pair == "/*" || pair == "??") line += ' ';
       line += static_cast<unsigned char>(c) < ' ' ? ' ' : c;

@@ -16,6 +16,7 @@ using Lines = std::vector<std::string>;
 
 constexpr std::size_t kWidth = 108;  // 120 columns, less a member's indent and "/// ".
 
+// A paragraph of the user's comment, or a block of code in it.
 struct Block {
   enum class Kind { text, brief, remark, parameter, code };
 
@@ -72,7 +73,7 @@ Block read_line(std::string_view line) {
   }
   if (command != "param") return {Block::Kind::text, "", {std::string(line)}};
   rest = trim(rest);
-  if (rest.starts_with('[')) rest = trim(rest.substr(rest.find(']') + 1));  // [in], [out]: the tool knows better.
+  if (rest.starts_with('[')) rest = trim(rest.substr(rest.find(']') + 1));  // Drops [in] and [out].
   const std::string names(take(rest, [](unsigned char c) { return is_in_name(c) || c == ','; }));
   if (rest.starts_with(':')) rest.remove_prefix(1);
   return {Block::Kind::parameter, names, {std::string(trim(rest))}};
@@ -91,7 +92,7 @@ bool is_list_item(std::string_view line) {
 
 std::vector<Block> read_blocks(const std::string& doc) {
   std::vector<Block> blocks;
-  bool open = false;  // The last block takes more lines.
+  bool open = false;  // Whether the next line may continue the last block.
   for (const std::string& whole : plain_doc(doc)) {
     const std::string_view line = trim(whole);
     if (open && blocks.back().kind == Block::Kind::code) {
@@ -186,7 +187,8 @@ struct Sections {
   std::map<std::string, std::string> parameters;
 };
 
-// Returns false if the block names something that C# does not have, such as the index.
+// Files a @param block under each parameter that it names. Returns false if C# lacks one of them, such as the index;
+// the caller then keeps the text as a remark.
 bool describe_parameters(const Block& block, const std::string& xml, const DocFacts& facts, Sections& sections) {
   bool known = !block.subject.empty();
   for (std::string_view names = block.subject; !names.empty();) {
@@ -235,7 +237,7 @@ std::vector<std::string> plain_doc(const std::string& doc) {
 }
 
 std::string xml_text(std::string_view text) {
-  // After XML's own three: what ends a line in C#, and what XML cannot hold.
+  // XML's three special characters, then the three that end a line in C#, then two that XML cannot hold.
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kEscapes{{
       {"<", "&lt;"},
       {">", "&gt;"},

@@ -12,18 +12,18 @@ std::vector<std::string> plain_doc(const std::string& doc);
 
 // Any text as the content of an XML element, in a form that C# also sees as one line.
 std::string xml_text(std::string_view text);
-// The same, in <c>.
+// Escaped text in a <c> element.
 std::string xml_code(std::string_view text);
 std::string xml_parameter(std::string_view csharp_name);
 
 struct DocParameter {
-  std::string name;  // In C++; empty if only C# has it.
+  std::string name;  // The name in C++; empty if only C# has the parameter.
   std::string csharp_name;
   std::string fallback;  // Used if the comment does not describe it.
-  std::string addition;  // Follows the description.
+  std::string addition;  // Appended to the description, whoever wrote that.
 };
 
-// What the tool has to say about a declaration. All of it is XML.
+// What the tool adds to the user's comment on a declaration. The texts are XML already.
 struct DocFacts {
   std::string fallback;  // The summary, if the comment has none.
   std::vector<std::string> remarks;

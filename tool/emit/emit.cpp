@@ -11,7 +11,8 @@
 namespace kbt {
 namespace {
 
-// Stands for what follows the user's text and depends on the rest of the file.
+// A placeholder that the templates put after the user's text. end_users_text replaces it once the whole file is
+// rendered, because the replacement depends on the lines before it and the words after it.
 constexpr std::string_view kOwnLine = "\x01own line\x01";
 
 std::set<std::string> users_macros(const Library& library, const Source& source) {
@@ -24,7 +25,8 @@ std::set<std::string> users_macros(const Library& library, const Source& source)
   return names;
 }
 
-// Takes back the line numbers, and the words that the user made macros of.
+// Separates the generated code that follows the user's text from that text. A #line directive returns to the file's own
+// line numbers, and each of the user's macros that the generated code would expand by accident is undefined.
 void end_users_text(OutputFile& file, const std::set<std::string>& macros) {
   const std::size_t at = file.text.rfind(kOwnLine);
   std::set<std::string> undefined;

@@ -33,7 +33,7 @@ Json explain_parameter(const Parameter& parameter, ShapeRule rule) {
   constexpr std::array kRules{"any", "range", "covers"};
   const ViewUse& use = parameter.use;
   const bool uploaded = parameter.is_view() && use.touched && !use.discarded && !use.is_overwritten();
-  // For a view that is not element-wise, the first reason stands for both.
+  // A view that is not element-wise is uploaded for that very reason, which is not given twice.
   const bool says_why = uploaded && use.written && use.is_elementwise();
   data.update({{"const", parameter.is_const},
                {"shape", kRules.at(static_cast<std::size_t>(rule))},

@@ -1,6 +1,6 @@
 namespace KernelBind.Bench;
 
-/// <summary>The __global__ kernels of bound.cu on the CPU, in the blocks that plain CUDA has.</summary>
+/// <summary>The __global__ kernels of bound.cu on the CPU, with the block sizes of the CUDA baseline.</summary>
 internal sealed class BoundOnCpu(Workload workload) : KernelBindContender(ComputeDevice.Cpu)
 {
     private readonly Action _call = Bind(workload, ComputeDevice.Cpu.DefaultStream);

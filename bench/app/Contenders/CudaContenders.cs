@@ -108,7 +108,7 @@ internal enum CopyKind
     OnDevice,
 }
 
-/// <summary>A limit: a bare copy with the workload's traffic, so that the two times compare directly.</summary>
+/// <summary>The hardware's limit: a bare copy that moves as many bytes as the workload does.</summary>
 internal sealed class BareCopy : CudaContender
 {
     private readonly Func<nint> _copy;
@@ -135,7 +135,7 @@ internal sealed class BareCopy : CudaContender
     protected override void Call() => Check(_copy());
 }
 
-/// <summary>A limit: empty kernels, launched from a native loop.</summary>
+/// <summary>The least that a launch can cost: empty kernels, launched from a native loop.</summary>
 internal sealed class EmptyLaunch : CudaContender
 {
     public override bool IsVerified => false;

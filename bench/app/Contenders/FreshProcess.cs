@@ -12,7 +12,7 @@ internal sealed class FreshProcess(string library, string device) : Contender
     // Each call checks what the process printed.
     public override bool IsVerified => false;
 
-    /// <summary>The new process's side.</summary>
+    /// <summary>Runs in the new process: calls one kernel and prints its result.</summary>
     public static void PrintFirstResult(string library, string device)
     {
         float[] data = [1, 2, 3, 4];
@@ -56,6 +56,6 @@ internal sealed class FreshProcess(string library, string device) : Contender
         }
     }
 
-    // Apart, so that the JIT does not load kernelbind into ILGPU's process.
+    // A method of its own, so that the JIT does not load kernelbind into the process that times ILGPU.
     private static void RunKernelBind(float[] data) => Kernels.Affine(data, Affine.Scale, Affine.Offset);
 }

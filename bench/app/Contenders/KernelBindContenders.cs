@@ -6,7 +6,7 @@ internal abstract class KernelBindContender(ComputeDevice device) : Contender
 {
     protected ComputeDevice Device { get; } = device;
 
-    // A .NET program has no CUDA context current, and a baseline's might spare us some work.
+    // A .NET program normally has no CUDA context current. One that a baseline left might spare kernelbind some work.
     public override void Enter()
     {
         if (Device.Kind == DeviceKind.Cuda)

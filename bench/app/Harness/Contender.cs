@@ -8,7 +8,7 @@ internal abstract class Contender : IDisposable
     /// <summary>False for what does not compute the workload's output, such as a bare copy.</summary>
     public virtual bool IsVerified => true;
 
-    /// <summary>Takes the thread over from another contender, which may have left its CUDA context current.</summary>
+    /// <summary>Readies the thread for this contender. Another may have left its CUDA context current.</summary>
     public virtual void Enter() { }
 
     /// <summary>Copies the workload's output array to the device, if the contender keeps it there.</summary>
@@ -17,7 +17,7 @@ internal abstract class Contender : IDisposable
     /// <summary>The reverse of <see cref="Upload"/>.</summary>
     public virtual void Download() { }
 
-    /// <summary>Returns the seconds from the first of some calls until the last has finished.</summary>
+    /// <summary>Makes that many calls, and returns the seconds until the last has finished.</summary>
     public virtual double Time(int calls)
     {
         long start = Stopwatch.GetTimestamp();
@@ -31,7 +31,7 @@ internal abstract class Contender : IDisposable
 
     public virtual void Dispose() { }
 
-    /// <summary>Finer than a <see cref="TimeSpan"/>, whose tick is 100 ns.</summary>
+    /// <summary>Returns the time since a timestamp, more finely than the 100 ns of a <see cref="TimeSpan"/>.</summary>
     public static double SecondsSince(long timestamp) =>
         (double)(Stopwatch.GetTimestamp() - timestamp) / Stopwatch.Frequency;
 

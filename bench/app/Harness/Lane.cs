@@ -35,7 +35,7 @@ internal sealed class Lane
 
     public void TakeTurn()
     {
-        // A contender whose every call overruns its turn leaves early.
+        // A contender so slow that it has used twice its budget skips its remaining turns, once it has enough samples.
         if (_samples.Count < FewestSamples || _samples.Sum() * _batch < 2 * _budget.Seconds)
         {
             Attempt(Sample);
@@ -65,7 +65,8 @@ internal sealed class Lane
     private void WarmUp(Contender contender)
     {
         contender.Upload();
-        // The first call loads modules and fills pools, so only a very slow one settles the batch size.
+        // The first call also loads modules and fills pools, so its time is no guide to the batch size. But if it is
+        // very slow, batches of one call will do.
         if (contender.Time(1) > 0.25)
         {
             return;
@@ -88,7 +89,8 @@ internal sealed class Lane
             long allocated = GC.GetAllocatedBytesForCurrentThread();
             double seconds = contender.Time(_batch);
             allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
-            // The first batch wakes threads and refills caches. That is lost in one which takes the whole turn.
+            // The first batch wakes threads and refills caches, so it is dropped, unless it takes the whole turn and
+            // those costs vanish in it.
             if (isWarm || seconds > _budget.TurnSeconds)
             {
                 _samples.Add(seconds / _batch);

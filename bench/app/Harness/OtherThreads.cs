@@ -3,7 +3,7 @@ namespace KernelBind.Bench;
 /// <summary>Watches the threads of this process besides the caller. Linux only.</summary>
 internal static class OtherThreads
 {
-    /// <summary>Waits until they use no CPU: thread pools spin for a while after their last job.</summary>
+    /// <summary>Waits until the other threads are idle: thread pools spin for a while after their last job.</summary>
     public static void Settle()
     {
         // The kernel books a running thread's time at each tick, and ticks may be 10 ms apart.

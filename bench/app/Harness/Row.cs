@@ -52,7 +52,7 @@ internal sealed record Result(string Contender)
     public IReadOnlyList<Verdict> Targets { get; init; } = [];
 }
 
-/// <summary><paramref name="Met"/> is null if either side has no time.</summary>
+/// <summary>Whether a target was met. <paramref name="Met"/> is null if either side has no time.</summary>
 internal sealed record Verdict(string Text, bool IsGoal, bool? Met);
 
 internal sealed record RowResult(string Name, long Bytes, IReadOnlyList<Result> Results);

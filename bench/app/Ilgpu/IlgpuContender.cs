@@ -33,7 +33,7 @@ internal sealed class IlgpuContender : Contender
         _launch = Bind(workload, group: onGpu ? 256 : 1);
     }
 
-    /// <summary>The shortest way from nothing to a result.</summary>
+    /// <summary>Starts ILGPU and runs one kernel, with as little setup as it allows.</summary>
     public static void RunOnce(float[] data, bool onGpu)
     {
         Accelerator accelerator = onGpu ? CreateGpu(Context.Create()) : CreateCpu(Context.Create());

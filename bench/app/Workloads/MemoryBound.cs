@@ -50,7 +50,7 @@ internal sealed class Total(int n) : Workload
     protected override bool IsRight(int i) => IsClose(Sum[0], X.Sum(x => (double)x), 5e-6 * X.Length);
 }
 
-/// <summary>A copy, whose contenders choose the memory on its way.</summary>
+/// <summary>A plain copy. Each contender chooses which kinds of memory the data passes through.</summary>
 internal sealed class Transfer(int n) : Workload
 {
     public float[] Source { get; } = Generate(n, i => Noise.Uniform(1, i));

@@ -39,7 +39,7 @@ internal abstract class Workload
     protected bool IsSampled(int i, int samples) =>
         i == 0 || i == OutputLength - 1 || Noise.Uniform(0, i) * OutputLength < samples;
 
-    /// <summary>False for NaN, which is the poison.</summary>
+    /// <summary>Compares with a tolerance. NaN, with which unwritten outputs are poisoned, is never close.</summary>
     protected static bool IsClose(float actual, double expected, double tolerance = 1e-6) =>
         Math.Abs(actual - expected) <= tolerance;
 

@@ -1,4 +1,4 @@
-// The one header of a kernel source.
+// The only header that a kernel source needs: the kb:: types, the annotations and CUDA's device vocabulary.
 #pragma once
 
 #include <kernelbind/detail/config.h>
@@ -29,5 +29,5 @@
 
 /// Marks a host function that becomes a C# method. Its views arrive on the call's device, where it launches kernels.
 #define KB_EXPORT KB_ANNOTATE("kb::export")
-/// After KB_EXPORT: one such call of the library runs at a time.
+/// Written after KB_EXPORT. Of the library's functions that are marked so, only one runs at a time.
 #define KB_SERIAL KB_ANNOTATE("kb::serial")

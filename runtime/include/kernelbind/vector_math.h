@@ -12,6 +12,7 @@
 
 namespace kb::inline KB_BACKEND::detail::vectors {
 
+// How many elements V has, or 0 if it is not one of the vectors that this header supports.
 template <class V>
 inline constexpr int width = 0;
 
@@ -54,11 +55,13 @@ concept integer = any<V> && std::is_integral_v<element<V>>;
 template <class V>
 concept with_sign = any<V> && std::is_signed_v<element<V>>;
 
-// An operand beside a V: another V, or a scalar for every element. int2 * 0.5f is refused, as it would multiply by 0.
+// What a V can be combined with: another V, or a scalar that applies to every element. int2 * 0.5f is refused, because
+// it would multiply by 0.
 template <class T, class V>
 concept operand = std::is_same_v<T, V> || (real<V> && std::is_convertible_v<T, double>) ||
                   (integer<V> && (std::is_integral_v<T> || std::is_enum_v<T>) && std::is_convertible_v<T, int>);
 
+// An operand as a V: a scalar is repeated in every element.
 template <class V, class T>
 KB_INLINE V spread(T value) {
   if constexpr (std::is_same_v<T, V>) {
@@ -206,7 +209,8 @@ KB_INLINE V clamp(V v, Low low, High high) {
   return min(max(v, low), high);
 }
 
-// After `using namespace std`, the standard's templates would beat the general forms above. These beat them in turn.
+// After `using namespace std`, overload resolution would prefer std::min, std::max and std::clamp to the general forms
+// above. These overloads are a better match still.
 template <kb::detail::vectors::any V>
 KB_INLINE V min(const V& a, const V& b) {
   return ::min<V, V>(a, b);

@@ -15,7 +15,8 @@ switch (args)
         Console.WriteLine(string.Join('\n', PublicApi.Lines()));
         return 0;
     case ["--overrun"]:
-        // For compute-sanitizer. Small host arrays would be inside a staging block, where it sees nothing wrong.
+        // An overrun for compute-sanitizer to find. It is on a buffer, because a small host array would be copied into
+        // a larger staging block, where the overrun goes unseen.
         using (DeviceBuffer<int> buffer = Kernels.Device.Allocate<int>(1000))
         {
             Kernels.Overrun(buffer, 1);

@@ -6,7 +6,7 @@
 #include <kernelbind/amp/parts/intrinsics.h>
 #include <kernelbind/amp/parts/launch.h>
 
-// Visual Studio's header brings these, and programs count on that.
+// Visual Studio's amp.h includes these, and programs rely on that.
 #include <cassert>
 #include <cfloat>
 #include <climits>

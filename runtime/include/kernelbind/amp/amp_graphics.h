@@ -37,7 +37,7 @@ void copy(const Source& source, Destination&& destination) {
   Concurrency::copy(parts::insides::view_of(source), parts::insides::view_of(destination));
 }
 
-// Iterators give the bytes as they are, like pointers.
+// Like pointers, iterators give or take the texels' stored bytes, with no conversion.
 template <parts::iterator Iterator, parts::textured Texture>
 void copy(Iterator first, Iterator last, Texture&& destination) {
   const std::vector<std::iter_value_t<Iterator>> values(first, last);

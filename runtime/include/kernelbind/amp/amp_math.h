@@ -35,7 +35,8 @@ KB_AMP_BOTH(fdim) KB_AMP_BOTH(fma) KB_AMP_BOTH(hypot) KB_AMP_BOTH(ilogb) KB_AMP_
 KB_AMP_BOTH(nearbyint) KB_AMP_BOTH(nextafter) KB_AMP_BOTH(rcbrt) KB_AMP_BOTH(remainder) KB_AMP_BOTH(remquo)
 KB_AMP_BOTH(scalbn) KB_AMP_BOTH(sinpi) KB_AMP_BOTH(tgamma)
 
-// Templates, so that the C library's function of the same name is preferred where both are visible.
+// Functions that AMP has and CUDA lacks, or has in another form. They are templates, so that the C library's function
+// of the same name is preferred where both are visible.
 #define KB_AMP_OWN(name, parameters, float_parameters, ...) \
   template <class Real>                                     \
   KB_INLINE Real name parameters {                          \

@@ -27,7 +27,8 @@ namespace parts {
   KB_INLINE T& ref_##name() { return field; }      \
   KB_INLINE void set_##name(T value) { field = value; }
 
-// Nothing here is constexpr: nvcc 13.0 makes invalid code of a constant that has such unions.
+// A vector's fields, each under its two names, as in x and r. Nothing here is constexpr, because nvcc 13.0 makes
+// invalid code of a constant that has such unions.
 template <class T, int N>
 struct components;
 
@@ -74,7 +75,7 @@ template <class T, int N, int... Which>
 struct swizzled {
   using part = graphics::vector_of<T, sizeof...(Which)>;
 
-  // By value, because it may be the same vector.
+  // `value` is a copy, because it may be the vector that is being assigned to, as in `v.yx = v`.
   KB_INLINE part operator=(part value) const {
     int k = 0;
     ((component(whole, Which) = component(value, k++)), ...);
@@ -169,7 +170,8 @@ class KB_ANNOTATE("kb::vector") vector_of : public parts::components<T, N> {
     return same;
   }
 
-  // Swizzles such as `v.zx` are properties in Visual Studio. The tool writes these two in their place.
+  // Swizzles such as `v.zx` are properties in Visual Studio, which other compilers lack. The tool rewrites each as a
+  // call of kb_get or kb_set.
   template <int... Which>
     requires((Which < N) && ...)
   KB_INLINE const vector_of<T, sizeof...(Which)> kb_get() const {
@@ -181,6 +183,7 @@ class KB_ANNOTATE("kb::vector") vector_of : public parts::components<T, N> {
     return {*this};
   }
 
+// For the tool's parse alone, each swizzle is a member, so that a use resolves and the tool can find it.
 #ifdef KB_PARSE
 #define KB_AMP_SWIZZLE(count, name) KB_ANNOTATE("kb::swizzle") static vector_of<T, count> name;
 #define KB_AMP_LAST(count, s, p, q, u, v) \
@@ -219,7 +222,8 @@ KB_AMP_VECTORS(double, _)
 KB_AMP_VECTORS(norm, _)
 KB_AMP_VECTORS(unorm, _)
 
-// CUDA has these names too, so they need their qualifier or a using-declaration inside a namespace or a function.
+// CUDA has global types named float4 and so on. To mean these, code must qualify the name, or have a using-declaration
+// inside a namespace or a function.
 namespace direct3d {
 using graphics::uint;
 KB_AMP_VECTORS(int, )

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 namespace cooperative_groups {
-// Unnamed, because each source has a threadIdx of its own.
+// The namespace is unnamed because each source has its own threadIdx, so the linker must not merge these functions.
 inline namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
 class thread_group {
@@ -17,7 +17,7 @@ class thread_group {
   KB_WAITS void sync(KB_CALL_SITE) const { tile_ == 0 ? __syncthreads(file, line) : __syncwarp(mask(), file, line); }
 
  protected:
-  // 0 stands for the whole block.
+  // `tile` is the count of threads in the group, or 0 for the whole block.
   explicit thread_group(unsigned tile) : tile_(tile) {}
 
   unsigned threads() const { return tile_ == 0 ? blockDim.x * blockDim.y * blockDim.z : tile_; }
@@ -116,7 +116,7 @@ KB_BLOCK_LEVEL thread_block_tile<Threads, Group> tiled_partition(const Group& pa
           static_cast<unsigned>((parent.size() + Threads - 1) / Threads)};
 }
 
-// It has no sync, which needs all blocks to run at once.
+// The CPU's grid has no sync(), which would need all blocks to run at once.
 struct grid_group {
   KB_BLOCK_LEVEL static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
   KB_BLOCK_LEVEL static unsigned long long block_rank() {

@@ -1,4 +1,4 @@
-// Stands in for the CUDA header of this name where nvcc is not the compiler. Libraries test its version.
+// Stands in for the CUDA header of this name where nvcc is not the compiler. Libraries test CUDA_VERSION.
 #include <kernelbind/emulation/vocabulary.h>
 
 #ifdef __CUDACC__

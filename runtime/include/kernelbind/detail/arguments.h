@@ -7,7 +7,8 @@
 #include <cstring>
 #include <utility>
 
-// Only generated files include this. What looks unused in a copied prologue is used in the kernel, and the reverse.
+// Only generated files include this, so these warnings are off only there. They hold each kernel's parameters twice, in
+// its prologue and in its body, and each copy leaves unused what only the other needs.
 #if defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-variable"
@@ -21,14 +22,15 @@
 
 namespace kb::inline KB_BACKEND::detail {
 
-// A struct as plain words, which need no constructor.
+// The bytes of a struct. The launchers can declare and copy these even if T has no default constructor.
 template <class T>
 struct alignas(T) value_words {
   using word = std::conditional_t<alignof(T) < 4, unsigned char, std::uint32_t>;
   word words[sizeof(T) / sizeof(word)];
 };
 
-// How a parameter of type T travels (`wire`) and is read.
+// How an argument of type T gets from the runtime to a kernel. It travels as a `wire`, and `read` makes a T of that.
+// Narrow promises that a view's extents and strides are below KB_NARROW_LIMIT.
 template <class T>
 struct argument {
   using wire = std::conditional_t<std::is_scalar_v<T>, T, value_words<T>>;
@@ -60,12 +62,14 @@ struct argument<T> {
   }
 };
 
+// A reducer has no `read`: each back end's reduction.h makes its threads' parts.
 template <class T>
   requires is_reducer<T>
 struct argument<T> {
   using wire = kb_result_operand;
 };
 
+// Reads one of the runtime's arguments on the host.
 template <class T>
 inline T read_argument(const void* from) {
   typename argument<T>::wire wire;
@@ -81,7 +85,8 @@ KB_INLINE index<N> make_index([[maybe_unused]] std::int64_t plane, [[maybe_unuse
   if constexpr (N == 3) return index<3>(plane, row, column);
 }
 
-// Launcher<Kernel, rank, positions, parameter types...>, from the signature of Kernel::kb_body.
+// Takes the signature of Kernel::kb_body apart. `type` is Launcher<Kernel, rank, the parameters' positions, their
+// types...>.
 template <template <class, int, class, class...> class Launcher, class Kernel, class Body = decltype(&Kernel::kb_body)>
 struct launcher_of;
 

@@ -32,7 +32,8 @@ struct site {
   int line;
 };
 
-// Returns the record if this is the call's first fault.
+// Reports a failed check. In host code this throws. In a kernel it returns the call's fault record, for the caller to
+// add details to, or null if an earlier failure has claimed the record.
 KB_INLINE kb_fault* report([[maybe_unused]] int kind, site where) {
   kb_fault* fault = nullptr;
 #if KB_NVCC && defined(__CUDA_ARCH__)
@@ -66,14 +67,14 @@ KB_INLINE bool check_bounds(const index<N>& i, const shape<N>& extents, site whe
   return false;
 }
 
-// Stands in for an element that is out of range.
+// Harmless memory that is read or written in place of an element that is out of range.
 template <class T>
 KB_INLINE T& scratch() {
   alignas(T) static unsigned char bytes[sizeof(T)];
   return *reinterpret_cast<T*>(bytes);
 }
 
-// A subscript that remembers the line which wrote it.
+// A subscript with the file and line of the expression that it is in, for the message about a bad one.
 template <class T>
 struct located {
   template <class From>
@@ -92,6 +93,7 @@ struct located {
   site where;
 };
 
+// Reports an integer divisor of zero, and gives 1 in its place so that the kernel can go on.
 template <class T>
 KB_INLINE constexpr T divisor(T value, site where) {
   if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
@@ -121,7 +123,7 @@ using subscript = T;
 
 }  // namespace kb::inline KB_BACKEND::detail
 
-// The tool writes these around the divisors, and in place of the asserts, of kernel code.
+// In kernel code, the tool wraps each divisor in KB_DIVISOR and replaces each assert with KB_ASSERT.
 #if KB_DEBUG
 #define KB_DIVISOR(...) ::kb::detail::divisor(__VA_ARGS__, {__FILE__, __LINE__})
 #define KB_ASSERT(...) ((__VA_ARGS__) ? void() : void(::kb::detail::report(KB_FAULT_ASSERTION, {__FILE__, __LINE__})))

@@ -1,7 +1,9 @@
 // Which compiler is reading the kernel vocabulary: the tool, nvcc, or a host compiler.
 #pragma once
 
-// The tool also parses with __CUDACC__ defined, to see the user's GPU branches.
+// KB_NVCC means that the compiler really is nvcc. __CUDACC__ alone does not tell, because the tool (KB_PARSE) also
+// defines it, to see the user's GPU branches. KB_BACKEND names an inline namespace, which keeps the linker from merging
+// one back end's copy of a function with the other's.
 #if defined(__CUDACC__) && !defined(KB_PARSE)
 #define KB_NVCC 1
 #define KB_BACKEND on_cuda
@@ -12,6 +14,7 @@
 #define KB_INLINE inline
 #endif
 
+// An annotation for the tool. Compilers see nothing.
 #ifdef KB_PARSE
 #define KB_ANNOTATE(text) __attribute__((annotate(text)))
 #else
@@ -21,6 +24,7 @@
 // Marks the CPU's version of a function that CUDA declares __device__ alone. Its callers cannot be __host__.
 #define KB_DEVICE_ONLY KB_ANNOTATE("kb::device_only")
 
+// Marks a function that only host code may call, such as kb::copy. The tool refuses a call of it from a kernel.
 #define KB_IN_HOST_FUNCTION KB_ANNOTATE("kb::in_host_function")
 
 #ifndef KB_DEBUG

@@ -1,4 +1,4 @@
-// How host code fails. The export's entry turns each of these into a status and a message.
+// How host code fails: it throws a `failure`, which `guarded` in host_entry.h turns into a status and a message.
 #pragma once
 
 #include <kernelbind/abi.h>
@@ -26,7 +26,7 @@ struct failure {
   throw error;
 }
 
-// Takes the status of a call of the runtime.
+// Fails with the runtime's message unless a call of the runtime succeeded.
 inline void check(kb_status status) {
   if (status != KB_OK) fail(status, "%s", kb_last_error());
 }

@@ -38,12 +38,13 @@ void copy(const view<From, N>& from, bool from_host, const view<To, N>& to, bool
   check(kb_copy(call.stream, &destination, &source, sizeof(To)));
 }
 
+// The memory of a kb::buffer, with a count of the copies that share it.
 struct allocation {
   kb_buffer* handle;
   long owners;
 };
 
-// Generated code defines this, after the user's text.
+// Runs `body` for each index in the range. Each back end's host.h defines this.
 template <int N, class Body>
 void run_indices(const shape<N>& range, const Body& body);
 
@@ -95,7 +96,8 @@ class buffer : public view<T, N> {
     return block;
   }
 
-  // The copies that kernels make do not count: their launch holds one.
+  // Adds `change` to the count of owners, and frees the memory at zero. A copy that a kernel makes is not counted:
+  // kernels run on other threads or on a GPU, and the copy that their launch holds outlives theirs.
   KB_INLINE void own([[maybe_unused]] long change) {
 #if !KB_NVCC || !defined(__CUDA_ARCH__)
     if (!detail::current_call || (memory_->owners += change) > 0) return;
@@ -131,13 +133,13 @@ KB_IN_HOST_FUNCTION void copy(const std::type_identity_t<T>* from, const view<T,
   detail::copy(detail::view_factory::dense(from, to.shape()), true, to, false);
 }
 
-/// Waits, and copies a view to dense host memory.
+/// Copies a view to dense host memory, once the work queued before it is done.
 template <class T, int N>
 KB_IN_HOST_FUNCTION void copy(const view<T, N>& from, std::remove_const_t<T>* to) {
   detail::copy(from, false, detail::view_factory::dense(to, from.shape()), true);
 }
 
-/// Waits, and returns one element.
+/// Returns one element of a view, once the work queued before it is done.
 template <class T, int N, class... Ints>
   requires(sizeof...(Ints) == N)
 KB_IN_HOST_FUNCTION std::remove_const_t<T> read(const view<T, N>& from, Ints... position) {
@@ -164,7 +166,7 @@ KB_IN_HOST_FUNCTION void parallel_for(const shape<N>& range, Body body) {
   }
 #if defined(KB_PARSE) || defined(__clang_analyzer__)
   const index<N>* const some = nullptr;
-  if (range.size() > 0) body(*some);  // Instantiates a generic lambda.
+  if (range.size() > 0) body(*some);  // The call instantiates a generic lambda, so that the tool can analyse it.
 #else
   if (range.size() > 0) detail::run_indices(range, body);
 #endif

@@ -7,6 +7,8 @@
 
 namespace kb::inline KB_BACKEND::detail {
 
+// Runs an export's body with current_call set. No exception may reach the runtime, so each becomes a status and the
+// thread's last error.
 template <class Body>
 kb_status guarded(const kb_host_call* call, Body body) noexcept {
   const call_scope scope(call);
@@ -34,11 +36,12 @@ kb_status guarded(const kb_host_call* call, Body body) noexcept {
   }
 }
 
+// Calls a function of this signature with the runtime's untyped arguments.
 template <class Result, class... Args>
 struct signature {
   using result = Result;
 
-  // `read<T>` gives an argument. The one after the last receives the result.
+  // `Read::read<T>` converts each argument. The slot after the last argument points to where the result goes.
   template <class Read, class Function>
   static void call(Function function, const void* const* arguments) {
     call<Read>(function, arguments, std::index_sequence_for<Args...>());
@@ -63,7 +66,7 @@ template <class Result, class... Args>
 signature<Result, Args...> signature_of(Result(__stdcall*)(Args...));
 #endif
 
-// Views are kb_operands.
+// Reads the arguments of a KB_EXPORT function. The runtime has placed each view on the device, and passes a kb_operand.
 struct as_placed {
   template <class T>
   static std::remove_cvref_t<T> read(const void* from) {
@@ -71,7 +74,8 @@ struct as_placed {
   }
 };
 
-// A reference is a pointer.
+// Reads the arguments of a hand-written export, which the runtime passes on untouched. A reference arrives as a
+// pointer.
 struct as_given {
   template <class T>
   static T read(const void* from) {
@@ -91,7 +95,8 @@ struct launch_config {
   cudaStream_t stream;
 };
 
-// `kernel<<<config>>>(arguments)` becomes KB_LAUNCH(kernel)(config)(arguments). Each back end has its `start`.
+// The tool rewrites `kernel<<<config>>>(arguments)` as KB_LAUNCH(kernel)(config)(arguments). This makes the function
+// object that takes those two lists, and hands them to the back end's `start`.
 template <class Start>
 auto launcher(Start start) {
   return [start](dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
@@ -101,6 +106,7 @@ auto launcher(Start start) {
   };
 }
 
+// Returns `value` unchanged, or fails the call if converting it to To would change it.
 template <class To, class From>
 From fitting(From value, const char* text, const char* file, int line) {
   if (static_cast<From>(static_cast<To>(value)) != value || (value < From{1}) != (static_cast<To>(value) < To{1})) {
@@ -120,6 +126,7 @@ KB_INLINE void assertion_failed([[maybe_unused]] const char* text, [[maybe_unuse
 #endif
 }
 
+// Stands in for exit and abort. Within a call it fails that call, so that the host process lives on.
 [[noreturn]] inline void leave(int status = 1) {
   if (!current_call) std::exit(status);
   fail(KB_ERROR_DEVICE, "it tried to end the process, with status %d", status);
@@ -127,8 +134,9 @@ KB_INLINE void assertion_failed([[maybe_unused]] const char* text, [[maybe_unuse
 
 }  // namespace kb::inline KB_BACKEND::detail
 
-// The tool writes these into host code: around an extent that is narrowed, around the condition of a kb::require, in
-// place of assert, which old code trusts to be evaluated, and in place of exit and abort.
+// The tool writes these into host code. KB_FITS goes around an extent that is converted to a narrower type, and
+// KB_REQUIRED around the condition of a kb::require. KB_HOST_ASSERT replaces assert, and evaluates its condition in
+// every build, because existing code relies on the side effects. KB_EXIT replaces exit and abort.
 #define KB_FITS(To, ...) ::kb::detail::fitting<To>(__VA_ARGS__, #__VA_ARGS__, __FILE__, __LINE__)
 #define KB_REQUIRED(text, parameter, ...) (::kb::detail::requirement{static_cast<bool>(__VA_ARGS__), {text, parameter}})
 #define KB_HOST_ASSERT(...) ((__VA_ARGS__) ? void() : ::kb::detail::assertion_failed(#__VA_ARGS__, __FILE__, __LINE__))

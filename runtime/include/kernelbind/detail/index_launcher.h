@@ -1,4 +1,4 @@
-// kb::launch.
+// kb::launch, by which a host function runs an index kernel through the runtime, as a call from C# does.
 #pragma once
 
 #include <kernelbind/detail/host.h>
@@ -11,7 +11,7 @@ namespace kb::inline KB_BACKEND {
 
 namespace detail {
 
-// An argument as kb_run takes it.
+// Holds an argument in the form that kb_run takes: a value, a kb_view or a kb_texture*.
 template <class T>
 struct passed {
   const T& value;
@@ -34,14 +34,15 @@ struct passed<T> {
   passed(const T& argument, kb_device* /*device*/) : value(texture_factory::handle(argument)) {}
 };
 
-// Generated code defines this, after the user's text.
+// The table that describes Kernel to the runtime. Generated code specialises this, after the user's text.
 template <auto Kernel>
 const kb_kernel* table_of();
 
 template <class... Types>
 struct type_list {};
 
-// A kernel's parameters, parted into its inputs and the types of its reducers. Bit k of Mask is set for a reducer.
+// Splits a kernel's parameters (Rest) into its inputs and the value types of its reducers. Bit k of Mask is set if
+// parameter k is a reducer.
 template <class Inputs, class Results, std::uint64_t Mask, class... Rest>
 struct parted {
   using inputs = Inputs;
@@ -62,7 +63,8 @@ struct parted<type_list<Inputs...>, type_list<Results...>, Mask, Next&, Rest...>
 template <auto Kernel, class Inputs, class Results, std::uint64_t Mask>
 struct index_call;
 
-// Its parameters are the kernel's, so that arguments are converted where the tool can check them.
+// The function object behind kb::launch. Its call operators have the kernel's own parameter types, so that an argument
+// is converted in the user's code, where the tool can check the conversion. The tool knows this type by its name.
 template <auto Kernel, class... Inputs, class... Results, std::uint64_t Mask>
 struct index_call<Kernel, type_list<Inputs...>, type_list<Results...>, Mask> {
   KB_IN_HOST_FUNCTION void operator()(Inputs... inputs, view<Results>... results) const {
@@ -88,6 +90,7 @@ struct index_call<Kernel, type_list<Inputs...>, type_list<Results...>, Mask> {
   }
 
  private:
+  // The arguments come with the inputs first and the reducers last. Mask puts them back in the kernel's order.
   template <class... Passed>
   static void run(const Passed&... arguments) {
     const void* const given[] = {&arguments.value..., nullptr};
@@ -118,8 +121,9 @@ struct index_launcher<Kernel, void (*)(Index, Args...) noexcept> : index_launche
 
 }  // namespace detail
 
-/// `kb::launch<kernel>(arguments...)` runs an index kernel, with the checks of a call from C#. It waits for and returns
-/// a reducer's value, or a tuple of several. With a last view of one element for each, it leaves them there instead.
+/// `kb::launch<kernel>(arguments...)` runs an index kernel, with the checks of a call from C#. If the kernel has
+/// reducers, this waits and returns the value, or a tuple of several. To leave the values on the device instead, add a
+/// view of one element for each reducer after the other arguments.
 template <auto Kernel>
 inline constexpr detail::index_launcher<Kernel> launch{};
 

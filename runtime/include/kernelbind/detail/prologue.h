@@ -1,5 +1,5 @@
-// The calls that may open a kernel. The tool copies them into a function that runs once, on the host. A host
-// function calls them where they stand.
+// kb::over, kb::require and kb::discard, the calls that may stand at the start of a kernel. The tool copies them into
+// the kernel's prologue, a function that runs once a call, on the host. In a host function they run where they stand.
 #pragma once
 
 #include <kernelbind/detail/view.h>
@@ -8,6 +8,7 @@ namespace kb::inline KB_BACKEND {
 
 namespace detail {
 
+// What the running prologue has found. When a kb::require fails, the count of those before it tells which it was.
 struct prologue_state {
   std::int64_t* range;
   std::int32_t requirements_met;
@@ -15,10 +16,11 @@ struct prologue_state {
 inline thread_local prologue_state current_prologue;
 
 struct requirement_failed {
-  const char* text;       // In a host function, or null.
-  const char* parameter;  // The first that it mentions, or null.
+  const char* text;       // The condition as it was written. Null in a kernel's prologue.
+  const char* parameter;  // The first parameter that the condition mentions, or null.
 };
 
+// A host function's condition with its text, as KB_REQUIRED makes it.
 struct requirement {
   bool holds;
   requirement_failed otherwise;
@@ -54,5 +56,5 @@ void discard(const view<T, N>& /*output*/) {}
 
 }  // namespace kb::inline KB_BACKEND
 
-// The tool writes this around those calls in the per-index body, where they do not run.
+// In the body that runs for each index, the tool wraps the calls above in this, so that they compile but do not run.
 #define KB_BEFORE_LAUNCH(...) static_cast<void>(sizeof(decltype(__VA_ARGS__)*))

@@ -1,4 +1,4 @@
-// kb::random.
+// kb::random, a counter-based generator: its numbers depend on the seed and the index alone, not on the schedule.
 #pragma once
 
 #include <kernelbind/detail/index.h>
@@ -9,7 +9,7 @@ namespace kb::inline KB_BACKEND {
 
 namespace detail {
 
-// Not an array, which would keep the CPU from running indices as the lanes of a vector.
+// Philox's counter or output. An array would keep the CPU from running indices as the lanes of a vector.
 struct four_words {
   std::uint32_t x, y, z, w;
 };
@@ -59,7 +59,8 @@ class random {
   KB_INLINE constexpr random(std::uint64_t seed, std::uint64_t stream)
       : key_(seed), counter_{0, 0, static_cast<std::uint32_t>(stream), static_cast<std::uint32_t>(stream >> 32)} {}
 
-  /// The counter takes the low half of each coordinate, and the key the rest.
+  /// The stream of an index of rank 2 or 3. The low 32 bits of each coordinate go into Philox's counter, and the high
+  /// bits are mixed into its key.
   template <int N>
     requires(N > 1)
   KB_INLINE constexpr random(std::uint64_t seed, const index<N>& i)
@@ -84,10 +85,10 @@ class random {
     return result;
   }
 
-  /// From 0 up to, but not including, 1.
+  /// A uniformly distributed number from 0 up to, but not including, 1.
   KB_INLINE constexpr float uniform() { return static_cast<float>(static_cast<std::int32_t>(bits() >> 8)) * 0x1p-24f; }
 
-  /// With mean 0 and variance 1. Box and Muller's method makes two at a time.
+  /// A normally distributed number with mean 0 and variance 1. Box and Muller's method makes two at a time.
   KB_INLINE float normal() {
     has_spare_ = !has_spare_;
     if (!has_spare_) return spare_;

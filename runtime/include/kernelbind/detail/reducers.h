@@ -11,11 +11,12 @@ namespace kb::inline KB_BACKEND {
 
 namespace detail {
 
-// How a partial result travels.
+// The 64-bit type in which a partial result goes to the runtime, or from one block to another.
 template <class T>
 using wide = std::conditional_t<std::is_floating_point_v<T>, double,
                                 std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
 
+// The operation of kb::sum.
 struct adding {
   // Floats add up as doubles, so that a long run in one thread loses nothing. Integers wrap.
   template <class T>
@@ -34,6 +35,7 @@ struct adding {
   }
 };
 
+// The operation of kb::minimum if Least, and otherwise that of kb::maximum.
 template <bool Least>
 struct choosing {
   template <class T>
@@ -58,7 +60,8 @@ struct choosing {
 
 struct reducer_access;
 
-// A thread's part of the result. It cannot be read or copied, because it means nothing by itself.
+// The base of the three reducers. It holds one thread's part of the result, which means nothing by itself, so a kernel
+// can neither read nor copy it.
 template <class Operation, class T>
 class reducer {
   static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8,
@@ -92,14 +95,14 @@ std::false_type test_reducer(...);
 template <class T>
 inline constexpr bool is_reducer = decltype(test_reducer(static_cast<std::remove_cvref_t<T>*>(nullptr)))::value;
 
-// The launchers' side of a reducer.
+// Lets the launchers make, merge and read reducers, which kernels cannot.
 struct reducer_access {
   template <class R>
   using operation = typename R::operation;
   template <class R>
   using number = typename R::number;
 
-  // Storage for some, which only this can construct.
+  // An array of reducers. It is here because their constructors are private.
   template <class R, int Count>
   struct several {
     KB_INLINE several() {}
@@ -133,7 +136,7 @@ class sum : public detail::reducer<detail::adding, T> {
   sum() = default;
 };
 
-/// The same for the least value. It is NaN if any is.
+/// Like kb::sum, but finds the least of the values. The result is NaN if any value is.
 template <class T>
 class minimum : public detail::reducer<detail::choosing<true>, T> {
  public:
@@ -144,7 +147,7 @@ class minimum : public detail::reducer<detail::choosing<true>, T> {
   minimum() = default;
 };
 
-/// The same for the greatest value.
+/// Like kb::sum, but finds the greatest of the values. The result is NaN if any value is.
 template <class T>
 class maximum : public detail::reducer<detail::choosing<false>, T> {
  public:

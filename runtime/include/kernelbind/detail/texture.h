@@ -24,14 +24,16 @@ struct texel_traits<T> {
 template <int Count, class One, class Two, class Four>
 using by_count = std::conditional_t<Count == 1, One, std::conditional_t<Count == 2, Two, Four>>;
 
-// Floats, but for 32-bit integers, which the hardware neither normalises nor filters.
+// What sampling a texel of type T gives: a float for each channel. 32-bit integers stay as they are, because the
+// hardware neither normalises nor filters them.
 template <class T, class Channel = typename texel_traits<T>::channel>
 using sampled = std::conditional_t<std::is_integral_v<Channel> && sizeof(Channel) == 4, T,
                                    by_count<texel_traits<T>::channels, float, float2, float4>>;
 
 struct texture_factory;
 
-// Outside the shape, a read gives zero and a write does nothing. A debug build reports either.
+// The base of both kinds of texture. Outside the shape, a read gives zero and a write does nothing. A debug build
+// reports either.
 template <class T, int N>
 class texels {
   static_assert(N >= 1 && N <= 3, "a texture has rank 1, 2 or 3");
@@ -93,6 +95,7 @@ class texels {
   kb_texture_operand operand_;
 
  private:
+  // An unsigned type of the texel's size, which CUDA's surface functions accept whatever T is.
   using word = std::conditional_t<sizeof(T) <= 4, by_count<sizeof(T), unsigned char, unsigned short, unsigned>,
                                   std::conditional_t<sizeof(T) == 8, uint2, uint4>>;
 

@@ -1,4 +1,4 @@
-// kb::view.
+// kb::view, through which kernels reach arrays.
 #pragma once
 
 #include <kernelbind/detail/checks.h>
@@ -68,7 +68,9 @@ class view {
       const auto edge = static_cast<std::uint32_t>(shape_[axis] - 1) & ~static_cast<std::uint32_t>(i[axis] >> 63);
       const bool inside = static_cast<std::uint64_t>(i[axis]) < static_cast<std::uint64_t>(shape_[axis]);
       std::uint32_t position = inside ? static_cast<std::uint32_t>(i[axis]) : edge;
-      asm("" : "+r"(position));  // Or nvcc widens it again, and an address takes three instructions, not one.
+      // Hides the value from nvcc, which would otherwise widen it to 64 bits again and spend three instructions on an
+      // address, not one.
+      asm("" : "+r"(position));
       return position;
     }
 #endif
@@ -94,9 +96,11 @@ class view {
 
   byte* bytes_;
   kb::shape<N> shape_;
-  // In bytes, but the last in elements: 1, or 0 like the others in a view of one element held in registers.
-  // That one and narrow_ are constants once the kernel is inlined into its launcher.
+  // The strides are in bytes, except the last, which is in elements and normally 1. All are 0 in the view that
+  // view_factory::single makes. The last stride and narrow_ become constants once the kernel is inlined into its
+  // launcher, so they cost nothing.
   int64 strides_[N];
+  // Whether all extents and strides are below KB_NARROW_LIMIT, so that 32-bit arithmetic is enough.
   bool narrow_;
 };
 

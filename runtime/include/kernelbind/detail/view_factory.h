@@ -1,11 +1,12 @@
-// Makes views, and takes them apart.
+// Converts between kb::view, whose fields are private, and the runtime's descriptions of memory.
 #pragma once
 
 #include <kernelbind/detail/view.h>
 
 namespace kb::inline KB_BACKEND::detail {
 
-// The part of a kb_operand that rank N uses.
+// The first fields of a kb_operand, as many as rank N uses. `words` holds columns, rows, row_stride, planes and
+// plane_stride, in that order.
 template <int N>
 struct operand {
   void* data;
@@ -14,7 +15,7 @@ struct operand {
 
 template <bool Narrow>
 KB_INLINE std::int64_t bounded(std::int64_t value) {
-  // The mask changes nothing, but lets the compiler use 32-bit arithmetic.
+  // A narrow value is below the limit already. The mask tells the compiler so, which then uses 32-bit arithmetic.
   return Narrow ? static_cast<std::int32_t>(value) & (KB_NARROW_LIMIT - 1) : value;
 }
 
@@ -37,7 +38,8 @@ struct view_factory {
     return result;
   }
 
-  // A view of the same shape in which every index finds `element`.
+  // A view of the same shape in which every index finds `element`. With it, a GPU launcher runs an unchanged kernel on
+  // a value that it holds in registers.
   template <class T, int N>
   KB_INLINE static view<T, N> single(view<T, N> from, void* element) {
     from.bytes_ = static_cast<char*>(element);
@@ -57,7 +59,7 @@ struct view_factory {
     return result;
   }
 
-  // `device` is null for host memory.
+  // The view as the runtime's C API takes it. `device` is null for host memory.
   template <class T, int N>
   static kb_view describe(const view<T, N>& from, kb_device* device) {
     kb_view result{const_cast<char*>(from.bytes_), device, nullptr, N, {}, {}};

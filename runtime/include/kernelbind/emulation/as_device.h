@@ -1,5 +1,6 @@
-// A source with __global__ kernels was written for nvcc alone. The tool and the CPU's compiler read it as the oldest
-// GPU would. __NVCC__ stays undefined, so that such a source can still tell the two back ends apart.
+// Makes a source with __global__ kernels, which was written for nvcc alone, take its GPU branches in the tool and on
+// the CPU: it sees the macros of the oldest supported GPU. __NVCC__ stays undefined, so that it can still tell the two
+// back ends apart.
 #pragma once
 
 #include <kernelbind/kernel.h>
@@ -14,6 +15,6 @@
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 750
 
-// It includes these too, and helper headers test their guards.
+// nvcc also includes cuda_runtime.h and driver_types.h, and helper headers test their include guards.
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__

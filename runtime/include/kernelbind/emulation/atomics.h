@@ -51,7 +51,8 @@ inline std::atomic_ref<T> atomically(T* address) {
 inline void fence() { std::atomic_thread_fence(std::memory_order_seq_cst); }
 #endif
 
-// The exchange compares bits, so a NaN cannot make this loop for ever.
+// Replaces a value with next(value) atomically, and returns the old one. The exchange compares bits, so a NaN cannot
+// make this loop for ever.
 template <class T, class Function>
 inline T update(T* address, Function next) {
   T old = atomically(address).load();
@@ -60,7 +61,8 @@ inline T update(T* address, Function next) {
   return old;
 }
 
-// Most candidates for an extreme lose. Not writing for those lets the cores share the cache line.
+// atomicMax if Greater, and otherwise atomicMin. Most values change nothing, and not writing for those lets the cores
+// share the cache line.
 template <bool Greater, class T>
 inline T keep_extreme(T* address, T value) {
   T old = atomically(address).load();
@@ -94,7 +96,7 @@ inline unsigned count_down(unsigned* address, unsigned limit) {
 
 }  // namespace kb::inline KB_BACKEND::detail::emulation
 
-// Overloads and not templates, so that they rank against a user's own as CUDA's do.
+// The atomics are overloads and not templates, so that they rank against a user's own overloads as CUDA's do.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define KB_ATOMIC(name, T, call) \
   KB_DEVICE_ONLY inline T name(T* address, T value) { return kb::detail::emulation::call; }

@@ -5,13 +5,15 @@
 #include <kernelbind/detail/config.h>
 #include <kernelbind/emulation/vectors.h>
 
-// What an index kernel cannot use, and those of them that make threads wait for each other.
+// KB_BLOCK_LEVEL marks what needs a thread block, and so cannot be used in an index kernel. KB_WAITS marks the
+// functions among those that make threads wait for each other.
 #define KB_BLOCK_LEVEL KB_ANNOTATE("kb::block_level") KB_DEVICE_ONLY
 #define KB_WAITS KB_BLOCK_LEVEL KB_ANNOTATE("kb::waits")
-// Two last parameters, for the message about a divergent wait.
+// Two last parameters that receive the caller's file and line, for the message when threads wait at different places.
 #define KB_CALL_SITE const char *file = __builtin_FILE(), int line = __builtin_LINE()
 
-// Static, so that the compiler sees that no pointer can change them, and keeps them in registers.
+// The built-in variables are static, so that the compiler sees that no pointer can change them and keeps them in
+// registers. Each source thus has its own copy, and functions that use them must be static or always inlined.
 [[maybe_unused]] KB_BLOCK_LEVEL static thread_local uint3 threadIdx;
 [[maybe_unused]] KB_BLOCK_LEVEL static thread_local uint3 blockIdx;
 [[maybe_unused]] KB_BLOCK_LEVEL static thread_local dim3 blockDim;
@@ -21,14 +23,16 @@ KB_BLOCK_LEVEL inline constexpr int warpSize = 32;
 namespace kb::inline KB_BACKEND::detail::emulation {
 
 [[maybe_unused]] static thread_local kb_block* current_block;
-// Whether the running thread has waited. The loop that started it has then moved on without it.
+// Whether the running thread has waited. If so, the block's later threads were started in the meantime, and the loop
+// that started this one must stop after it.
 [[maybe_unused]] static thread_local bool has_waited;
 
 [[maybe_unused]] static inline unsigned thread_rank() {
   return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
-// Other threads of the block run inside `wait`.
+// Calls `wait`, during which the block's other threads run on this OS thread, and then restores this thread's
+// threadIdx.
 template <class Wait>
 static inline auto suspend(Wait wait) {
   const uint3 self = threadIdx;
@@ -43,7 +47,7 @@ static inline auto suspend(Wait wait) {
       suspend([=](kb_block* block, unsigned thread) { return kb_block_barrier(block, thread, vote, file, line); }));
 }
 
-// The tool makes each `extern __shared__` array a reference to this.
+// The block's dynamic shared memory. The tool makes each `extern __shared__` array a reference to this.
 struct dynamic_shared {
   template <class Array>
   operator Array&() const {
@@ -76,7 +80,7 @@ struct dynamic_shared {
 // The tool reads `kernel<<<grid, block>>>(x)` as `$(grid, block), kernel(x)`.
 void $(dim3 grid, dim3 block, decltype(sizeof 0) shared_bytes = 0, struct CUstream_st* stream = nullptr);
 
-// Their answers depend on the hardware's timing.
+// These two depend on the hardware's timing, so they have no CPU form, and code that calls them is GPU-only.
 KB_BLOCK_LEVEL KB_ANNOTATE("kb::gpu_only") unsigned __activemask();
 KB_DEVICE_ONLY KB_ANNOTATE("kb::gpu_only") long long clock64();
 #endif

@@ -8,7 +8,7 @@
 
 namespace kb::inline KB_BACKEND::detail::emulation {
 
-// The types for which CUDA has overloads.
+// The types for which CUDA has overloads of these functions.
 template <class T>
 concept hintable = one_of<T, char, signed char, short, int, long, long long, unsigned char, unsigned short, unsigned,
                           unsigned long, unsigned long long, float, double, char2, char4, short2, short4, int2, int4,

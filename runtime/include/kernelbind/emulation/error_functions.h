@@ -11,7 +11,7 @@ namespace kb::inline KB_BACKEND::detail::emulation {
 inline constexpr double sqrt_two = 1.41421356237309504880;
 inline constexpr double half_sqrt_pi = 0.88622692545275801365;
 
-// The double form of the function in gaussian.h.
+// exp(scale a^2) for a >= 0, without the error of rounding the square. gaussian.h explains the method.
 inline double exp_of_square(double a, double scale) {
   const double bounded = a > 40 ? 40 : a;
   const double high = reinterpret<double>(bits_of(bounded) & 0xfffffffff8000000);

@@ -3,7 +3,7 @@
 
 #include <kernelbind/emulation/scalar.h>
 
-// Declared here and not by <cmath>, because simd_math.h needs this header before that one.
+// The built-in spares us <cmath>, which backend/cpu/simd_math.h must be able to include after this header.
 #if defined(__GNUC__) || defined(__clang__)
 #define KB_EXPF __builtin_expf
 #else
@@ -45,7 +45,7 @@ inline float erfc_of(float x) {
 }
 
 inline float erf_of(float x) {
-  // Bounded where erf is 1 anyway, to keep the exponential on its fast path.
+  // In float, erf is 1 from 4 on. Stopping there keeps the exponential on its fast path.
   const float a = magnitude_of(x) > 4 ? 4 : magnitude_of(x);
   const float outer = 1 - scaled_tail(a) * KB_EXPF(-a * a);
   const float signed_outer = x < 0 ? -outer : outer;

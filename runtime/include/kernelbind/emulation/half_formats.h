@@ -6,7 +6,7 @@
 
 namespace kb::inline KB_BACKEND::detail::emulation {
 
-// What the GPU makes of every NaN, in both formats.
+// The bits that a GPU gives any NaN when it converts to either format.
 inline constexpr unsigned canonical_nan = 0x7fff;
 
 // Drops the low bits, rounding to nearest and ties to even. A carry moves on into the exponent, as it should.

@@ -28,7 +28,7 @@ struct KB_HALF {
   KB_HALF& operator=(long long n) { return *this = KB_HALF(n); }
   KB_HALF& operator=(unsigned long long n) { return *this = KB_HALF(n); }
 
-  // As in CUDA, there are so many conversions that mixed arithmetic such as h * 2.0f is ambiguous.
+  // There are as many conversions as in CUDA, so that mixed arithmetic such as h * 2.0f is ambiguous here too.
   operator KB_RAW() const { return {bits_}; }
   operator float() const { return KB_FORMAT::decode(bits_); }
   constexpr operator bool() const { return (bits_ & 0x7fff) != 0; }

@@ -9,7 +9,8 @@
 #include <cstring>
 
 #define KB_HOST_API KB_ANNOTATE("kb::host_api") inline
-// On a GPU these assume CUDA's default stream, or wait for it.
+// Marks the functions that, on a GPU, use CUDA's default stream or wait for it. An export that calls one runs on that
+// stream.
 #define KB_MEMORY_API KB_ANNOTATE("kb::default_stream") KB_HOST_API
 
 #define CUDARTAPI

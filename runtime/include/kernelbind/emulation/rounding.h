@@ -11,7 +11,8 @@ namespace kb::inline KB_BACKEND::detail::emulation {
 // bits shorter, as if it were still exact.
 enum class rounding { rn, rz, ru, rd, odd };
 
-// Turns the bits of a result rounded to nearest into those of another mode. Magnitudes are ordered like their bits.
+// Turns the bits of a result that was rounded to nearest into those that Mode would give. `overshot` says that its
+// magnitude is above the exact one. Adding 1 to a float's bits gives the next magnitude up.
 template <rounding Mode, class Bits>
 constexpr Bits redirect(Bits nearest, bool inexact, bool overshot) {
   if constexpr (Mode == rounding::rn) return nearest;
@@ -32,12 +33,13 @@ inline float to_float(double x) {
 
 template <rounding Mode>
 inline double sum(double a, double b) {
-  // Only the sign of an exact zero sets this apart from the general case.
+  // Rounding down would fit the general case, but for the sign of an exact zero, which must be negative.
   if constexpr (Mode == rounding::rd) return -sum<rounding::ru>(-a, -b);
   const bool ordered = std::fabs(a) >= std::fabs(b);
   const double large = ordered ? a : b, small = ordered ? b : a;
   const double nearest = large + small;
-  // Exact (Dekker). After an overflow it is infinite, and with an infinite operand it is NaN.
+  // The rounding error, exactly (Dekker's Fast2Sum). After an overflow it is infinite, and with an infinite operand it
+  // is NaN.
   const double error = small - (nearest - large);
   const double shortfall = nearest < 0 ? -error : error;
   return reinterpret<double>(redirect<Mode>(bits_of(nearest), (error < 0) | (error > 0), shortfall < 0));
@@ -53,7 +55,8 @@ inline double to_double(Integer n) {
   }
 }
 
-// Saturates as the GPU does. There NaN gives zero, or only the top bit set if either type is 64 bits wide.
+// Converts as a GPU does. A value out of range saturates. NaN gives zero, or just the top bit if either type is 64 bits
+// wide.
 template <class Integer, rounding Mode, class F>
 inline Integer to_integer(F x) {
   using limits = std::numeric_limits<Integer>;

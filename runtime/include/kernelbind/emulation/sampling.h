@@ -14,7 +14,8 @@ inline const kb_texels& texels_of(std::uint64_t object) {
   return *reinterpret_cast<const kb_texels*>(static_cast<std::uintptr_t>(object));
 }
 
-// Channel `at` of all. As a float, an integer is normalised to [0, 1] or [-1, 1].
+// Reads one channel. `at` counts channels from the start of the texture. If Number is a float, a stored integer is
+// normalised to [0, 1] or [-1, 1].
 template <class Number>
 Number read_channel(const kb_texels& texels, std::int64_t at) {
   const auto load = [&]<class Stored>(Stored value) {
@@ -44,7 +45,7 @@ Number read_channel(const kb_texels& texels, std::int64_t at) {
 struct taps {
   std::int64_t first;
   std::int64_t second;
-  float weight;  // Of the second.
+  float weight;  // The second texel's share of the result.
 
   taps() = default;
   taps(const kb_texture_description& texture, int axis, float coordinate) {
@@ -56,7 +57,7 @@ struct taps {
     const double farthest = 2 * static_cast<double>(extent) + 1;
     x = x < -2 ? -2 : x > farthest ? farthest : x;
 
-    // A weight has 8 bits.
+    // The hardware's weights have 8 bits, so the position is counted in 256ths of a texel.
     const bool is_linear = texture.filter == KB_FILTER_LINEAR;
     const auto steps = static_cast<std::int64_t>(is_linear ? std::floor(x * 256 - 127.5) : std::floor(x) * 256);
     first = place(steps >> 8, extent, mode);
@@ -65,6 +66,7 @@ struct taps {
   }
 
  private:
+  // The texel that the address mode gives for position k, which may be outside. -1 is the border.
   static std::int64_t place(std::int64_t k, std::int64_t extent, int mode) {
     if (k >= 0 && k < extent) return k;
     if (mode == KB_ADDRESS_BORDER) return -1;
@@ -84,7 +86,7 @@ auto component_of() {
   }
 }
 
-// The first channels of the texel at `position`, as the number or vector T.
+// The first channels of the texel at `position`, as the number or vector T. A negative position gives zeros.
 template <class T>
 T read_texel(const kb_texels& texels, std::int64_t position) {
   using Number = decltype(component_of<T>());
@@ -96,7 +98,7 @@ T read_texel(const kb_texels& texels, std::int64_t position) {
   return __builtin_bit_cast(T, channels);
 }
 
-// The slowest axis comes first.
+// The texture's value at a point, by its filter and address modes. The slowest axis comes first.
 template <class T, int N>
 T sample(const kb_texels& texels, const float (&coordinates)[N]) {
   const kb_texture_description& texture = texels.description;

@@ -53,8 +53,9 @@ constexpr float saturate(float x) {
   return positive < 1 ? positive : 1;
 }
 
-// Keeps a product out of a fused multiply-add, as compilers fuse only one that has no other use. An empty asm would
-// stop vectorisation, and GCC's vectoriser drops __builtin_assoc_barrier.
+// Returns x, but keeps the compiler from fusing the product that made it into a multiply-add: compilers fuse only a
+// product that has no other use, and the test for NaN is one. An empty asm would stop vectorisation, and GCC's
+// vectoriser drops __builtin_assoc_barrier.
 template <class F>
 constexpr F unfused(F x) {
   return is_nan(x) ? not_a_number<F> : x;

@@ -4,7 +4,7 @@
 #include <kernelbind/emulation/block_level.h>
 #include <kernelbind/emulation/sampling.h>
 
-// The tool knows a texture parameter by these names.
+// The tool recognises a texture or surface parameter by these aliases.
 using cudaTextureObject_t = unsigned long long;
 using cudaSurfaceObject_t = unsigned long long;
 
@@ -12,7 +12,7 @@ enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero = 0, cudaBoundaryModeClamp =
 
 namespace kb::inline KB_BACKEND::detail::emulation {
 
-// The types for which CUDA has overloads.
+// The types for which CUDA has overloads of the texture functions, and of the surface functions.
 template <class T>
 concept fetchable = one_of<T, char, signed char, char1, char2, char4, unsigned char, uchar1, uchar2, uchar4, short,
                            short1, short2, short4, unsigned short, ushort1, ushort2, ushort4, int, int1, int2, int4,
@@ -21,7 +21,8 @@ template <class T>
 concept storable =
     fetchable<T> || one_of<T, long long, longlong1, longlong2, unsigned long long, ulonglong1, ulonglong2>;
 
-// Null if the access is dropped. The slowest axis comes first, and the last counts bytes.
+// The address of a surface's texel, or null if the boundary mode drops the access. The slowest axis of `position` comes
+// first, and the last counts bytes, as CUDA's x does.
 template <class T, int N>
 static char* surface_texel(cudaSurfaceObject_t object, const int (&position)[N], cudaSurfaceBoundaryMode mode,
                            const char* file, int line) {
@@ -103,7 +104,7 @@ KB_SURFACE(surf2D, (int x, int y), {y, x})
 KB_SURFACE(surf3D, (int x, int y, int z), {z, y, x})
 
 #ifdef KB_PARSE
-// For sparse textures.
+// The forms for sparse textures, which the CPU lacks. They are declared so that code which uses them is GPU-only.
 template <class T>
 KB_TEXTURE_FUNCTION KB_ANNOTATE("kb::gpu_only") T tex2D(cudaTextureObject_t object, float x, float y, bool* resident);
 template <class T>

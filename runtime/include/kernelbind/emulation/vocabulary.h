@@ -8,7 +8,8 @@
 
 #include <cmath>
 #if !KB_NVCC && defined(__GLIBCXX__)
-// Its <math.h> makes std::lerp global, which would collide with the lerp that so many kernels define.
+// libstdc++'s <math.h> makes std::lerp global, where it would collide with the lerp that so many kernels define. The
+// macro turns that using-declaration into a harmless second one for sqrt.
 #define lerp sqrt
 #include <math.h>
 #undef lerp

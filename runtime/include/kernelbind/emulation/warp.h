@@ -19,7 +19,8 @@ namespace kb::inline KB_BACKEND::detail::emulation {
 
 enum class shuffle_kind { direct, up, down, butterfly };
 
-// As PTX's shfl.sync: only five bits of the operand count, and a lane with no source keeps its own value.
+// The lane that this one reads in a shuffle. As in PTX's shfl.sync, only five bits of the operand count, and a lane
+// with no source reads itself.
 [[maybe_unused]] static inline unsigned source_lane(shuffle_kind kind, unsigned operand, int width) {
   const unsigned lane = thread_rank() % 32;
   const unsigned segment = static_cast<unsigned>(32 - width) % 32;
@@ -43,7 +44,7 @@ static inline T shuffle(shuffle_kind kind, unsigned mask, T value, unsigned oper
   return value;
 }
 
-// The lanes with the same bits, and in the upper half all that took part.
+// Returns two masks: in the low half the lanes whose value has the same bits, and in the high half all that took part.
 template <class T>
 static inline std::uint64_t match(unsigned mask, T value, const char* file, int line) {
   std::uint64_t word = 0;

@@ -41,7 +41,7 @@ internal readonly record struct Place(
 
     public static Place Device => new(OnDevice: true);
 
-    /// <summary>Gets a place for each way in which the runtime gets at memory.</summary>
+    /// <summary>Gets one place for each path by which the runtime reaches memory.</summary>
     public static Place[] Kinds { get; } =
     [
         Host,
@@ -53,8 +53,9 @@ internal readonly record struct Place(
 }
 
 /// <summary>
-/// A kernel's argument, full of random bytes, beside a model of it. The kernel runs on a view, the reference on the
-/// indexers, and <see cref="Verify"/> compares every byte, padding included.
+/// A kernel's argument, filled with random bytes, and a copy that holds the expected result. The kernel runs on one of
+/// the views, the reference code writes the copy through the indexers, and <see cref="Verify"/> compares every byte of
+/// the two, padding included.
 /// </summary>
 internal sealed class Block<T> : IDisposable where T : unmanaged
 {
@@ -149,7 +150,7 @@ internal sealed class Block<T> : IDisposable where T : unmanaged
 
     public void Dispose() => _buffer?.Dispose();
 
-    // SplitMix64: a seeded Random makes bytes far too slowly.
+    // Fills with SplitMix64, because a seeded Random makes bytes far too slowly.
     private static void Fill(Span<byte> bytes, ulong state)
     {
         bytes[^Math.Min(bytes.Length, 8)..].Fill((byte)state);

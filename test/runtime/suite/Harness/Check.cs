@@ -36,7 +36,7 @@ internal static class Check
         }
     }
 
-    /// <summary>The tolerance is absolute up to 1, and relative beyond.</summary>
+    /// <summary>Compares numbers. The tolerance is absolute up to a magnitude of 1, and relative beyond.</summary>
     public static void Close(double expected, double actual, double tolerance) =>
         That(Math.Abs(expected - actual) <= tolerance * Math.Max(1, Math.Abs(expected)), $"{actual} ~ {expected}");
 
@@ -61,7 +61,7 @@ internal static class Check
     public static void Rejects(string parameter, Action call, params string[] messageParts) =>
         Equal(parameter, Throws<ArgumentException>(call, messageParts).ParamName);
 
-    /// <summary>Names the input of one round of a loop, should it fail.</summary>
+    /// <summary>Runs one round of a loop, and adds its input to the message if it fails.</summary>
     public static void With(string input, Action round)
     {
         try

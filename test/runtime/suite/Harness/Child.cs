@@ -16,7 +16,7 @@ internal static class Child
     /// <summary>Runs the tests that the filters select, and returns the report.</summary>
     public static string RunTests(string environment, params string[] filters) => Start(environment, filters);
 
-    /// <summary>The new process's side of <see cref="Run"/>.</summary>
+    /// <summary>Runs, in the new process, the lambda whose metadata token <see cref="Run"/> passed.</summary>
     public static int Enter(string token)
     {
         MethodBase body = typeof(Child).Module.ResolveMethod(int.Parse(token, CultureInfo.InvariantCulture))!;

@@ -6,10 +6,14 @@ internal sealed class Gate : IDisposable
     private readonly DeviceStream _opener = Kernels.Device.CreateStream();
     private readonly DeviceBuffer<int> _flag = Kernels.Device.Allocate<int>(1);
 
-    // The runtime does not know that this is the same memory, so it does not order the two.
+    // A second buffer over the flag's memory. The runtime does not know that they are the same, so a write to this one
+    // does not wait for the kernel that is polling the flag.
     private readonly DeviceBuffer<int> _latch;
 
-    /// <summary>Queues a call that adds 1 to each element once the gate opens, or nothing after many seconds.</summary>
+    /// <summary>
+    /// Queues a call that waits for the gate to open and then adds 1 to each element. If the gate stays shut, the call
+    /// gives up after many seconds and changes nothing.
+    /// </summary>
     public Gate(DeviceBuffer<uint> data, DeviceStream? stream)
     {
         _latch = Kernels.Device.Wrap<int>(_flag.DangerousGetPointer(), 1);

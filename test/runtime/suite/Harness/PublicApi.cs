@@ -16,7 +16,7 @@ internal static class PublicApi
         select $"{type.Namespace}.{Name(type)} : {string.Join(", ", bases)}"
             + string.Concat(members.Select(member => $"\n  {member}"));
 
-    // Properties show as their accessors.
+    // A property needs no line of its own, because its accessors are listed as methods.
     private static string? Describe(MemberInfo member) => member switch
     {
         FieldInfo { IsPublic: true, IsLiteral: true } field => $"{field.Name} = {field.GetRawConstantValue()}",

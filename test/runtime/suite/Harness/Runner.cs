@@ -16,7 +16,7 @@ internal static class Runner
         int passed = 0, failed = 0, skipped = 0;
         foreach (Case test in Discover().Where(test => IsSelected(test.Name, filters)))
         {
-            // The name comes first, so that it shows which test ended the process.
+            // The name is printed before the test runs, so that a crash shows which test caused it.
             Console.Write($"{test.Name} ... ");
             try
             {

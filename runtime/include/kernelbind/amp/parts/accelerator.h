@@ -13,10 +13,12 @@ namespace Concurrency::inline KB_BACKEND {
 
 namespace parts {
 
-// Set by the first call of an export. Static initialisers run before that, when CUDA cannot be used yet.
+// The library that this code is in, once one of its exports has been called. It is null during static initialisers,
+// when CUDA cannot be used yet.
 inline std::atomic<const kb_library*> called_library;
 
-// Where work goes. Null before the first call.
+// The device and stream that work goes to: those of the current call, or else the library's defaults. All are null
+// before the first call of an export.
 struct target {
   const kb_library* library = called_library;
   kb_device* device = nullptr;
@@ -49,7 +51,7 @@ enum access_type {
   access_type_auto = 1U << 31
 };
 
-// The work that it stands for is done by the time that it exists.
+// AMP's asynchronous functions are synchronous here, so a completion_future is ready from the start.
 class completion_future {
  public:
   completion_future() = default;
@@ -105,7 +107,7 @@ class accelerator_view {
   unsigned get_version() const { return version; }
   bool operator==(const accelerator_view& other) const { return &accelerator == &other.accelerator; }
 
-  const Concurrency::accelerator& accelerator;  // One of a few that are never destroyed.
+  const Concurrency::accelerator& accelerator;  // Refers to one of the four from accelerator::permanent.
   Concurrency::queuing_mode queuing_mode;
   static constexpr bool is_debug = KB_DEBUG;
   static constexpr bool is_auto_selection = false;
@@ -162,7 +164,8 @@ class accelerator {
 
   explicit accelerator(kind which) : is_emulated(which.path == cpu_accelerator), device_path(which.path) {}
 
-  // Programs compare theirs with Direct3D's slow emulators, so those must differ from the default.
+  // The accelerator for a path, or the default for an unknown path. These are never destroyed, so views can refer to
+  // them. Direct3D's slow emulators have their own, because programs check that their accelerator is not one of those.
   static const accelerator& lasting(const std::wstring& path) {
     static const accelerator* const all[] = {new accelerator(kind{default_accelerator}),
                                              new accelerator(kind{cpu_accelerator}),

@@ -1,4 +1,4 @@
-// array.
+// concurrency::array, which owns its elements. It is an array_view with storage of its own, and copies deeply.
 #pragma once
 
 #include <kernelbind/amp/parts/copy.h>
@@ -54,7 +54,7 @@ class array {
   array(const array& other) : array(other.extent, other.accelerator_view, other.associated_accelerator_view) {
     Concurrency::copy(other.view_, view_);
   }
-  // The other keeps a share of the memory, so it stays safe to destroy or assign to.
+  // An array that is moved from keeps a share of the memory, so it stays safe to destroy or assign to.
   array(array&& other) = default;
   array& operator=(array&& other) = default;
   array& operator=(const array& other) { return *this = array(other); }
@@ -70,7 +70,7 @@ class array {
     return elements;
   }
 
-// What a view has, and for a const array what a view of const elements has.
+// The members that forward to the array's view. A const array forwards to a view of const elements.
 // NOLINTBEGIN(bugprone-macro-parentheses): these are parts of declarations.
 #define KB_AMP_AS_VIEW(qualifier, view)                                                         \
   KB_INLINE qualifier T& operator[](parts::subscript<index<N>> i) qualifier { return view[i]; } \

@@ -1,4 +1,4 @@
-// array_view.
+// concurrency::array_view, a window on storage that moves between the host and the device as each needs it.
 #pragma once
 
 #include <kernelbind/amp/parts/coordinates.h>
@@ -180,13 +180,14 @@ class array_view {
     copy(*this, destination);
   }
 
-  // For a part of the data this does nothing, because the rest is still needed.
+  // A view of only a part of the storage discards nothing, because the rest is still needed.
   void discard_data() const {
     parts::storage* source = first_.owner();
     if (source && !std::is_const_v<T> && parts::bytes_of<T>(extent) == source->bytes) source->discard();
   }
 
-  // The host's memory was changed directly. Around a part, what kernels have written is kept.
+  // Says that the program changed the host's memory directly. If this view covers only a part of the storage, what
+  // kernels have written to the rest is kept.
   void refresh() const {
     parts::storage* source = first_.owner();
     if (!source || !source->lives_on_host) return;
@@ -226,6 +227,7 @@ class array_view {
     for (int axis = N - 1; axis > 0; --axis) strides_[axis - 1] = strides_[axis] * shape[axis];
   }
 
+  // A pointer to the caller's memory. On the host it gets storage that tracks it; in a kernel it stays a plain pointer.
   KB_INLINE static parts::pointer<T> wrap([[maybe_unused]] const range& shape, T* data) {
 #if !KB_AMP_ON_GPU
     if (!parts::in_kernel) return parts::pointer<T>(new parts::storage(data, parts::bytes_of<T>(shape), sizeof(T)));
@@ -252,6 +254,7 @@ class array_view {
   }
 #endif
 
+  // Brings the device's results to the host, and then puts back this view's elements as the host had them.
   void keep_through_synchronization(parts::storage& source) const {
     std::vector<plain> kept;
     for (unsigned k = 0; k < extent.size(); ++k) kept.push_back(first_.address()[offset(parts::index_at(extent, k))]);

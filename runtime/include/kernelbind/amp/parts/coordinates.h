@@ -142,7 +142,7 @@ struct tiling : tile_shape<D0, D1, D2> {
   extent<N> tile_extent = get_tile_extent();
 };
 
-// The index of the element at a position in row-major order.
+// The index of the element at a position in row-major order. Only the first Axes axes count.
 template <int N, int Axes = N>
 KB_INLINE constexpr index<N> index_at(const extent<N>& range, unsigned position) {
   index<N> i;
@@ -154,7 +154,7 @@ KB_INLINE constexpr index<N> index_at(const extent<N>& range, unsigned position)
   return i;
 }
 
-// Exact, where size() may wrap. Negative if an extent is.
+// The count of elements as a double, because size() may wrap. It is negative if any extent is.
 template <int N>
 double volume(const extent<N>& range) {
   double product = 1;

@@ -28,6 +28,8 @@ const array_view<T, N>& as_view(const array<T, N>& owner) {
 template <class T>
 concept viewable = requires(const T& object) { parts::as_view(object); };
 
+// One side of a copy, as the runtime takes it. Storage that lives on the host is brought up to date and copied there;
+// for any other, the runtime gets the buffer.
 template <class T, int N>
 kb_view describe(const array_view<T, N>& view, bool writes) {
   const pointer<T>& first = insides::pointer_of(view);
@@ -82,7 +84,7 @@ void copy(Iterator first, const array_view<T, N>& destination) {
   }
 }
 
-// A range that is shorter fills the first elements.
+// A range that is shorter than the destination fills its first elements.
 template <parts::iterator Iterator, class T, int N>
 void copy(Iterator first, Iterator last, const array_view<T, N>& destination) {
   if constexpr (parts::points_into<Iterator, T>) {

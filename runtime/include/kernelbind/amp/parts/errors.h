@@ -44,21 +44,23 @@ class accelerator_view_removed : public runtime_exception {
 
 namespace parts {
 
-// Static, so that a compiler which sees a kernel's loop set it can drop the host's part of each access.
+// Whether this thread is running a kernel on the CPU. It is static so that a compiler which sees a kernel's loop set it
+// can drop the host's bookkeeping from each access.
 [[maybe_unused]] static thread_local bool in_kernel;
 
 [[noreturn]] inline void refuse(const std::string& message) {
   throw runtime_exception(message.c_str(), static_cast<std::int32_t>(0x80070057));  // E_INVALIDARG
 }
 
-// Takes the status of a call of the runtime.
+// Throws the matching AMP exception unless a call of the runtime succeeded.
 inline void check(kb_status status) {
   if (status == KB_ERROR_OUT_OF_MEMORY) throw out_of_memory(kb_last_error());
   if (status == KB_ERROR_DEVICE_LOST) throw accelerator_view_removed(kb_last_error(), runtime_exception::failed);
   if (status != KB_OK) throw runtime_exception(kb_last_error(), runtime_exception::failed);
 }
 
-// Kernels cannot throw. There, only a debug build finds what follows from a bad call.
+// Throws on the host unless the condition holds. A kernel cannot throw, so there a bad call goes unchecked, and only a
+// debug build finds the bad accesses that follow.
 KB_INLINE void require([[maybe_unused]] bool condition, [[maybe_unused]] const char* otherwise) {
 #if !KB_AMP_ON_GPU
   if (!condition && !in_kernel) refuse(otherwise);

@@ -1,4 +1,5 @@
-// What works with Direct3D's own objects, declared so that a use is refused by name.
+// AMP's Direct3D interoperation, which we do not have. It is declared so that the tool refuses a use with a clear
+// message.
 #pragma once
 
 #include <kernelbind/amp/parts/language.h>

@@ -66,7 +66,8 @@ KB_INLINE float smoothstep(float low, float high, float x) {
 
 KB_AMP_KERNEL_ONLY unsigned countbits(unsigned x) { return static_cast<unsigned>(__popc(x)); }
 KB_AMP_KERNEL_ONLY unsigned reversebits(unsigned x) { return __brev(x); }
-// These count from the lowest bit, and give -1 if there is none. Of a negative number, the highest 0 counts.
+// The position of the lowest or highest 1, counted from bit 0, or -1 if there is none. For a negative number,
+// firstbithigh finds the highest 0.
 KB_AMP_KERNEL_ONLY int firstbitlow(int x) { return __ffs(x) - 1; }
 KB_AMP_KERNEL_ONLY int firstbithigh(int x) { return 31 - __clz(x < 0 ? ~x : x); }
 

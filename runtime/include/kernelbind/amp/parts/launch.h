@@ -1,4 +1,5 @@
-// parallel_for_each. Each is a host function to the runtime, which places the captured data and orders the work.
+// parallel_for_each. Each call describes itself to the runtime as a host function whose views are the data that the
+// kernel captured, so the runtime places that data and orders the work.
 #pragma once
 
 #include <kernelbind/amp/parts/memory.h>
@@ -10,7 +11,7 @@ namespace Concurrency::inline KB_BACKEND {
 
 namespace parts {
 
-// The thread at (x, y, z) of the tile at `tile`.
+// The tiled_index of a thread, from CUDA's blockIdx and threadIdx. CUDA's x is AMP's last axis.
 template <int D0, int D1, int D2>
 KB_INLINE tiled_index<D0, D1, D2> place_in_tile(uint3 tile, uint3 thread) {
   using place = tiled_index<D0, D1, D2>;
@@ -32,7 +33,7 @@ dim3 as_dim3(const extent<N>& range) {
   return {along(0), along(1), along(2)};
 }
 
-// All axes but the last make up the rows.
+// The index at a row and column of the range, where all axes but the last together number the rows.
 template <int N>
 KB_INLINE index<N> place_in_range(const extent<N>& range, unsigned row, int column) {
   index<N> i = index_at<N, N - 1>(range, row);
@@ -61,7 +62,7 @@ __global__ void __launch_bounds__(D0*(D1 > 0 ? D1 : 1) * (D2 > 0 ? D2 : 1)) each
 template <int N, class Body>
 void start(const extent<N>& range, const Body& body) {
   const unsigned rows = range.size() / static_cast<unsigned>(range[N - 1]);
-  // Neighbouring rows often read the same elements, and share more of them in a tile.
+  // Neighbouring rows often read the same elements, so a block covers several rows to share them in the cache.
   dim3 block(256);
   while (block.y < rows && (block.x > 32 || block.x >= 2U * range[N - 1])) block = {block.x / 2, block.y * 2};
   const unsigned down = kb::blocks(rows, block.y), deep = kb::blocks(down, 65535);
@@ -118,6 +119,7 @@ void launch(const Body& body, Start start) {
       use.placed = static_cast<char*>(static_cast<const kb_operand*>(*placed++)->data);
     start(captured.copy(body));
     for (const captures::use& use : captured.uses) {
+      // A write out of range went to the guard, where later reads must find zeros again.
       if (use.writes) zero(use.placed + use.source->bytes, static_cast<std::size_t>(use.source->guard));
     }
   };
@@ -204,7 +206,8 @@ void parallel_for_each(const accelerator_view& /*where*/, const Range& range, co
 #ifndef KB_PARSE
 namespace kb::inline KB_BACKEND::abi {
 
-// A hand-written export of an AMP source. It waits, so that a kernel's failure reaches its own caller.
+// The entry of a hand-written export in an AMP source. It waits for the kernels that it queued, so that a failure
+// reaches the caller who caused it.
 template <auto Function>
 constexpr auto amp_code() {
   return detail::code_with([](const kb_host_call* call, const void* const* arguments) {

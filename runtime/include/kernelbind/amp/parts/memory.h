@@ -13,11 +13,13 @@ namespace Concurrency::inline KB_BACKEND {
 
 namespace parts {
 
+// The least size in bytes of a storage's guard, which leaves room for an element of a reinterpreted view.
 constexpr std::int64_t kLeastGuard = 512;
 
+// Memory with a host side and a device side, which the runtime keeps in step.
 class storage {
  public:
-  // The caller's memory.
+  // Storage whose host side is the caller's memory.
   storage(const void* data, std::int64_t size, std::int64_t element)
       : bytes(size),
         guard(std::max(element, kLeastGuard)),
@@ -26,7 +28,7 @@ class storage {
     check(kb_buffer_create_guarded(host, bytes, guard, &buffer));
   }
 
-  // Zeroed. Pages that the host never touches cost nothing.
+  // Storage with zeroed host memory of its own. Pages that the host never touches cost nothing.
   storage(std::int64_t size, std::int64_t element, bool is_staging)
       : bytes(size),
         guard(std::max(element, kLeastGuard)),
@@ -41,12 +43,14 @@ class storage {
   storage(const storage&) = delete;
   storage& operator=(const storage&) = delete;
 
-  // It cannot throw, but a failure here is the device's, which the export reports when it waits.
+  // Brings results back to the caller's memory. A destructor cannot throw, but a failure here is the device's, which
+  // the export reports when it waits.
   ~storage() {
     if (!owned_) kb_buffer_access(buffer, KB_SYNCED_SETTLE);
     kb_buffer_release(buffer);
   }
 
+  // Readies the host side for reading, or for writing too. Only the first access after a kernel asks the runtime.
   void access(bool writes) {
     if (allowed_.load(std::memory_order_acquire) <= int{writes}) acquire(writes);
   }
@@ -54,15 +58,16 @@ class storage {
     check(kb_buffer_access(buffer, KB_SYNCED_DISCARD));
     hand_to_device();
   }
-  // The host's next access has to ask the runtime.
+  // Notes that the device may use the data, so that the host's next access asks the runtime again.
   void hand_to_device() { allowed_ = 0; }
 
   kb_view whole() const { return {host, nullptr, buffer, 1, {bytes}, {1}}; }
 
   std::atomic<long> owners = 1;
   const std::int64_t bytes;
-  const std::int64_t guard;  // Zeros after the device's side, which take the accesses that are out of range.
-  const bool lives_on_host;  // Its user may hold a pointer to the host's side, so copies go there.
+  // How many bytes of zeros follow the device's side. Accesses that are out of range go there.
+  const std::int64_t guard;
+  const bool lives_on_host;  // Whether the program may hold a pointer to the host side. If so, copies go to that side.
   char* host = nullptr;
   kb_buffer* buffer = nullptr;
 
@@ -77,11 +82,12 @@ class storage {
   }
 
   std::unique_ptr<void, free_memory> owned_;
-  std::atomic<int> allowed_ = 0;  // The host may: 1 read, 2 write too.
+  std::atomic<int> allowed_ = 0;  // What the host may do without asking the runtime: 0 nothing, 1 read, 2 also write.
 };
 
-// Finds what a kernel has captured, however deeply, by watching it be copied. A first copy lists the storage, and a
-// second, once the runtime has placed that, gets the addresses on the device.
+// Finds the views that a kernel's lambda has captured, however deeply they are nested, by copying the lambda: each
+// `pointer` that is copied reports here. A first copy lists the storage in use. Once the runtime has placed that, a
+// second copy gets the addresses on the device.
 class captures {
  public:
   struct use {
@@ -96,6 +102,7 @@ class captures {
     return body;
   }
 
+  // Records a use of `source`. Returns where `address` is on the device, or null if that is not known yet.
   char* rebind(storage& source, char* address, bool writes) {
     auto found = uses.begin();
     while (found != uses.end() && found->source != &source) ++found;
@@ -119,14 +126,14 @@ template <class T>
 class pointer {
  public:
   KB_INLINE explicit pointer(T* address) : start_(address) {}
-  // Takes over the storage's first count.
+  // Becomes the first owner of new storage.
   explicit pointer(storage* fresh)
       : start_(reinterpret_cast<T*>(fresh->host)),
         owner_(fresh),
         end_(static_cast<unsigned>(fresh->bytes / sizeof(T))) {}
 
   KB_INLINE pointer(const pointer& other) : pointer(other, 0) {}
-  // `elements` further on, which must be 0 for another type.
+  // A pointer `elements` past `other`. If U is another type than T, `elements` must be 0.
   template <class U>
   KB_INLINE pointer(const pointer<U>& other, int elements)
       : start_(reinterpret_cast<T*>(other.start_)), owner_(other.owner()), before_(other.before_), end_(other.end_) {
@@ -169,15 +176,16 @@ class pointer {
 #endif
   }
 
-  // Only for arithmetic.
+  // The address, for arithmetic only: unlike get(), this does not bring the elements to the host.
   KB_INLINE T* address() const { return start_ + static_cast<int>(before_); }
-  // On the host, this first brings the elements there.
+  // The address, for access. On the host, this first brings the elements there.
   KB_INLINE T* get() const {
     bring_to_host();
     return address();
   }
 
-  // Programs count on Direct3D, where a read outside the storage gave zero and a write there did nothing.
+  // Programs rely on Direct3D's rule that a read outside the storage gives zero and a write there does nothing. So such
+  // an access goes to the guard, just past the end.
   KB_INLINE T& operator[](int offset) const {
 #ifdef KB_AMP_UNCHECKED
     return get()[offset];
@@ -188,7 +196,7 @@ class pointer {
 #endif
   }
 
-  // Returns false unless a kernel is being copied. Then this no longer counts as an owner.
+  // If `captures` is copying a kernel, points this at the device's side, gives up its owner and returns true.
   bool rebind(bool writes) {
     if (!owner_ || !captures::current) return false;
     char* bytes = const_cast<char*>(reinterpret_cast<const char*>(start_));
@@ -206,9 +214,10 @@ class pointer {
 #endif
   }
 
-  T* start_;  // Of the storage.
+  T* start_;  // The start of the storage.
   storage* owner_ = nullptr;
-  unsigned before_ = 0;  // These count elements from there.
+  unsigned before_ = 0;  // The elements from start_ to where this points.
+  // The elements from start_ to the end of the storage, or ~0U if that is not known.
   unsigned end_ = ~0U;
 };
 
@@ -228,8 +237,8 @@ struct insides {
   }
 };
 
-// nvcc's lambdas capture only by value, so the tool captures an array or a texture as this: its bytes, which own
-// nothing.
+// Stands in for a capture by reference, which nvcc's lambdas do not allow. The tool captures an array or a texture as
+// this: a copy of its bytes, which refers to the same elements and owns nothing.
 template <class Object>
 class by_reference {
  public:

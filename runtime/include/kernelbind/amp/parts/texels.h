@@ -43,7 +43,7 @@ struct packed {
   }
 };
 
-// Byte is const in a view that only reads.
+// The base of textures and their views. Byte is const in a view that only reads.
 template <class T, int N, class Byte = unsigned char>
 class texels {
   static_assert(N >= 1 && N <= 3, "a texture has rank 1, 2 or 3");

@@ -1,11 +1,12 @@
-// What the threads of a tile have: their place, and the barrier.
+// tiled_index and tile_barrier, which tell a thread where it is in its tile and let it wait for the others.
 #pragma once
 
 #include <kernelbind/amp/parts/coordinates.h>
 
 namespace Concurrency::inline KB_BACKEND {
 
-// Always inlined, because on the CPU each source has its own record of the running thread.
+// The barrier's methods are always inlined. On the CPU each source has its own threadIdx, and a copy that the linker
+// took from another source would read the wrong one.
 #if KB_NVCC
 #define KB_AMP_WAIT(name) \
   __device__ __forceinline__ void name() const { __syncthreads(); }

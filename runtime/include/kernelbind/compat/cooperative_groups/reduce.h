@@ -1,4 +1,5 @@
-// Reductions and scans over a tile, for the CPU. They combine in the order of CUDA's, so floats round alike.
+// Reductions and scans over a tile, for the CPU. They combine values in the order that CUDA does, so floats round
+// alike.
 #pragma once
 
 #include <cooperative_groups.h>
