@@ -61,7 +61,8 @@ tidy_tool() {
   local flags=(-std=c++20 -Itool -Ibuild/tool/embedded -DFMT_HEADER_ONLY '-DKERNELBIND_VERSION="0"') status=0
   files '^tool/.*\.cpp$' '^tool/analysis/' | tidy "${flags[@]}" || status=1
   if [[ -n $(files '^tool/analysis/.*\.cpp$') ]]; then
-    clang++ "${flags[@]}" -fpch-instantiate-templates -c -x c++-header tool/analysis/source/clang.h -o "$scratch/clang.pch"
+    clang++ "${flags[@]}" -fpch-instantiate-templates -c -x c++-header tool/analysis/source/clang.h \
+      -o "$scratch/clang.pch"
     files '^tool/analysis/.*\.cpp$' | tidy "${flags[@]}" -include-pch "$scratch/clang.pch" || status=1
   fi
   return "$status"
