@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-Location whole(const fs::path& file) { return {file.lexically_normal().string(), 0, 0, {}}; }
+Location whole_file(const fs::path& file) { return {file.lexically_normal().string(), 0, 0, {}}; }
 
 // The text of an existing output, or nothing if it cannot be read. A BOM and the CRs of CRLF are dropped: an editor or
 // a checkout may have added them, and they do not make the file stale.
@@ -140,17 +140,19 @@ void check_sources(const Options& options, Diagnostics& diagnostics) {
   for (const std::string& source : options.sources) {
     const auto buffer = llvm::MemoryBuffer::getFile(source);
     if (!buffer) {
-      diagnostics.error(Code::file_access, whole(source), "cannot read this source: " + buffer.getError().message());
+      diagnostics.error(Code::file_access, whole_file(source),
+                        "cannot read this source: " + buffer.getError().message());
       continue;
     }
     if ((*buffer)->getBuffer().take_front(4).contains('\0')) {
-      diagnostics.error(Code::file_access, whole(source), "this source is in UTF-16, or is not text; save it as UTF-8");
+      diagnostics.error(Code::file_access, whole_file(source),
+                        "this source is in UTF-16, or is not text; save it as UTF-8");
     }
     const auto [other, fresh] =
         stems.try_emplace(llvm::StringRef(fs::path(source).stem().string()).lower(), "'" + source + "'");
     if (!fresh) {
       diagnostics.error(
-          Code::same_stem, whole(source),
+          Code::same_stem, whole_file(source),
           fmt::format("its outputs would have the names of those of {}; rename it, or list it once", other->second));
     }
   }
@@ -173,14 +175,15 @@ void write_outputs(const Options& options, const Library& library, const std::ve
   for (const Change& change : planned) {
     if (change.found && !change.found->empty() && !has_banner(*change.found, "")) {
       diagnostics.error(
-          Code::file_access, whole(change.path),
+          Code::file_access, whole_file(change.path),
           "kernelbind did not generate this file, so will not replace it; move it, or choose another folder with -o");
     }
   }
   if (!options.depfile.empty()) planned.push_back({options.depfile, std::nullopt, dependencies(options, library)});
 
   const auto fail = [&](const Change& change, std::error_code error) {
-    if (error) diagnostics.error(Code::file_access, whole(change.path), "cannot write this file: " + error.message());
+    if (error)
+      diagnostics.error(Code::file_access, whole_file(change.path), "cannot write this file: " + error.message());
   };
   for (const Change& change : planned) {
     if (change.wanted && diagnostics.error_count() == 0) fail(change, write_draft(change, *change.wanted));
@@ -197,9 +200,9 @@ void write_outputs(const Options& options, const Library& library, const std::ve
 
 void check_outputs(const Options& options, const std::vector<OutputFile>& outputs, Diagnostics& diagnostics) {
   for (const Change& change : changes(options, outputs)) {
-    llvm::outs() << diff(whole(change.path).file, change.found.value_or(""), change.wanted.value_or(""));
+    llvm::outs() << diff(whole_file(change.path).file, change.found.value_or(""), change.wanted.value_or(""));
     const char* state = !change.found ? "is missing" : change.wanted ? "is stale" : "belongs to no source";
-    diagnostics.error(Code::stale_output, whole(change.path),
+    diagnostics.error(Code::stale_output, whole_file(change.path),
                       fmt::format("this file {}; run 'kernelbind generate' with the same arguments", state));
   }
   llvm::outs().flush();

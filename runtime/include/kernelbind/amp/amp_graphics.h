@@ -7,44 +7,44 @@ namespace Concurrency::inline KB_BACKEND {
 
 namespace graphics {
 
-template <parts::textured Texture, int N>
+template <parts::texture_like Texture, int N>
 void copy(const Texture& source, const index<N>& origin, const extent<N>& shape, void* destination, unsigned size) {
   const auto bytes = parts::bytes_in(source, origin, shape);
   parts::require(size >= bytes.extent.size(), "the destination is smaller than the texels");
   Concurrency::copy(bytes, static_cast<unsigned char*>(destination));
 }
 
-template <parts::textured Texture, int N>
+template <parts::texture_like Texture, int N>
 void copy(const void* source, unsigned size, Texture&& destination, const index<N>& origin, const extent<N>& shape) {
   const auto bytes = parts::bytes_in(destination, origin, shape);
   parts::require(size >= bytes.extent.size(), "the source is smaller than the texels");
   Concurrency::copy(static_cast<const unsigned char*>(source), bytes);
 }
 
-template <parts::textured Texture>
+template <parts::texture_like Texture>
 void copy(const Texture& source, void* destination, unsigned size) {
   graphics::copy(source, index<Texture::rank>(), source.extent, destination, size);
 }
 
-template <parts::textured Texture>
+template <parts::texture_like Texture>
 void copy(const void* source, unsigned size, Texture&& destination) {
   graphics::copy(source, size, destination, index<std::remove_cvref_t<Texture>::rank>(), destination.extent);
 }
 
-template <parts::textured Source, parts::textured Destination>
+template <parts::texture_like Source, parts::texture_like Destination>
 void copy(const Source& source, Destination&& destination) {
   parts::require(source.extent == destination.extent, "the textures have different extents");
-  Concurrency::copy(parts::insides::view_of(source), parts::insides::view_of(destination));
+  Concurrency::copy(parts::private_access::view_of(source), parts::private_access::view_of(destination));
 }
 
 // Like pointers, iterators give or take the texels' stored bytes, with no conversion.
-template <parts::iterator Iterator, parts::textured Texture>
+template <parts::iterator Iterator, parts::texture_like Texture>
 void copy(Iterator first, Iterator last, Texture&& destination) {
   const std::vector<std::iter_value_t<Iterator>> values(first, last);
   graphics::copy(values.data(), static_cast<unsigned>(values.size() * sizeof values[0]), destination);
 }
 
-template <parts::textured Texture, parts::iterator Iterator>
+template <parts::texture_like Texture, parts::iterator Iterator>
 void copy(const Texture& source, Iterator first) {
   std::vector<std::iter_value_t<Iterator>> values(source.data_length / sizeof(std::iter_value_t<Iterator>));
   graphics::copy(source, values.data(), static_cast<unsigned>(values.size() * sizeof values[0]));

@@ -108,7 +108,7 @@ auto launcher(Start start) {
 
 // Returns `value` unchanged, or fails the call if converting it to To would change it.
 template <class To, class From>
-From fitting(From value, const char* text, const char* file, int line) {
+From check_fits(From value, const char* text, const char* file, int line) {
   if (static_cast<From>(static_cast<To>(value)) != value || (value < From{1}) != (static_cast<To>(value) < To{1})) {
     fail(KB_ERROR_ARGUMENT, "%s:%d: %s is %lld, which does not fit in %zu bits", file, line, text,
          static_cast<long long>(value), sizeof(To) * 8);
@@ -127,7 +127,7 @@ KB_INLINE void assertion_failed([[maybe_unused]] const char* text, [[maybe_unuse
 }
 
 // Stands in for exit and abort. Within a call it fails that call, so that the host process lives on.
-[[noreturn]] inline void leave(int status = 1) {
+[[noreturn]] inline void fail_instead_of_exit(int status = 1) {
   if (!current_call) std::exit(status);
   fail(KB_ERROR_DEVICE, "it tried to end the process, with status %d", status);
 }
@@ -137,7 +137,7 @@ KB_INLINE void assertion_failed([[maybe_unused]] const char* text, [[maybe_unuse
 // The tool writes these into host code. KB_FITS goes around an extent that is converted to a narrower type, and
 // KB_REQUIRED around the condition of a kb::require. KB_HOST_ASSERT replaces assert, and evaluates its condition in
 // every build, because existing code relies on the side effects. KB_EXIT replaces exit and abort.
-#define KB_FITS(To, ...) ::kb::detail::fitting<To>(__VA_ARGS__, #__VA_ARGS__, __FILE__, __LINE__)
+#define KB_FITS(To, ...) ::kb::detail::check_fits<To>(__VA_ARGS__, #__VA_ARGS__, __FILE__, __LINE__)
 #define KB_REQUIRED(text, parameter, ...) (::kb::detail::requirement{static_cast<bool>(__VA_ARGS__), {text, parameter}})
 #define KB_HOST_ASSERT(...) ((__VA_ARGS__) ? void() : ::kb::detail::assertion_failed(#__VA_ARGS__, __FILE__, __LINE__))
-#define KB_EXIT ::kb::detail::leave
+#define KB_EXIT ::kb::detail::fail_instead_of_exit

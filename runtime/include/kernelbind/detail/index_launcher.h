@@ -13,25 +13,25 @@ namespace detail {
 
 // Holds an argument in the form that kb_run takes: a value, a kb_view or a kb_texture*.
 template <class T>
-struct passed {
+struct run_argument {
   const T& value;
 
-  passed(const T& argument, kb_device* /*device*/) : value(argument) {}
+  run_argument(const T& argument, kb_device* /*device*/) : value(argument) {}
 };
 
 template <class T, int N>
-struct passed<view<T, N>> {
+struct run_argument<view<T, N>> {
   kb_view value;
 
-  passed(const view<T, N>& argument, kb_device* device) : value(view_factory::describe(argument, device)) {}
+  run_argument(const view<T, N>& argument, kb_device* device) : value(view_factory::describe(argument, device)) {}
 };
 
 template <class T>
   requires is_texture<T>
-struct passed<T> {
+struct run_argument<T> {
   kb_texture* value;
 
-  passed(const T& argument, kb_device* /*device*/) : value(texture_factory::handle(argument)) {}
+  run_argument(const T& argument, kb_device* /*device*/) : value(texture_factory::handle(argument)) {}
 };
 
 // The table that describes Kernel to the runtime. Generated code specialises this, after the user's text.
@@ -44,21 +44,21 @@ struct type_list {};
 // Splits a kernel's parameters (Rest) into its inputs and the value types of its reducers. Bit k of Mask is set if
 // parameter k is a reducer.
 template <class Inputs, class Results, std::uint64_t Mask, class... Rest>
-struct parted {
+struct split_parameters {
   using inputs = Inputs;
   using results = Results;
   static constexpr std::uint64_t mask = Mask;
 };
 
 template <class... Inputs, class... Results, std::uint64_t Mask, class Next, class... Rest>
-struct parted<type_list<Inputs...>, type_list<Results...>, Mask, Next, Rest...>
-    : parted<type_list<Inputs..., Next>, type_list<Results...>, Mask, Rest...> {};
+struct split_parameters<type_list<Inputs...>, type_list<Results...>, Mask, Next, Rest...>
+    : split_parameters<type_list<Inputs..., Next>, type_list<Results...>, Mask, Rest...> {};
 
 template <class... Inputs, class... Results, std::uint64_t Mask, class Next, class... Rest>
   requires is_reducer<Next>
-struct parted<type_list<Inputs...>, type_list<Results...>, Mask, Next&, Rest...>
-    : parted<type_list<Inputs...>, type_list<Results..., typename Next::value_type>,
-             Mask | std::uint64_t{1} << (sizeof...(Inputs) + sizeof...(Results)), Rest...> {};
+struct split_parameters<type_list<Inputs...>, type_list<Results...>, Mask, Next&, Rest...>
+    : split_parameters<type_list<Inputs...>, type_list<Results..., typename Next::value_type>,
+                       Mask | std::uint64_t{1} << (sizeof...(Inputs) + sizeof...(Results)), Rest...> {};
 
 template <auto Kernel, class Inputs, class Results, std::uint64_t Mask>
 struct index_call;
@@ -69,7 +69,7 @@ template <auto Kernel, class... Inputs, class... Results, std::uint64_t Mask>
 struct index_call<Kernel, type_list<Inputs...>, type_list<Results...>, Mask> {
   KB_IN_HOST_FUNCTION void operator()(Inputs... inputs, view<Results>... results) const {
     kb_device* device = this_call().device;
-    run(passed<std::remove_cvref_t<Inputs>>(inputs, device)..., passed<view<Results>>(results, device)...);
+    run(run_argument<std::remove_cvref_t<Inputs>>(inputs, device)..., run_argument<view<Results>>(results, device)...);
   }
 
   KB_IN_HOST_FUNCTION auto operator()(Inputs... inputs) const
@@ -78,8 +78,8 @@ struct index_call<Kernel, type_list<Inputs...>, type_list<Results...>, Mask> {
     std::tuple<Results...> values;
     std::apply(
         [&](Results&... value) {
-          run(passed<std::remove_cvref_t<Inputs>>(inputs, this_call().device)...,
-              passed<view<Results>>(view_factory::dense(&value, shape<1>{{1}}), nullptr)...);
+          run(run_argument<std::remove_cvref_t<Inputs>>(inputs, this_call().device)...,
+              run_argument<view<Results>>(view_factory::dense(&value, shape<1>{{1}}), nullptr)...);
         },
         values);
     if constexpr (sizeof...(Results) == 1) {
@@ -91,11 +91,11 @@ struct index_call<Kernel, type_list<Inputs...>, type_list<Results...>, Mask> {
 
  private:
   // The arguments come with the inputs first and the reducers last. Mask puts them back in the kernel's order.
-  template <class... Passed>
-  static void run(const Passed&... arguments) {
+  template <class... RunArguments>
+  static void run(const RunArguments&... arguments) {
     const void* const given[] = {&arguments.value..., nullptr};
-    const void* pointers[sizeof...(Passed) + 1] = {};
-    for (std::size_t k = 0, input = 0, result = sizeof...(Inputs); k != sizeof...(Passed); ++k) {
+    const void* pointers[sizeof...(RunArguments) + 1] = {};
+    for (std::size_t k = 0, input = 0, result = sizeof...(Inputs); k != sizeof...(RunArguments); ++k) {
       pointers[k] = given[(Mask >> k & 1) != 0 ? result++ : input++];
     }
     const kb_host_call& call = this_call();
@@ -104,8 +104,8 @@ struct index_call<Kernel, type_list<Inputs...>, type_list<Results...>, Mask> {
   }
 };
 
-template <auto Kernel, class Parted>
-using index_call_of = index_call<Kernel, typename Parted::inputs, typename Parted::results, Parted::mask>;
+template <auto Kernel, class Split>
+using index_call_of = index_call<Kernel, typename Split::inputs, typename Split::results, Split::mask>;
 
 template <auto Kernel, class Signature = decltype(Kernel)>
 struct index_launcher {
@@ -114,7 +114,7 @@ struct index_launcher {
 
 template <auto Kernel, class Index, class... Args>
 struct index_launcher<Kernel, void (*)(Index, Args...)>
-    : index_call_of<Kernel, parted<type_list<>, type_list<>, 0, Args...>> {};
+    : index_call_of<Kernel, split_parameters<type_list<>, type_list<>, 0, Args...>> {};
 
 template <auto Kernel, class Index, class... Args>
 struct index_launcher<Kernel, void (*)(Index, Args...) noexcept> : index_launcher<Kernel, void (*)(Index, Args...)> {};

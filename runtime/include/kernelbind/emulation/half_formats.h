@@ -65,7 +65,7 @@ inline unsigned short encode(T x) {
   } else {
     const unsigned short nearest = Format::encode(x);
     const float got = std::fabs(Format::decode(nearest)), wanted = std::fabs(x);
-    return redirect<Mode>(nearest, (got < wanted) | (got > wanted), got > wanted);
+    return from_nearest<Mode>(nearest, (got < wanted) | (got > wanted), got > wanted);
   }
 }
 

@@ -14,7 +14,7 @@ enum class rounding { rn, rz, ru, rd, odd };
 // Turns the bits of a result that was rounded to nearest into those that Mode would give. `overshot` says that its
 // magnitude is above the exact one. Adding 1 to a float's bits gives the next magnitude up.
 template <rounding Mode, class Bits>
-constexpr Bits redirect(Bits nearest, bool inexact, bool overshot) {
+constexpr Bits from_nearest(Bits nearest, bool inexact, bool overshot) {
   if constexpr (Mode == rounding::rn) return nearest;
   const bool negative = (nearest >> (8 * sizeof(Bits) - 1)) != 0;
   const Bits truncated = static_cast<Bits>(nearest - overshot);
@@ -28,7 +28,7 @@ template <rounding Mode>
 inline float to_float(double x) {
   const float nearest = static_cast<float>(x);
   const double got = std::fabs(static_cast<double>(nearest)), wanted = std::fabs(x);
-  return reinterpret<float>(redirect<Mode>(bits_of(nearest), (got < wanted) | (got > wanted), got > wanted));
+  return reinterpret<float>(from_nearest<Mode>(bits_of(nearest), (got < wanted) | (got > wanted), got > wanted));
 }
 
 template <rounding Mode>
@@ -42,7 +42,7 @@ inline double sum(double a, double b) {
   // is NaN.
   const double error = small - (nearest - large);
   const double shortfall = nearest < 0 ? -error : error;
-  return reinterpret<double>(redirect<Mode>(bits_of(nearest), (error < 0) | (error > 0), shortfall < 0));
+  return reinterpret<double>(from_nearest<Mode>(bits_of(nearest), (error < 0) | (error > 0), shortfall < 0));
 }
 
 template <rounding Mode, class Integer>

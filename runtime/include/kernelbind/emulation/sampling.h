@@ -60,14 +60,14 @@ struct taps {
     // The hardware's weights have 8 bits, so the position is counted in 256ths of a texel.
     const bool is_linear = texture.filter == KB_FILTER_LINEAR;
     const auto steps = static_cast<std::int64_t>(is_linear ? std::floor(x * 256 - 127.5) : std::floor(x) * 256);
-    first = place(steps >> 8, extent, mode);
-    second = place((steps >> 8) + 1, extent, mode);
+    first = addressed_texel(steps >> 8, extent, mode);
+    second = addressed_texel((steps >> 8) + 1, extent, mode);
     weight = static_cast<float>(steps & 255) / 256;
   }
 
  private:
   // The texel that the address mode gives for position k, which may be outside. -1 is the border.
-  static std::int64_t place(std::int64_t k, std::int64_t extent, int mode) {
+  static std::int64_t addressed_texel(std::int64_t k, std::int64_t extent, int mode) {
     if (k >= 0 && k < extent) return k;
     if (mode == KB_ADDRESS_BORDER) return -1;
     if (mode == KB_ADDRESS_CLAMP) return k < 0 ? 0 : extent - 1;

@@ -128,7 +128,7 @@ class accelerator {
   static constexpr wchar_t direct3d_ref[] = L"direct3d\\ref";
 
   accelerator() : accelerator(default_accelerator) {}
-  explicit accelerator(const std::wstring& path) : accelerator(lasting(path)) {
+  explicit accelerator(const std::wstring& path) : accelerator(permanent(path)) {
     const kb_device* device = is_emulated ? nullptr : parts::target().device;
     const std::string_view name = kb_device_name(device);
     if (device) description.assign(name.begin(), name.end());
@@ -136,7 +136,7 @@ class accelerator {
 
   static std::vector<accelerator> get_all() { return {accelerator(), accelerator(cpu_accelerator)}; }
   static bool set_default(const std::wstring& /*path*/) { return true; }
-  static accelerator_view get_auto_selection_view() { return lasting(default_accelerator).default_view; }
+  static accelerator_view get_auto_selection_view() { return permanent(default_accelerator).default_view; }
 
   accelerator_view create_view(queuing_mode mode = queuing_mode_automatic) const {
     return {default_view.accelerator, mode};
@@ -166,7 +166,7 @@ class accelerator {
 
   // The accelerator for a path, or the default for an unknown path. These are never destroyed, so views can refer to
   // them. Direct3D's slow emulators have their own, because programs check that their accelerator is not one of those.
-  static const accelerator& lasting(const std::wstring& path) {
+  static const accelerator& permanent(const std::wstring& path) {
     static const accelerator* const all[] = {new accelerator(kind{default_accelerator}),
                                              new accelerator(kind{cpu_accelerator}),
                                              new accelerator(kind{direct3d_warp}), new accelerator(kind{direct3d_ref})};

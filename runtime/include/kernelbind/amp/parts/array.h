@@ -115,7 +115,7 @@ class array {
   access_type cpu_access_type;
 
  private:
-  friend parts::insides;
+  friend parts::private_access;
 
   KB_INLINE array_view<const T, N> readable() const { return view_; }
 

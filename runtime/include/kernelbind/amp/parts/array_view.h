@@ -32,7 +32,7 @@ concept container_of = requires(Container& container) {
 template <class T, int N>
 std::int64_t bytes_of(const extent<N>& range) {
   if (const double count = volume(range); count < 0 || count > std::numeric_limits<int>::max()) {
-    refuse("the extent " + to_string(range) + " is negative, or has 2^31 elements or more");
+    throw_invalid_argument("the extent " + to_string(range) + " is negative, or has 2^31 elements or more");
   }
   return std::int64_t{range.size()} * std::int64_t{sizeof(T)};
 }
@@ -91,7 +91,7 @@ class array_view {
     requires(N == 3)
   KB_INLINE array_view(int e0, int e1, int e2, Source&&... source) : array_view(range(e0, e1, e2), source...) {}
 
-  KB_INLINE array_view(source_array& source) : array_view(parts::insides::view_of(source)) {}
+  KB_INLINE array_view(source_array& source) : array_view(parts::private_access::view_of(source)) {}
 
   template <class U>
     requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
@@ -107,7 +107,7 @@ class array_view {
     if constexpr (N == 1) {
       return at(index<1>(KB_SUBSCRIPT(i)) KB_SITE(i));
     } else {
-      array_view<T, N - 1> part({}, moved(KB_SUBSCRIPT(i) * stride(0)));
+      array_view<T, N - 1> part({}, advanced_by(KB_SUBSCRIPT(i) * stride(0)));
       for (int axis = 1; axis < N; ++axis) {
         part.extent[axis - 1] = extent[axis];
         part.strides_[axis - 1] = stride(axis);
@@ -139,7 +139,7 @@ class array_view {
       parts::require(origin[axis] >= 0 && shape[axis] >= 0 && shape[axis] <= extent[axis] - origin[axis],
                      "the section lies outside the array_view");
     }
-    array_view part(shape, moved(offset(origin)));
+    array_view part(shape, advanced_by(offset(origin)));
     part.strides_ = strides_;
     return part;
   }
@@ -164,7 +164,7 @@ class array_view {
   template <int M>
   KB_INLINE array_view<T, M> view_as(const Concurrency::extent<M>& shape) const {
     parts::require(is_dense() && shape.size() <= extent.size(), "view_as needs as many elements, with no gaps");
-    return array_view<T, M>(shape, moved(0));
+    return array_view<T, M>(shape, advanced_by(0));
   }
 
   template <class U, class Element = parts::const_like<T, U>>
@@ -216,7 +216,7 @@ class array_view {
   range extent;
 
  private:
-  friend parts::insides;
+  friend parts::private_access;
   template <class, int>
   friend class array_view;
   template <class, int>
@@ -245,7 +245,7 @@ class array_view {
     return extent.size() == 0 ||
            static_cast<unsigned>(offset(parts::index_at(extent, extent.size() - 1))) + 1 == extent.size();
   }
-  KB_INLINE parts::pointer<T> moved(int elements) const { return {first_, elements}; }
+  KB_INLINE parts::pointer<T> advanced_by(int elements) const { return {first_, elements}; }
 
   KB_INLINE T& at(const index<N>& i) const { return first_[offset(i)]; }
 #if KB_DEBUG

@@ -22,7 +22,7 @@ const array_view<T, N>& as_view(const array_view<T, N>& view) {
 }
 template <class T, int N>
 const array_view<T, N>& as_view(const array<T, N>& owner) {
-  return insides::view_of(owner);
+  return private_access::view_of(owner);
 }
 
 template <class T>
@@ -32,7 +32,7 @@ concept viewable = requires(const T& object) { parts::as_view(object); };
 // for any other, the runtime gets the buffer.
 template <class T, int N>
 kb_view describe(const array_view<T, N>& view, bool writes) {
-  const pointer<T>& first = insides::pointer_of(view);
+  const pointer<T>& first = private_access::pointer_of(view);
   storage* source = first.owner();
   if (source) source->lives_on_host ? source->access(writes) : source->hand_to_device();
   kb_view result{const_cast<std::remove_const_t<T>*>(first.address()),
@@ -43,7 +43,7 @@ kb_view describe(const array_view<T, N>& view, bool writes) {
                  {}};
   for (int axis = 0; axis < N; ++axis) {
     result.extents[axis] = view.extent[axis];
-    result.strides[axis] = insides::stride_of(view, axis) * std::int64_t{sizeof(T)};
+    result.strides[axis] = private_access::stride_of(view, axis) * std::int64_t{sizeof(T)};
   }
   return result;
 }
@@ -52,7 +52,7 @@ template <class From, class T, int N>
 void copy_view(const array_view<From, N>& from, const array_view<T, N>& to) {
   static_assert(std::is_same_v<std::remove_const_t<From>, T>, "a copy needs a writable destination of the same type");
   if (from.extent != to.extent)
-    refuse("cannot copy from the extent " + to_string(from.extent) + " to " + to_string(to.extent));
+    throw_invalid_argument("cannot copy from the extent " + to_string(from.extent) + " to " + to_string(to.extent));
   if constexpr (N > 3) {
     for (int k = 0; k < from.extent[0]; ++k) copy_view(from[k], to[k]);
   } else {

@@ -48,7 +48,7 @@ namespace parts {
 // can drop the host's bookkeeping from each access.
 [[maybe_unused]] static thread_local bool in_kernel;
 
-[[noreturn]] inline void refuse(const std::string& message) {
+[[noreturn]] inline void throw_invalid_argument(const std::string& message) {
   throw runtime_exception(message.c_str(), static_cast<std::int32_t>(0x80070057));  // E_INVALIDARG
 }
 
@@ -63,7 +63,7 @@ inline void check(kb_status status) {
 // debug build finds the bad accesses that follow.
 KB_INLINE void require([[maybe_unused]] bool condition, [[maybe_unused]] const char* otherwise) {
 #if !KB_AMP_ON_GPU
-  if (!condition && !in_kernel) refuse(otherwise);
+  if (!condition && !in_kernel) throw_invalid_argument(otherwise);
 #endif
 }
 

@@ -13,7 +13,7 @@ namespace parts {
 
 // The tiled_index of a thread, from CUDA's blockIdx and threadIdx. CUDA's x is AMP's last axis.
 template <int D0, int D1, int D2>
-KB_INLINE tiled_index<D0, D1, D2> place_in_tile(uint3 tile, uint3 thread) {
+KB_INLINE tiled_index<D0, D1, D2> tiled_index_of(uint3 tile, uint3 thread) {
   using place = tiled_index<D0, D1, D2>;
   constexpr int N = place::rank;
   index<N> global, local, which, origin;
@@ -35,7 +35,7 @@ dim3 as_dim3(const extent<N>& range) {
 
 // The index at a row and column of the range, where all axes but the last together number the rows.
 template <int N>
-KB_INLINE index<N> place_in_range(const extent<N>& range, unsigned row, int column) {
+KB_INLINE index<N> index_in_range(const extent<N>& range, unsigned row, int column) {
   index<N> i = index_at<N, N - 1>(range, row);
   i[N - 1] = column;
   return i;
@@ -51,12 +51,12 @@ __global__ void each_index(const extent<N> range, unsigned rows, const Body body
   const unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
   const std::uint64_t row = (std::uint64_t{blockIdx.z} * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y;
   if (column >= static_cast<unsigned>(range[N - 1]) || (N > 1 && row >= rows)) return;
-  body(place_in_range(range, static_cast<unsigned>(row), static_cast<int>(column)));
+  body(index_in_range(range, static_cast<unsigned>(row), static_cast<int>(column)));
 }
 
 template <int D0, int D1, int D2, class Body>
 __global__ void __launch_bounds__(D0*(D1 > 0 ? D1 : 1) * (D2 > 0 ? D2 : 1)) each_tile(const Body body) {
-  body(place_in_tile<D0, D1, D2>(blockIdx, threadIdx));
+  body(tiled_index_of<D0, D1, D2>(blockIdx, threadIdx));
 }
 
 template <int N, class Body>
@@ -89,7 +89,7 @@ void start(const extent<N>& range, const Body& body) {
   const kb::shape<2> rows{{range.size() / static_cast<unsigned>(range[N - 1]), range[N - 1]}};
   kb::detail::run_indices(rows, [range, body](kb::index<2> i) {
     in_kernel = true;
-    body(place_in_range(range, static_cast<unsigned>(i[0]), static_cast<int>(i[1])));
+    body(index_in_range(range, static_cast<unsigned>(i[0]), static_cast<int>(i[1])));
   });
 }
 
@@ -98,7 +98,7 @@ void start_tiles(dim3 grid, dim3 block, const Body& body) {
   const kernel_scope scope;
   kb::detail::launch_blocks("parallel_for_each", {grid, block, 0, nullptr}, [body] {
     in_kernel = true;
-    body(place_in_tile<D0, D1, D2>(blockIdx, threadIdx));
+    body(tiled_index_of<D0, D1, D2>(blockIdx, threadIdx));
   });
 }
 
@@ -109,10 +109,12 @@ template <class Body, class Start>
 void launch(const Body& body, Start start) {
   const target where;
   if (!where.library)
-    refuse("parallel_for_each can run only once an export has been called, not in a static initialiser");
+    throw_invalid_argument(
+        "parallel_for_each can run only once an export has been called, not in a static initialiser");
   captures captured;
   captured.copy(body);
-  if (captured.uses.size() >= KB_MAX_PARAMETERS) refuse("a kernel can capture data from at most 63 sources");
+  if (captured.uses.size() >= KB_MAX_PARAMETERS)
+    throw_invalid_argument("a kernel can capture data from at most 63 sources");
 
   auto work = [&](const void* const* placed) {
     for (captures::use& use : captured.uses)
@@ -190,7 +192,7 @@ void parallel_for_each(const tiled_extent<D0, D1, D2>& range, const Body& body) 
   if (grid.y > 65535 || grid.z > 65535)
     throw invalid_compute_domain("parallel_for_each: an axis has more than 65535 tiles");
 #ifdef KB_PARSE
-  body(parts::place_in_tile<D0, D1, D2>({}, {}));
+  body(parts::tiled_index_of<D0, D1, D2>({}, {}));
 #else
   parts::launch(body, [&](const Body& placed) { parts::start_tiles<D0, D1, D2>(grid, block, placed); });
 #endif

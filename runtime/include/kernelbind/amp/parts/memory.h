@@ -50,7 +50,7 @@ class storage {
     kb_buffer_release(buffer);
   }
 
-  // Readies the host side for reading, or for writing too. Only the first access after a kernel asks the runtime.
+  // Readies the host side for reading, or for writing too. It asks the runtime only if that is not yet allowed.
   void access(bool writes) {
     if (allowed_.load(std::memory_order_acquire) <= int{writes}) acquire(writes);
   }
@@ -222,7 +222,7 @@ class pointer {
 };
 
 // Reaches what views, arrays and textures keep private.
-struct insides {
+struct private_access {
   template <class Object>
   KB_INLINE static auto& view_of(Object& object) {
     return object.view_;
@@ -246,7 +246,7 @@ class by_reference {
   KB_INLINE by_reference(const by_reference& other) {
     memcpy(bytes_, other.bytes_, sizeof bytes_);
 #if !KB_AMP_ON_GPU
-    insides::pointer_of(insides::view_of(*reinterpret_cast<std::remove_const_t<Object>*>(bytes_)))
+    private_access::pointer_of(private_access::view_of(*reinterpret_cast<std::remove_const_t<Object>*>(bytes_)))
         .rebind(!std::is_const_v<Object>);
 #endif
   }

@@ -70,7 +70,7 @@ class texels {
   unsigned data_length;
 
  protected:
-  friend insides;
+  friend private_access;
   template <class, int, class>
   friend class texels;
 
@@ -149,7 +149,7 @@ template <class T, int N, class Byte>
 std::true_type test_texels(const texels<T, N, Byte>*);
 
 template <class Texture>
-concept textured = requires(std::remove_cvref_t<Texture>* texture) { test_texels(texture); };
+concept texture_like = requires(std::remove_cvref_t<Texture>* texture) { test_texels(texture); };
 
 // The bytes of a box of texels.
 template <class Texture, int N>
@@ -157,7 +157,7 @@ auto bytes_in(const Texture& texture, index<N> origin, extent<N> shape) {
   const int texel = static_cast<int>(texture.data_length / texture.extent.size());
   origin[N - 1] *= texel;
   shape[N - 1] *= texel;
-  return insides::view_of(texture).section(origin, shape);
+  return private_access::view_of(texture).section(origin, shape);
 }
 
 }  // namespace parts
