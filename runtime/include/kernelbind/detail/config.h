@@ -1,9 +1,9 @@
 // Which compiler is reading the kernel vocabulary: the tool, nvcc, or a host compiler.
 #pragma once
 
-// KB_NVCC means that the compiler really is nvcc. __CUDACC__ alone does not tell, because the tool (KB_PARSE) also
-// defines it, to see the user's GPU branches. KB_BACKEND names an inline namespace, which keeps the linker from merging
-// one back end's copy of a function with the other's.
+// KB_NVCC means that the compiler really is nvcc, or the built-in one in its place. __CUDACC__ alone does not tell,
+// because the tool (KB_PARSE) also defines it, to see the user's GPU branches. KB_BACKEND names an inline namespace,
+// which keeps the linker from merging one back end's copy of a function with the other's.
 #if defined(__CUDACC__) && !defined(KB_PARSE)
 #define KB_NVCC 1
 #define KB_BACKEND on_cuda
@@ -12,6 +12,19 @@
 #define KB_NVCC 0
 #define KB_BACKEND on_cpu
 #define KB_INLINE inline
+#endif
+
+// KB_CLANG_CUDA means the built-in GPU compiler. KB_ON_GPU keeps its statements only in that compiler's device code,
+// which lets a function that the CPU shares begin with the GPU's own instruction.
+#if KB_NVCC && defined(__clang__) && defined(__CUDA__)
+#define KB_CLANG_CUDA 1
+#else
+#define KB_CLANG_CUDA 0
+#endif
+#if KB_CLANG_CUDA && defined(__CUDA_ARCH__)
+#define KB_ON_GPU(...) __VA_ARGS__
+#else
+#define KB_ON_GPU(...)
 #endif
 
 // An annotation for the tool. Compilers see nothing.

@@ -57,4 +57,9 @@ void discard(const view<T, N>& /*output*/) {}
 }  // namespace kb::inline KB_BACKEND
 
 // In the body that runs for each index, the tool wraps the calls above in this, so that they compile but do not run.
+// Clang does not let device code so much as name a host function.
+#if KB_CLANG_CUDA
+#define KB_BEFORE_LAUNCH(...) static_cast<void>(0)
+#else
 #define KB_BEFORE_LAUNCH(...) static_cast<void>(sizeof(decltype(__VA_ARGS__)*))
+#endif

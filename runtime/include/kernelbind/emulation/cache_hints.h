@@ -3,19 +3,7 @@
 
 #include <kernelbind/detail/config.h>
 #include <kernelbind/emulation/halves.h>
-#include <kernelbind/emulation/scalar.h>
-#include <kernelbind/emulation/vectors.h>
-
-namespace kb::inline KB_BACKEND::detail::emulation {
-
-// The types for which CUDA has overloads of these functions.
-template <class T>
-concept hintable = one_of<T, char, signed char, short, int, long, long long, unsigned char, unsigned short, unsigned,
-                          unsigned long, unsigned long long, float, double, char2, char4, short2, short4, int2, int4,
-                          longlong2, uchar2, uchar4, ushort2, ushort4, uint2, uint4, ulonglong2, float2, float4,
-                          double2, __half, __half2, __nv_bfloat16, __nv_bfloat162>;
-
-}  // namespace kb::inline KB_BACKEND::detail::emulation
+#include <kernelbind/emulation/operands.h>
 
 #define KB_HINTED_LOAD(name)                       \
   template <kb::detail::emulation::hintable T>     \

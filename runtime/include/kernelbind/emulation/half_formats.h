@@ -53,9 +53,16 @@ concept number = std::is_scalar_v<T> && std::is_convertible_v<T, double> &&
                    { +x } -> one_of<float, double, int, unsigned, long, unsigned long, long long, unsigned long long>;
                  };
 
+template <class Format>
+inline float decode(unsigned short bits) {
+  KB_ON_GPU(if (std::is_same_v<Format, binary16>) return gpu::compute<"cvt.f32.f16", float>(bits));
+  return Format::decode(bits);
+}
+
 // Encodes a number of any type, with a single rounding.
 template <class Format, rounding Mode = rounding::rn, class T>
 inline unsigned short encode(T x) {
+  KB_ON_GPU(if (gpu::can_encode<Format, Mode, T>()) return gpu::encode<Format, Mode>(x));
   if constexpr (std::is_same_v<T, double>) {
     return encode<Format, Mode>(to_float<rounding::odd>(x));
   } else if constexpr (std::is_integral_v<T>) {
@@ -68,5 +75,8 @@ inline unsigned short encode(T x) {
     return from_nearest<Mode>(nearest, (got < wanted) | (got > wanted), got > wanted);
   }
 }
+
+// a * b + c for 16-bit operands, ready to be rounded to their format. The product is exact in double.
+inline double fused_to_odd(float a, float b, float c) { return sum<rounding::odd>(static_cast<double>(a) * b, c); }
 
 }  // namespace kb::inline KB_BACKEND::detail::emulation

@@ -29,10 +29,19 @@ inline KB_PAIR __lowhigh2highlow(KB_PAIR v) { return {v.y, v.x}; }
   where inline KB_PAIR name(KB_PAIR v) { return {scalar(v.x), scalar(v.y)}; }
 #define KB_BINARY(name, scalar) \
   inline KB_PAIR name(KB_PAIR a, KB_PAIR b) { return {scalar(a.x, b.x), scalar(a.y, b.y)}; }
-#define KB_ARITHMETIC(name, scalar, op) \
-  KB_BINARY(name, scalar)               \
-  KB_BINARY(operator op, scalar)        \
+#define KB_NATIVE(name, scalar, group, instruction) \
+  inline KB_PAIR name(KB_PAIR a, KB_PAIR b) {       \
+    KB_TRY_INSTRUCTION(group, instruction, a, b);   \
+    return {scalar(a.x, b.x), scalar(a.y, b.y)};    \
+  }
+#define KB_OPERATORS(name, op)                                            \
+  inline KB_PAIR operator op(KB_PAIR a, KB_PAIR b) { return name(a, b); } \
   inline KB_PAIR& operator op## = (KB_PAIR & a, KB_PAIR b) { return a = name(a, b); }
+#define KB_ARITHMETIC(name, op)                                       \
+  KB_NATIVE(__h##name##2, __h##name, arithmetic, #name)               \
+  KB_NATIVE(__h##name##2_rn, __h##name##_rn, arithmetic, #name ".rn") \
+  KB_BINARY(__h##name##2_sat, __h##name##_sat)                        \
+  KB_OPERATORS(__h##name##2, op)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // __hlt2 gives 1 or 0 in each element. __hblt2 and the operator tell whether the comparison holds in both.
@@ -43,18 +52,13 @@ inline KB_PAIR __lowhigh2highlow(KB_PAIR v) { return {v.y, v.x}; }
   inline bool __hb##name##2(KB_PAIR a, KB_PAIR b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); } \
   inline bool operator op(KB_PAIR a, KB_PAIR b) { return operator op(a.x, b.x) && operator op(a.y, b.y); }
 
-KB_ARITHMETIC(__hadd2, __hadd, +)
-KB_ARITHMETIC(__hsub2, __hsub, -)
-KB_ARITHMETIC(__hmul2, __hmul, *)
-KB_ARITHMETIC(__h2div, __hdiv, /)
-KB_BINARY(__hadd2_rn, __hadd_rn)
-KB_BINARY(__hsub2_rn, __hsub_rn)
-KB_BINARY(__hmul2_rn, __hmul_rn)
-KB_BINARY(__hadd2_sat, __hadd_sat)
-KB_BINARY(__hsub2_sat, __hsub_sat)
-KB_BINARY(__hmul2_sat, __hmul_sat)
-KB_BINARY(__hmin2, __hmin)
-KB_BINARY(__hmax2, __hmax)
+KB_ARITHMETIC(add, +)
+KB_ARITHMETIC(sub, -)
+KB_ARITHMETIC(mul, *)
+KB_BINARY(__h2div, __hdiv)
+KB_OPERATORS(__h2div, /)
+KB_NATIVE(__hmin2, __hmin, extremes, "min")
+KB_NATIVE(__hmax2, __hmax, extremes, "max")
 
 KB_COMPARISON(eq, ==)
 KB_COMPARISON(ne, !=)
@@ -87,5 +91,7 @@ KB_UNARY(KB_DEVICE_ONLY, h2tanh, htanh)
 
 #undef KB_COMPARISON
 #undef KB_ARITHMETIC
+#undef KB_OPERATORS
+#undef KB_NATIVE
 #undef KB_BINARY
 #undef KB_UNARY

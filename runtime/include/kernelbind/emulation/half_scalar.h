@@ -30,7 +30,7 @@ struct KB_HALF {
 
   // There are as many conversions as in CUDA, so that mixed arithmetic such as h * 2.0f is ambiguous here too.
   operator KB_RAW() const { return {bits_}; }
-  operator float() const { return KB_FORMAT::decode(bits_); }
+  operator float() const { return kb::detail::emulation::decode<KB_FORMAT>(bits_); }
   constexpr operator bool() const { return (bits_ & 0x7fff) != 0; }
   operator char() const { return truncated<char>(); }
   operator signed char() const { return truncated<signed char>(); }
@@ -47,7 +47,7 @@ struct KB_HALF {
  private:
   template <class Integer>
   Integer truncated() const {
-    return kb::detail::emulation::to_integer<Integer, kb::detail::emulation::rounding::rz>(KB_FORMAT::decode(bits_));
+    return kb::detail::emulation::to_integer<Integer, kb::detail::emulation::rounding::rz>(operator float());
   }
 
   unsigned short bits_;
@@ -98,14 +98,20 @@ KB_INTEGER_CONVERSIONS(ull, unsigned long long)
 #undef KB_TO_HALF
 
 // NOLINTBEGIN(bugprone-macro-parentheses): op is an operator.
-#define KB_ARITHMETIC(name, op)                                                                        \
-  inline KB_HALF name(KB_HALF a, KB_HALF b) { return static_cast<float>(a) op static_cast<float>(b); } \
-  inline KB_HALF operator op(KB_HALF a, KB_HALF b) { return name(a, b); }                              \
+#define KB_OPERATORS(name, op)                                            \
+  inline KB_HALF operator op(KB_HALF a, KB_HALF b) { return name(a, b); } \
   inline KB_HALF& operator op## = (KB_HALF & a, KB_HALF b) { return a = name(a, b); }
-#define KB_ARITHMETIC_AND_VARIANTS(name, op)                            \
-  KB_ARITHMETIC(name, op)                                               \
-  inline KB_HALF name##_rn(KB_HALF a, KB_HALF b) { return name(a, b); } \
-  inline KB_HALF name##_sat(KB_HALF a, KB_HALF b) { return kb::detail::emulation::saturate(name(a, b)); }
+#define KB_ARITHMETIC(name, op, instruction)               \
+  inline KB_HALF name(KB_HALF a, KB_HALF b) {              \
+    KB_TRY_INSTRUCTION(arithmetic, instruction, a, b);     \
+    return static_cast<float>(a) op static_cast<float>(b); \
+  }
+// A GPU may fuse the plain instruction with its neighbour, but not the one that names its rounding.
+#define KB_ARITHMETIC_AND_VARIANTS(name, op)     \
+  KB_ARITHMETIC(__h##name, op, #name)            \
+  KB_ARITHMETIC(__h##name##_rn, op, #name ".rn") \
+  KB_OPERATORS(__h##name, op)                    \
+  inline KB_HALF __h##name##_sat(KB_HALF a, KB_HALF b) { return kb::detail::emulation::saturate(__h##name(a, b)); }
 
 // If an operand is NaN, the plain function is false and the one that ends in u ("unordered") is true.
 #define KB_COMPARISON(name, op)                                                                            \
@@ -120,10 +126,11 @@ inline int __hisinf(KB_HALF x) {
   return (value == kb::detail::emulation::infinity<float>)-(value == -kb::detail::emulation::infinity<float>);
 }
 
-KB_ARITHMETIC_AND_VARIANTS(__hadd, +)
-KB_ARITHMETIC_AND_VARIANTS(__hsub, -)
-KB_ARITHMETIC_AND_VARIANTS(__hmul, *)
-KB_ARITHMETIC(__hdiv, /)
+KB_ARITHMETIC_AND_VARIANTS(add, +)
+KB_ARITHMETIC_AND_VARIANTS(sub, -)
+KB_ARITHMETIC_AND_VARIANTS(mul, *)
+inline KB_HALF __hdiv(KB_HALF a, KB_HALF b) { return static_cast<float>(a) / static_cast<float>(b); }
+KB_OPERATORS(__hdiv, /)
 KB_COMPARISON(__heq, ==)
 KB_COMPARISON(__hne, !=)
 KB_COMPARISON(__hlt, <)
@@ -134,13 +141,14 @@ KB_COMPARISON(__hge, >=)
 #undef KB_COMPARISON
 #undef KB_ARITHMETIC_AND_VARIANTS
 #undef KB_ARITHMETIC
+#undef KB_OPERATORS
 
 inline KB_HALF __hneg(KB_HALF x) { return KB_RAW{static_cast<unsigned short>(x.operator KB_RAW().x ^ 0x8000)}; }
 inline KB_HALF __habs(KB_HALF x) { return KB_RAW{static_cast<unsigned short>(x.operator KB_RAW().x & 0x7fff)}; }
 inline KB_HALF operator+(KB_HALF x) { return x; }
 inline KB_HALF operator-(KB_HALF x) { return __hneg(x); }
-inline KB_HALF& operator++(KB_HALF& x) { return x = __hadd(x, 1.0f); }
-inline KB_HALF& operator--(KB_HALF& x) { return x = __hsub(x, 1.0f); }
+inline KB_HALF& operator++(KB_HALF& x) { return x = __hadd(x, KB_HALF(1.0f)); }
+inline KB_HALF& operator--(KB_HALF& x) { return x = __hsub(x, KB_HALF(1.0f)); }
 inline KB_HALF operator++(KB_HALF& x, int) {
   const KB_HALF old = x;
   operator++(x);
@@ -152,8 +160,14 @@ inline KB_HALF operator--(KB_HALF& x, int) {
   return old;
 }
 
-inline KB_HALF __hmin(KB_HALF a, KB_HALF b) { return kb::detail::emulation::lesser<float>(a, b); }
-inline KB_HALF __hmax(KB_HALF a, KB_HALF b) { return kb::detail::emulation::greater<float>(a, b); }
+inline KB_HALF __hmin(KB_HALF a, KB_HALF b) {
+  KB_TRY_INSTRUCTION(extremes, "min", a, b);
+  return kb::detail::emulation::lesser<float>(a, b);
+}
+inline KB_HALF __hmax(KB_HALF a, KB_HALF b) {
+  KB_TRY_INSTRUCTION(extremes, "max", a, b);
+  return kb::detail::emulation::greater<float>(a, b);
+}
 inline KB_HALF __hmin_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? __hadd(a, b) : __hmin(a, b); }
 inline KB_HALF __hmax_nan(KB_HALF a, KB_HALF b) { return __hisnan(a) || __hisnan(b) ? __hadd(a, b) : __hmax(a, b); }
 

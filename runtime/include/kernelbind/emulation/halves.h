@@ -5,10 +5,14 @@
 #include <kernelbind/detail/config.h>
 #include <kernelbind/emulation/half_formats.h>
 #include <kernelbind/emulation/math_functions.h>
-#include <kernelbind/emulation/vectors.h>
+#include <kernelbind/emulation/operands.h>
 
-struct __half;
-struct __nv_bfloat16;
+// In the built-in compiler's device code, returns the result of the PTX instruction `name` if the target has its group.
+// built_in/half_instructions.h has the groups.
+#define KB_TRY_INSTRUCTION(group, name, a, ...)                                                                     \
+  KB_ON_GPU(                                                                                                        \
+      if (kb::detail::gpu::targets<kb::detail::gpu::group<decltype(a)>>()) return kb::detail::gpu::on_halves<name>( \
+          a, __VA_ARGS__))
 
 // KB_NAMED(__float2, _rn) is __float2half_rn or __float2bfloat16_rn.
 #define KB_NAMED(before, after) before##half##after
@@ -60,12 +64,13 @@ inline __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 both) { return {both, b
 
 // There is no bfloat16 form here because CUDA has it only from compute capability 8.0.
 KB_DEVICE_ONLY inline __half __hfma(__half a, __half b, __half c) {
-  const double product = static_cast<double>(__half2float(a)) * __half2float(b);
-  return kb::detail::emulation::sum<kb::detail::emulation::rounding::odd>(product, __half2float(c));
+  KB_TRY_INSTRUCTION(fused, "fma.rn", a, b, c);
+  return kb::detail::emulation::fused_to_odd(a, b, c);
 }
 KB_DEVICE_ONLY inline __half __hfma_sat(__half a, __half b, __half c) {
   return kb::detail::emulation::saturate(__hfma(a, b, c));
 }
 KB_DEVICE_ONLY inline __half2 __hfma2(__half2 a, __half2 b, __half2 c) {
+  KB_TRY_INSTRUCTION(fused, "fma.rn", a, b, c);
   return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
 }

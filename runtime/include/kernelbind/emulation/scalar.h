@@ -37,12 +37,14 @@ constexpr bool is_nan(F x) {
 // The GPU's minimum and maximum: a NaN loses to a number, and -0 is less than +0.
 template <class F>
 constexpr F lesser(F a, F b) {
+  KB_ON_GPU(return __builtin_elementwise_minnum(a, b));
   const F chosen = a < b || is_nan(b) ? a : b;
   return a == b ? reinterpret<F>(bits_of(a) | bits_of(b)) : chosen;
 }
 
 template <class F>
 constexpr F greater(F a, F b) {
+  KB_ON_GPU(return __builtin_elementwise_maxnum(a, b));
   const F chosen = a > b || is_nan(b) ? a : b;
   return a == b ? reinterpret<F>(bits_of(a) & bits_of(b)) : chosen;
 }

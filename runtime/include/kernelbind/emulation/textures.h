@@ -2,24 +2,10 @@
 #pragma once
 
 #include <kernelbind/emulation/block_level.h>
+#include <kernelbind/emulation/operands.h>
 #include <kernelbind/emulation/sampling.h>
 
-// The tool recognises a texture or surface parameter by these aliases.
-using cudaTextureObject_t = unsigned long long;
-using cudaSurfaceObject_t = unsigned long long;
-
-enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero = 0, cudaBoundaryModeClamp = 1, cudaBoundaryModeTrap = 2 };
-
 namespace kb::inline KB_BACKEND::detail::emulation {
-
-// The types for which CUDA has overloads of the texture functions, and of the surface functions.
-template <class T>
-concept fetchable = one_of<T, char, signed char, char1, char2, char4, unsigned char, uchar1, uchar2, uchar4, short,
-                           short1, short2, short4, unsigned short, ushort1, ushort2, ushort4, int, int1, int2, int4,
-                           unsigned, uint1, uint2, uint4, float, float1, float2, float4>;
-template <class T>
-concept storable =
-    fetchable<T> || one_of<T, long long, longlong1, longlong2, unsigned long long, ulonglong1, ulonglong2>;
 
 // The address of a surface's texel, or null if the boundary mode drops the access. The slowest axis of `position` comes
 // first, and the last counts bytes, as CUDA's x does.

@@ -1,4 +1,5 @@
-// CUDA's device vocabulary for host compilers. nvcc brings its own.
+// CUDA's device vocabulary for host compilers. nvcc brings its own, and built_in/ has that of the built-in GPU
+// compiler.
 //
 // What compiles against these headers must compile with nvcc and give the GPU's answer, so they offer no overload
 // and no implicit conversion that CUDA lacks. docs/vocabulary.md lists the contents.
@@ -7,7 +8,7 @@
 #include <kernelbind/detail/config.h>
 
 #include <cmath>
-#if !KB_NVCC && defined(__GLIBCXX__)
+#if (!KB_NVCC || KB_CLANG_CUDA) && defined(__GLIBCXX__)
 // libstdc++'s <math.h> makes std::lerp global, where it would collide with the lerp that so many kernels define. The
 // macro turns that using-declaration into a harmless second one for sqrt.
 #define lerp sqrt
@@ -26,6 +27,7 @@
 #include <kernelbind/emulation/cache_hints.h>
 #include <kernelbind/emulation/conversions.h>
 #include <kernelbind/emulation/error_functions.h>
+#include <kernelbind/emulation/extremes.h>
 #include <kernelbind/emulation/float_intrinsics.h>
 #include <kernelbind/emulation/halves.h>
 #include <kernelbind/emulation/host_api.h>

@@ -3,6 +3,7 @@
 
 #include <kernelbind/emulation/block_level.h>
 #include <kernelbind/emulation/halves.h>
+#include <kernelbind/emulation/operands.h>
 
 #include <cstdint>
 #include <cstring>
@@ -16,8 +17,6 @@ namespace kb::inline KB_BACKEND::detail::emulation {
 [[maybe_unused]] static inline unsigned ballot(unsigned mask, bool vote, const char* file, int line) {
   return static_cast<unsigned>(exchange({vote, mask, KB_WARP_BALLOT, 0, line, file}));
 }
-
-enum class shuffle_kind { direct, up, down, butterfly };
 
 // The lane that this one reads in a shuffle. As in PTX's shfl.sync, only five bits of the operand count, and a lane
 // with no source reads itself.
@@ -78,13 +77,8 @@ KB_WARP_FUNCTION int __uni_sync(unsigned mask, int predicate, KB_CALL_SITE) {
     return kb::detail::emulation::shuffle(kb::detail::emulation::shuffle_kind::kind, mask, value,  \
                                           static_cast<unsigned>(operand), width, file, line);      \
   }
-#define KB_SHUFFLES(T)                            \
-  KB_SHUFFLE(__shfl_sync, direct, T, int)         \
-  KB_SHUFFLE(__shfl_up_sync, up, T, unsigned)     \
-  KB_SHUFFLE(__shfl_down_sync, down, T, unsigned) \
-  KB_SHUFFLE(__shfl_xor_sync, butterfly, T, int)
 #define KB_SHUFFLES_AND_MATCHES(T)                                                                   \
-  KB_SHUFFLES(T)                                                                                     \
+  KB_EACH_SHUFFLE(KB_SHUFFLE, T)                                                                     \
   KB_WARP_FUNCTION unsigned __match_any_sync(unsigned mask, T value, KB_CALL_SITE) {                 \
     return static_cast<unsigned>(kb::detail::emulation::match(mask, value, file, line));             \
   }                                                                                                  \
@@ -94,20 +88,12 @@ KB_WARP_FUNCTION int __uni_sync(unsigned mask, int predicate, KB_CALL_SITE) {
     return *all_match ? static_cast<unsigned>(lanes) : 0;                                            \
   }
 
-KB_SHUFFLES_AND_MATCHES(int)
-KB_SHUFFLES_AND_MATCHES(unsigned)
-KB_SHUFFLES_AND_MATCHES(long)
-KB_SHUFFLES_AND_MATCHES(unsigned long)
-KB_SHUFFLES_AND_MATCHES(long long)
-KB_SHUFFLES_AND_MATCHES(unsigned long long)
-KB_SHUFFLES_AND_MATCHES(float)
-KB_SHUFFLES_AND_MATCHES(double)
-KB_SHUFFLES(__half)
-KB_SHUFFLES(__half2)
-KB_SHUFFLES(__nv_bfloat16)
-KB_SHUFFLES(__nv_bfloat162)
+KB_EACH_WARP_NUMBER(KB_SHUFFLES_AND_MATCHES)
+KB_EACH_SHUFFLE(KB_SHUFFLE, __half)
+KB_EACH_SHUFFLE(KB_SHUFFLE, __half2)
+KB_EACH_SHUFFLE(KB_SHUFFLE, __nv_bfloat16)
+KB_EACH_SHUFFLE(KB_SHUFFLE, __nv_bfloat162)
 
 #undef KB_SHUFFLES_AND_MATCHES
-#undef KB_SHUFFLES
 #undef KB_SHUFFLE
 #undef KB_WARP_FUNCTION

@@ -107,7 +107,7 @@ const char* resolve_bound(std::int32_t variant, void** function) {
 // A GPU that can load this can load the source's other kernels.
 static __global__ void probe() {}
 
-static constexpr kb_cuda_code code_with(kb_host_entry entry) { return {resolve_bound<probe>, 0, entry}; }
+static KB_CODE_MAKER kb_cuda_code code_with(kb_host_entry entry) { return {resolve_bound<probe>, 0, entry}; }
 
 // Host code that launches.
 template <class Body>
@@ -145,17 +145,17 @@ namespace abi {
 
 // The runtime launches it.
 template <auto Kernel>
-constexpr kb_cuda_code bound_code() {
+KB_CODE_MAKER kb_cuda_code bound_code() {
   return {detail::resolve_bound<Kernel>, 0, KB_DEBUG ? detail::before_bound<Kernel> : nullptr};
 }
 
 template <auto Function>
-constexpr kb_cuda_code host_code() {
+KB_CODE_MAKER kb_cuda_code host_code() {
   return detail::code_with(detail::host_entry<Function>);
 }
 
 template <auto Function>
-constexpr kb_cuda_code hand_written_code() {
+KB_CODE_MAKER kb_cuda_code hand_written_code() {
   return detail::code_with(detail::hand_written_entry<Function>);
 }
 

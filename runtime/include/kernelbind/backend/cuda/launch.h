@@ -13,10 +13,19 @@
 #pragma nv_diag_suppress 177, 550, 1427, 20012, 20037, 20091, 20094
 
 // The tool writes this around the uses of constants that cannot be declared __device__, such as static members.
-#ifdef __CUDA_ARCH__
+// Clang gives the device its own copy of those unasked.
+#if defined(__CUDA_ARCH__) && !KB_CLANG_CUDA
 #define KB_CONSTANT(...) (*::kb::detail::constant_address<__VA_ARGS__>())
 #else
 #define KB_CONSTANT(...) (__VA_ARGS__)
+#endif
+
+// Marks a function that initialises a kb_cuda_code. Clang would copy one with a constant value to the device, where the
+// host functions that it points to do not exist.
+#if KB_CLANG_CUDA && defined(__CUDA_ARCH__)
+#define KB_CODE_MAKER inline
+#else
+#define KB_CODE_MAKER constexpr
 #endif
 
 namespace kb::inline KB_BACKEND {
@@ -170,19 +179,19 @@ using cuda_launcher = typename detail::launcher_of<detail::cuda_launcher, Kernel
 
 // A kernel that runs an index a thread, with 32-bit index arithmetic where the call allows.
 template <class Kernel>
-constexpr kb_cuda_code cuda_code() {
+KB_CODE_MAKER kb_cuda_code cuda_code() {
   return {cuda_launcher<Kernel>::template resolve<KB_CUDA_NARROW, 0, 0, 0>, 0, nullptr};
 }
 
 // An element-wise kernel that can run Lanes indices a thread. Bit k of Loads and Stores is for parameter k.
 template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
-constexpr kb_cuda_code packed_cuda_code() {
+KB_CODE_MAKER kb_cuda_code packed_cuda_code() {
   return {cuda_launcher<Kernel>::template resolve<KB_CUDA_PACKED, Lanes, Loads, Stores>, Lanes, nullptr};
 }
 
 // A kernel that only reads its views that are not element-wise, and can run Lanes rows a thread.
 template <class Kernel, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
-constexpr kb_cuda_code stacked_cuda_code() {
+KB_CODE_MAKER kb_cuda_code stacked_cuda_code() {
   return {cuda_launcher<Kernel>::template resolve<KB_CUDA_STACKED, Lanes, Loads, Stores>, Lanes, nullptr};
 }
 

@@ -1,0 +1,20 @@
+// What nvcc declares before it reads a source, for the built-in compiler: Clang's CUDA mode with no toolkit header.
+//
+// The headers of this folder add what only a GPU has to those of emulation/ and compat/, which both back ends share.
+// As with nvcc, the 16-bit floats and cooperative groups wait for their own #include, so most sources do not pay for
+// them.
+#pragma once
+
+#include <kernelbind/built_in/language.h>
+
+// Before any standard header, because it has to declare its functions before <cmath> does.
+#include <kernelbind/built_in/maths.h>
+
+#include <kernelbind/built_in/atomics.h>
+#include <kernelbind/built_in/c_library.h>
+#include <kernelbind/built_in/cache_hints.h>
+#include <kernelbind/built_in/host_api.h>
+#include <kernelbind/built_in/intrinsics.h>
+#include <kernelbind/built_in/textures.h>
+#include <kernelbind/built_in/threads.h>
+#include <kernelbind/built_in/warp.h>
