@@ -7,16 +7,13 @@
 
 namespace kb::inline KB_BACKEND::detail::gpu {
 
-// Clang's own load, unlike an asm, lets it fold an offset into the address.
+// The memory does not change while the kernel runs, so this load may be moved or merged like a computation.
 template <class T>
 KB_INTRINSIC T load_read_only(const T* address) {
-  using four_words = unsigned __attribute__((ext_vector_type(4)));
-  const auto* bits = reinterpret_cast<const std::conditional_t<sizeof(T) == 16, four_words, word<T>>*>(address);
-  if constexpr (sizeof(T) == 1) return __builtin_bit_cast(T, __nvvm_ldg_uc(bits));
-  if constexpr (sizeof(T) == 2) return __builtin_bit_cast(T, __nvvm_ldg_us(bits));
-  if constexpr (sizeof(T) == 4) return __builtin_bit_cast(T, __nvvm_ldg_ui(bits));
-  if constexpr (sizeof(T) == 8) return __builtin_bit_cast(T, __nvvm_ldg_ull(bits));
-  if constexpr (sizeof(T) == 16) return __builtin_bit_cast(T, __nvvm_ldg_ui4(bits));
+  registers<T> bits;
+  KB_ASM(
+      (text("ld.global.nc", registers<T>::type, " ", registers<T>::list, ", [%4];")) : KB_OUTPUTS(bits) : "l"(address));
+  return bits.value();
 }
 
 template <text Hint, class T>

@@ -32,6 +32,13 @@ KB_INTRINSIC float __tanhf(float x) {
   return kb::detail::gpu::targets<75>() ? kb::detail::gpu::compute<"tanh.approx.f32", float>(x) : tanhf(x);
 }
 
+static KB_INTRINSIC clock_t clock() { return static_cast<clock_t>(clock64()); }
+
+// A using-declaration names only the overloads that come before it.
+namespace std {
+using ::clock, ::memcpy, ::memset;
+}
+
 // The sleep may be as short as no time at all.
 KB_INTRINSIC void __nanosleep(unsigned nanoseconds) {
   if (kb::detail::gpu::targets<70>()) asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));

@@ -4,7 +4,16 @@
 
 #include <kernelbind/built_in/language.h>
 
+// Clang's pow has overloads for an int exponent, which multiply repeatedly and are less accurate than nvcc's and the
+// CPU's. So pow is declared apart, and <cmath> promotes mixed operands.
+#define pow __clang_pow
 #include <__clang_cuda_math_forward_declares.h>
+#undef pow
+static KB_INTRINSIC float pow(float x, float y);
+static KB_INTRINSIC double pow(double x, double y);
+namespace std {
+using ::pow;
+}
 
 #include <kernelbind/emulation/vocabulary.h>
 
@@ -77,8 +86,11 @@ static KB_INTRINSIC void sincos(float x, float* sine, float* cosine) { sincosf(x
 static KB_INTRINSIC void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
 static KB_INTRINSIC double nan(const char* /*payload*/) { return __builtin_nan(""); }
 static KB_INTRINSIC float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
+static KB_INTRINSIC float pow(float x, float y) { return powf(x, y); }
 
+#define pow __clang_pow
 #include <__clang_cuda_cmath.h>
+#undef pow
 #include <__clang_cuda_complex_builtins.h>
 
 KB_BEGIN_BOTH_SIDES

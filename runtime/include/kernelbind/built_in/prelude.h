@@ -5,16 +5,17 @@
 // them.
 #pragma once
 
-#include <kernelbind/built_in/language.h>
-
-// Before any standard header, because it has to declare its functions before <cmath> does.
+// These two declare their functions before the standard headers declare the host's.
+#include <kernelbind/built_in/c_library.h>
 #include <kernelbind/built_in/maths.h>
 
 #include <kernelbind/built_in/atomics.h>
-#include <kernelbind/built_in/c_library.h>
 #include <kernelbind/built_in/cache_hints.h>
 #include <kernelbind/built_in/host_api.h>
 #include <kernelbind/built_in/intrinsics.h>
 #include <kernelbind/built_in/textures.h>
 #include <kernelbind/built_in/threads.h>
 #include <kernelbind/built_in/warp.h>
+
+#include <assert.h>
+#include <new>
