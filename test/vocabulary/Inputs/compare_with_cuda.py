@@ -75,4 +75,5 @@ def main():
         sys.exit(f"marked KB_DEVICE_ONLY, but CUDA lets the host call them: {accepted}")
 
 
-main()
+if __name__ == "__main__":
+    main()

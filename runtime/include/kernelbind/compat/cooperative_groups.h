@@ -1,4 +1,5 @@
-// CUDA's cooperative groups for the CPU: blocks, and tiles of up to a warp. Code that uses any other is GPU-only.
+// CUDA's cooperative groups for the CPU and the built-in GPU compiler: blocks, and tiles of up to a warp. Code that
+// uses any other needs a GPU and nvcc.
 #pragma once
 
 #include <kernelbind/emulation/vocabulary.h>
@@ -55,7 +56,8 @@ KB_BLOCK_LEVEL inline thread_block this_thread_block() { return {}; }
 
 template <unsigned Size, class Parent = void>
 class thread_block_tile : public thread_group {
-  static_assert(Size > 0 && Size <= 32 && (Size & (Size - 1)) == 0, "cooperative_groups: the CPU's tiles fit a warp");
+  static_assert(Size > 0 && Size <= 32 && (Size & (Size - 1)) == 0,
+                "cooperative_groups: a tile wider than a warp needs nvcc");
   using kind = kb::detail::emulation::shuffle_kind;
 
  public:

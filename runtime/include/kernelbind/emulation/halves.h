@@ -62,7 +62,7 @@ inline __nv_bfloat16::__nv_bfloat16(__half x) : __nv_bfloat16(__half2float(x)) {
 inline __half2 __half2half2(__half both) { return {both, both}; }
 inline __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 both) { return {both, both}; }
 
-// There is no bfloat16 form here because CUDA has it only from compute capability 8.0.
+// The bfloat16 form is only in built_in/halves.h, because nvcc has it only from compute capability 8.0.
 KB_DEVICE_ONLY inline __half __hfma(__half a, __half b, __half c) {
   KB_TRY_INSTRUCTION(fused, "fma.rn", a, b, c);
   return kb::detail::emulation::fused_to_odd(a, b, c);

@@ -1,5 +1,4 @@
-// Reductions and scans over a tile, for the CPU. They combine values in the order that CUDA does, so floats round
-// alike.
+// Reductions and scans over a tile. They combine values in the order that CUDA does, so floats round alike.
 #pragma once
 
 #include <cooperative_groups.h>
