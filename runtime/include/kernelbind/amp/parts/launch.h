@@ -129,21 +129,35 @@ void launch(const Body& body, Start start) {
     return kb::detail::run_on_device(call, [&] { (*static_cast<const decltype(work)*>(arguments[0]))(arguments + 1); });
   };
 
-  kb_parameter parameters[KB_MAX_PARAMETERS] = {{"kernel", 0, sizeof work, alignof(decltype(work)), 0}};
+  kb_parameter parameters[KB_MAX_PARAMETERS] = {
+      {.name = "kernel", .rank = 0, .size = sizeof work, .alignment = alignof(decltype(work)), .flags = 0}};
   kb_view views[KB_MAX_PARAMETERS];
   const void* arguments[KB_MAX_PARAMETERS + 1] = {&work};
   int count = 1;
   for (const captures::use& use : captured.uses) {
     use.source->hand_to_device();
-    parameters[count] = {"captured data", 1, 1, 1, use.writes ? std::uint32_t{KB_VIEW_WRITTEN} : 0};
+    parameters[count] = {.name = "captured data",
+                         .rank = 1,
+                         .size = 1,
+                         .alignment = 1,
+                         .flags = use.writes ? std::uint32_t{KB_VIEW_WRITTEN} : 0};
     views[count] = use.source->whole();
     arguments[count] = &views[count];
     ++count;
   }
   static void* state;
   const auto code = kb::detail::code_with(entry);
-  kb_kernel kernel{"parallel_for_each", 1,      0, count, parameters, nullptr, nullptr, nullptr, &state,
-                   KB_KIND_HOST,        nullptr};
+  kb_kernel kernel{.name = "parallel_for_each",
+                   .rank = 1,
+                   .flags = 0,
+                   .parameter_count = count,
+                   .parameters = parameters,
+                   .requirements = nullptr,
+                   .cpu = nullptr,
+                   .cuda = nullptr,
+                   .state = &state,
+                   .kind = KB_KIND_HOST,
+                   .gpu_only = nullptr};
 #if KB_NVCC
   kernel.cuda = &code;
 #else
