@@ -1,40 +1,40 @@
 find_package(Threads REQUIRED)
 
 add_library(kernelbind_runtime SHARED
-  src/api.cpp
-  src/call.cpp
-  src/check_call.cpp
-  src/copy.cpp
-  src/device_choice.cpp
-  src/error.cpp
-  src/host_code.cpp
-  src/host_memory.cpp
-  src/jobs.cpp
-  src/library_guard.cpp
-  src/pinned.cpp
-  src/placement.cpp
-  src/reduction.cpp
-  src/region.cpp
-  src/run.cpp
-  src/schedule.cpp
-  src/settings.cpp
-  src/synced.cpp
-  src/team.cpp
-  src/texture.cpp
-  src/cpu/cpu_device.cpp
-  src/cpu/execute.cpp
-  src/cpu/fiber.cpp
-  src/cpu/grid.cpp
-  src/cpu/scheduler.cpp
-  src/cuda/driver.cpp
-  src/cuda/execute.cpp
-  src/cuda/gpu.cpp
-  src/cuda/gpu_buffer.cpp
-  src/cuda/gpu_stream.cpp
-  src/cuda/gpu_texture.cpp
-  src/cuda/launch.cpp
-  src/cuda/staging.cpp
-  src/cuda/transfer.cpp)
+  src/api/api.cpp
+  src/api/copy.cpp
+  src/api/run.cpp
+  src/backends/cpu/block_runner.cpp
+  src/backends/cpu/cpu_device.cpp
+  src/backends/cpu/execute.cpp
+  src/backends/cpu/fiber.cpp
+  src/backends/cpu/grid.cpp
+  src/backends/cuda/driver.cpp
+  src/backends/cuda/execute.cpp
+  src/backends/cuda/gpu.cpp
+  src/backends/cuda/gpu_buffer.cpp
+  src/backends/cuda/gpu_stream.cpp
+  src/backends/cuda/gpu_texture.cpp
+  src/backends/cuda/launch.cpp
+  src/backends/cuda/staging.cpp
+  src/backends/cuda/transfer.cpp
+  src/backends/device_choice.cpp
+  src/call/call.cpp
+  src/call/check_call.cpp
+  src/call/host_code.cpp
+  src/call/library_guard.cpp
+  src/call/placement.cpp
+  src/call/reduction.cpp
+  src/call/synced.cpp
+  src/memory/host_memory.cpp
+  src/memory/pinned.cpp
+  src/memory/region.cpp
+  src/memory/texture.cpp
+  src/queue/jobs.cpp
+  src/queue/schedule.cpp
+  src/support/error.cpp
+  src/support/settings.cpp
+  src/support/team.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)
@@ -48,7 +48,7 @@ set_target_properties(kernelbind_runtime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>"
   RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
 _kernelbind_link_self_contained(kernelbind_runtime
-  "${CMAKE_CURRENT_SOURCE_DIR}/src/kernelbind_runtime.def" "${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
+  "${CMAKE_CURRENT_SOURCE_DIR}/src/api/kernelbind_runtime.def" "${CMAKE_CURRENT_SOURCE_DIR}/src/api/exports.map")
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Its threads run until the process ends, so it must never be unloaded.
   target_link_options(kernelbind_runtime PRIVATE LINKER:-z,nodelete)

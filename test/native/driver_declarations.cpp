@@ -1,7 +1,7 @@
 // The runtime declares the CUDA driver's API itself. The declarations must agree with the toolkit's.
 // REQUIRES: nvcc
 // RUN: %nvcc -std=c++20 -I%{root}/runtime/include -I%{root}/runtime/src -Werror all-warnings -cudart none \
-// RUN:   %s %{root}/runtime/src/cuda/driver.cpp -ldl -o %t
+// RUN:   %s %{root}/runtime/src/backends/cuda/driver.cpp -ldl -o %t
 // RUN: %t
 
 #include <cuda.h>
@@ -11,7 +11,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "cuda/driver.h"
+#include "backends/cuda/driver.h"
 
 namespace ours = kbrt::cuda;
 

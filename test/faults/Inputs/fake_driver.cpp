@@ -1,7 +1,7 @@
 #include <cstring>
 #include <utility>
 
-#include "cuda/driver.h"
+#include "backends/cuda/driver.h"
 #include "fake_device.h"
 
 namespace fake {

@@ -1,0 +1,111 @@
+#include "backends/cpu/cpu_device.h"
+
+#include "backends/cpu/clock.h"
+#include "backends/cpu/execute.h"
+#include "memory/host_memory.h"
+#include "memory/texture.h"
+#include "support/settings.h"
+#include "support/state.h"
+
+namespace kbrt::cpu {
+namespace {
+
+struct CpuBuffer final : Buffer {
+  CpuBuffer(Device& device, std::int64_t bytes, Kind kind = Kind::owned)
+      : Buffer(device, bytes, kind), block(allocate_host(bytes)) {
+    data = block.get();
+    fill_in_parallel(Region::dense(data, {1, 1, bytes}, 1), 0);
+  }
+
+  HostBlock block;
+};
+
+struct CpuTexture final : Texture {
+  CpuTexture(Device& device, const kb_texture_description& description) : Texture(description) {
+    storage = std::make_shared<CpuBuffer>(device, texels.bytes());
+    texels.data = storage->data;
+    object = {description, storage->data};
+    for (kb_texture_operand& each : operands) {
+      each.object = reinterpret_cast<std::uintptr_t>(&object);
+      each.data = storage->data;
+    }
+  }
+
+  kb_texels object{};
+};
+
+float size_of(const Call& call) { return static_cast<float>(volume(call.range)); }
+
+// Its work is done when these return, so what is queued becomes a job. The default stream spares short work that
+// detour, which would take longer than the work.
+class CpuStream final : public Stream {
+ public:
+  using Stream::Stream;
+
+  void run(const Call& call) override {
+    if (call.buffers.empty() || !call.is_index_kernel()) return execute(*this, call);
+    const Clock::time_point start = Clock::now();
+    execute(*this, call);
+    state_of(*call.kernel).wall_nanoseconds = nanoseconds_since(start) / std::max(size_of(call), 1.0f);
+  }
+  void copy(const Copy& copy) override { copy_in_parallel(copy.to, copy.from); }
+  void fill(const Fill& fill) override { fill_in_parallel(fill.to, fill.element); }
+
+  bool would_block(const Call& call) const override {
+    if (!is_default()) return true;
+    if (!call.is_index_kernel()) return false;  // Programs catch a divergent barrier at the call.
+    constexpr float kShortNanoseconds = 2e6;
+    const float last = state_of(*call.kernel).wall_nanoseconds;
+    return last == 0 || last * size_of(call) > kShortNanoseconds;
+  }
+  bool would_block(std::int64_t bytes) const override { return !is_default() || bytes > 16 << 20; }
+
+  void synchronize() override {}
+  void sleep_until_done(const Buffers& /*buffers*/) override {}
+  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override { return std::make_shared<CpuBuffer>(device, bytes); }
+
+ private:
+  bool is_default() const { return this == &device.default_stream(); }
+};
+
+std::string describe() {
+  constexpr const char* kIsaNames[] = {"", ", AVX2", ", AVX-512"};
+  const int threads = settings().threads;
+  return "cpu (" + std::to_string(threads) + (threads == 1 ? " thread" : " threads") + kIsaNames[settings().isa] + ")";
+}
+
+class CpuDevice final : public Device {
+ public:
+  CpuDevice() : Device(KB_DEVICE_CPU, describe()), stream_(std::make_shared<CpuStream>(*this)) {}
+
+  void load(const kb_kernel& /*kernel*/) override {}
+  Stream& default_stream() override { return *stream_; }
+  std::shared_ptr<Stream> create_stream() override { return std::make_shared<CpuStream>(*this); }
+  std::shared_ptr<Buffer> allocate_pinned(std::int64_t bytes) override {
+    return std::make_shared<CpuBuffer>(*this, bytes, Buffer::Kind::host);
+  }
+  std::shared_ptr<Buffer> wrap(char* data, std::int64_t bytes) override {
+    auto buffer = std::make_shared<Buffer>(*this, bytes, Buffer::Kind::wrapped);
+    buffer->data = data;
+    return buffer;
+  }
+  std::shared_ptr<Texture> create_texture(const kb_texture_description& description) override {
+    return std::make_shared<CpuTexture>(*this, description);
+  }
+  void write(const kb_constant& constant, std::span<const std::byte> bytes) override {
+    if (constant.cpu) constant.cpu(bytes.data(), std::ssize(bytes));
+  }
+  void synchronize() override {}
+
+ private:
+  std::shared_ptr<Stream> stream_;
+};
+
+}  // namespace
+
+Device& device() {
+  static auto& cpu = *new CpuDevice;
+  return cpu;
+}
+
+}  // namespace kbrt::cpu

@@ -1,0 +1,275 @@
+#include "backends/cuda/execute.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "backends/cuda/gpu_stream.h"
+#include "backends/cuda/launch.h"
+#include "backends/cuda/slot_layout.h"
+#include "backends/cuda/transfer.h"
+#include "call/host_code.h"
+#include "call/reduction.h"
+#include "memory/host_memory.h"
+#include "support/error.h"
+#include "support/settings.h"
+
+namespace kbrt::cuda {
+namespace {
+
+// Up to here, one thread and one slot finish before a team would have started.
+constexpr std::int64_t kSmallCallBytes = 192 << 10;
+
+class Execution {
+ public:
+  Execution(Gpu& gpu, GpuStream& stream, const Call& call)
+      : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call) {}
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  ~Execution() {
+    for (char* memory : allocations_) gpu_.free_on(queue_, memory);
+  }
+
+  void run() {
+    load_functions(gpu_, *call_.kernel);
+    if (volume(call_.range) == 0) return deliver(Partials(call_, 0));
+    std::vector<const Operand*> host;
+    bool must_wait = std::ranges::any_of(call_.results, &Operand::on_host);
+    for (const Operand* operand : call_.owners) {
+      if (is_used_in_place(*operand)) {
+        must_wait = true;
+      } else if (operand->on_host) {
+        host.push_back(operand);
+      } else if (operand->needs_repacking() || operand->poisoned) {
+        repack(*operand);
+      }
+    }
+
+    if (host.empty() && !must_wait) {
+      launch_whole(nullptr);
+    } else if (host.empty()) {
+      launch_and_wait(call_.results.empty() ? Lease() : gpu_.staging().acquire());
+    } else if (SlotLayout layout(host); call_.kernel->kind != KB_KIND_HOST && settings().fast_paths && !call_.debug &&
+                                        layout.bytes(call_.range) <= kSmallCallBytes) {
+      run_small(layout);
+    } else {
+      run_large(host);
+    }
+
+    for (const auto& [operand, copy] : temporaries_) {
+      if (!operand->on_host && operand->written) copy_on_device(gpu_, queue_, operand->region, copy);
+    }
+    if (partials_) deliver(*partials_);
+  }
+
+ private:
+  static bool is_page_locked(const Operand& operand) {
+    return operand.buffer && operand.buffer->kind == Buffer::Kind::page_locked;
+  }
+
+  // As in can_map, and with no copy at all.
+  bool is_used_in_place(const Operand& operand) const {
+    return is_page_locked(operand) && operand.windowed && !call_.has_loops() && operand.region.is_aligned(16) &&
+           !operand.needs_repacking();
+  }
+
+  void collect(const Slot& slot, std::int64_t part) {
+    if (partials_) std::copy_n(slot.results(), call_.results.size(), partials_->of(part));
+  }
+
+  void expect_parts(std::int64_t count) {
+    if (!call_.results.empty()) partials_.emplace(call_, count);
+  }
+
+  void deliver(const Partials& partials) {
+    for (std::size_t k = 0; k < call_.results.size(); ++k) {
+      const Operand& result = *call_.results[k];
+      const std::vector<std::byte> value = partials.combine(k);
+      if (result.on_host) {
+        std::memcpy(result.region.data, value.data(), value.size());
+      } else {
+        fill_on_device(gpu_, queue_, result.region, value);
+      }
+    }
+  }
+
+  char* allocate(std::int64_t bytes) {
+    allocations_.reserve(allocations_.size() + 1);
+    return allocations_.emplace_back(gpu_.allocate_on(queue_, bytes));
+  }
+
+  void fill(char* memory, unsigned char byte, std::int64_t bytes) {
+    gpu_.check(driver().cuMemsetD8Async(memory, byte, static_cast<std::size_t>(bytes), queue_), "filling memory");
+  }
+
+  void wait(Queue queue) { gpu_.check(driver().cuStreamSynchronize(queue), "running a call"); }
+
+  // Gives the kernel dense device memory in the operand's place. Returns whether that still needs its contents.
+  bool substitute(const Operand& operand) {
+    const Region copy =
+        Region::dense(allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
+    temporaries_.emplace_back(&operand, copy);
+    arguments_.move(operand, copy);
+    if (operand.poisoned) fill(copy.data, kPoison, copy.bytes());
+    return operand.needs_contents && !operand.poisoned;
+  }
+
+  void repack(const Operand& operand) {
+    if (substitute(operand)) copy_on_device(gpu_, queue_, temporaries_.back().second, operand.region);
+  }
+
+  // With no slot, reducers write their results themselves.
+  void start(Queue queue, Arguments& arguments, const Box& box, const Slot* slot, kb_fault* fault = nullptr) {
+    if (!call_.results.empty()) {
+      return launch_reduction(gpu_, queue, call_, arguments, box, slot ? slot->results() : nullptr, fault);
+    }
+    if (call_.is_index_kernel()) return launch(gpu_, queue, call_, arguments, box, fault);
+    if (call_.kernel->cuda->host) run_host_code(call_.kernel->cuda->host, call_, arguments, stream_, queue, fault);
+    if (call_.kernel->kind == KB_KIND_BLOCKS) launch_blocks(gpu_, queue, call_, arguments);
+  }
+
+  void collect_fault() {
+    kb_fault fault{};
+    gpu_.check(driver().cuMemcpyAsync(&fault, gpu_.fault_record(), sizeof fault, queue_), "running a call");
+    fill(reinterpret_cast<char*>(gpu_.fault_record()), 0, sizeof fault);
+    wait(queue_);
+    throw_if_faulted(fault, *call_.kernel);
+  }
+
+  void launch_whole(const Slot* slot) {
+    const Box all{{}, call_.range};
+    if (!call_.debug) return start(queue_, arguments_, all, slot);
+    try {
+      start(queue_, arguments_, all, slot, gpu_.fault_record());
+    } catch (...) {
+      collect_fault();
+      throw;
+    }
+    collect_fault();
+  }
+
+  // Only a call with reducers needs the lane.
+  void launch_and_wait(const Lease& lane) {
+    const DrainOnFailure drain(queue_);
+    expect_parts(1);
+    launch_whole(lane ? &lane->front() : nullptr);
+    wait(queue_);
+    if (lane) collect(lane->front(), 0);
+  }
+
+  // Where each element is touched about once, the kernel works on the page-locked block itself: one driver call
+  // in place of three. Anything else would cross the bus for every access.
+  bool can_map(const SlotLayout& layout) const { return layout.all_windowed() && !call_.has_loops(); }
+
+  void start_chunk(const SlotLayout& layout, bool mapped, const Box& box, const Slot& slot, Queue queue) {
+    Arguments arguments(arguments_);
+    const SlotLayout::Spans spans = layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
+      const std::int64_t size = operand.region.element_size();
+      if (operand.needs_contents)
+        copy(Region::dense(slot.pinned + offset, part.count, size), operand.region.window(part));
+      arguments.move(operand, Region::dense((mapped ? slot.pinned : slot.device) + offset, part.count, size),
+                     part.origin);
+    });
+    const auto transfer = [&](char* to, char* from, SlotLayout::Span span) {
+      if (mapped || span.end <= span.begin) return;
+      const auto bytes = static_cast<std::size_t>(span.end - span.begin);
+      gpu_.check(driver().cuMemcpyAsync(to + span.begin, from + span.begin, bytes, queue), "copying");
+    };
+    transfer(slot.device, slot.pinned, spans.in);
+    start(queue, arguments, box, &slot);
+    transfer(slot.pinned, slot.device, spans.out);
+  }
+
+  static void finish_chunk(const SlotLayout& layout, const Box& box, const Slot& slot) {
+    layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
+      if (!operand.written) return;
+      copy(operand.region.window(part), Region::dense(slot.pinned + offset, part.count, operand.region.element_size()));
+    });
+  }
+
+  void run_small(const SlotLayout& layout) {
+    const Lease lane = gpu_.staging().acquire();
+    const Slot& slot = lane->front();
+    // With nothing on the device there is nothing to keep in order, and other threads' work need not be waited for.
+    // Only an index kernel is sure to have no __device__ variables.
+    const bool is_alone = call_.is_index_kernel() && layout.size() == call_.owners.size() && call_.buffers.empty();
+    const Queue queue = is_alone ? slot.queue : queue_;
+    const DrainOnFailure drain(queue);
+    const Box all{{}, call_.range};
+    expect_parts(1);
+    start_chunk(layout, can_map(layout), all, slot, queue);
+    wait(queue);
+    collect(slot, 0);
+    finish_chunk(layout, all, slot);
+  }
+
+  // Element-wise views stream through the slots in chunks. The others go to the device whole.
+  void run_large(const std::vector<const Operand*>& host) {
+    std::vector<const Operand*> streamed;
+    std::vector<std::pair<Region, const Operand*>> uploads;
+    std::int64_t index_bytes = 0;
+    for (const Operand* operand : host) {
+      if (operand->windowed && index_bytes + operand->region.element_size() <= kSlotBytes / 64) {
+        streamed.push_back(operand);
+        index_bytes += operand->region.element_size();
+      } else if (substitute(*operand)) {
+        uploads.emplace_back(temporaries_.back().second, operand);
+      }
+    }
+    // The lanes have streams of their own.
+    if (streamed.size() < call_.owners.size() || !call_.buffers.empty()) wait(queue_);
+
+    Lease held = gpu_.staging().acquire();
+    for (const auto& [to, from] : uploads) {
+      is_page_locked(*from) ? copy_page_locked(gpu_, queue_, to, from->region) : upload(gpu_, held, to, from->region);
+    }
+    if (streamed.empty()) {
+      if (call_.results.empty()) held.reset();  // A host function's own copies need a lane, and this may be the last.
+      launch_and_wait(held);
+      if (!held) held = gpu_.staging().acquire();
+    } else {
+      stream(held, SlotLayout(streamed), index_bytes);
+    }
+    for (const auto& [operand, copy] : temporaries_) {
+      if (!operand->on_host || !operand->written) continue;
+      is_page_locked(*operand) ? copy_page_locked(gpu_, queue_, operand->region, copy)
+                               : download(gpu_, held, operand->region, copy);
+    }
+  }
+
+  void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
+    const Pace pace(volume(call_.range) * index_bytes, /*fixed=*/!call_.results.empty());
+    // Whole packs, with room left in the slot to align each view.
+    const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment);
+    const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
+    const bool mapped = can_map(layout);
+    expect_parts(chunks.size());
+    const auto begin = [&](const Box& chunk, const Slot& slot) {
+      try {
+        start_chunk(layout, mapped, chunk, slot, slot.queue);
+      } catch (const Error& error) {
+        // Other chunks may have been written, so the call cannot be repeated.
+        throw Error(error.status == KB_ERROR_OUT_OF_MEMORY ? KB_ERROR_DEVICE : error.status, error.what());
+      }
+    };
+    pipeline(gpu_, lane, chunks, pace.threads, begin, [&](const Box& chunk, const Slot& slot) {
+      collect(slot, chunks.position_of(chunk));
+      finish_chunk(layout, chunk, slot);
+    });
+  }
+
+  Gpu& gpu_;
+  GpuStream& stream_;
+  Queue queue_;
+  const Call& call_;
+  Arguments arguments_;
+  std::vector<char*> allocations_;
+  std::vector<std::pair<const Operand*, Region>> temporaries_;
+  std::optional<Partials> partials_;  // If the host combines or delivers the results.
+};
+
+}  // namespace
+
+void execute(Gpu& gpu, GpuStream& stream, const Call& call) { Execution(gpu, stream, call).run(); }
+
+}  // namespace kbrt::cuda

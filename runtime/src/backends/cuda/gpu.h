@@ -1,0 +1,117 @@
+// The CUDA back end's devices: the primary context, errors and memory.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "backends/cuda/driver.h"
+#include "queue/device.h"
+
+namespace kbrt::cuda {
+
+class GpuStream;
+class Staging;
+
+using Mark = std::shared_ptr<OpaqueEvent>;
+
+constexpr std::int64_t kWorkspaceBytes = 256 << 10;
+
+class Gpu final : public Device {
+ public:
+  Gpu(int ordinal, int handle, const std::string& product);
+  ~Gpu() override;
+
+  void load(const kb_kernel& kernel) override;
+  Stream& default_stream() override;
+  std::shared_ptr<Stream> create_stream() override;
+  std::shared_ptr<Buffer> allocate_pinned(std::int64_t bytes) override;
+  std::shared_ptr<Buffer> wrap(char* data, std::int64_t bytes) override;
+  std::shared_ptr<Texture> create_texture(const kb_texture_description& description) override;
+  void write(const kb_constant& constant, std::span<const std::byte> bytes) override;
+  void synchronize() override;
+
+  // Makes the primary context current, and restores the thread's own. Needed for all that follows.
+  class Scope {
+   public:
+    explicit Scope(Gpu& gpu);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    bool pushed_ = false;
+  };
+
+  // Throws unless `result` is success. After a sticky error, every failure repeats that first one.
+  void check(Result result, const char* doing) {
+    if (result != 0) fail(result, doing);
+  }
+
+  // Memory from the pool, usable in the order of `queue`.
+  char* allocate_on(Queue queue, std::int64_t bytes);
+  void free_on(Queue queue, char* memory) noexcept;
+  // Repeats an allocation that finds no memory, once the pool has given back what it can.
+  void allocate_with(std::int64_t bytes, const std::function<Result()>& attempt);
+
+  // kWorkspaceBytes for the reductions on a queue, which run one at a time. Zero at first.
+  char* workspace(Queue queue);
+  void free_workspace(Queue queue) noexcept;
+
+  // The point that a queue has reached now.
+  Mark mark(Queue queue);
+  // Whether the program has ever made a stream of its own.
+  bool has_streams() const { return has_streams_.load(std::memory_order_relaxed); }
+
+  // Runs `release` in the context, unless the device is lost and so has nothing to give back. Nobody could be told
+  // of a failure, so it gets a second try: `release` must throw only before it has freed anything.
+  void clean_up(const std::function<void()>& release) noexcept;
+
+  // CUDA's default stream, which its libraries and its blocking calls use.
+  GpuStream& legacy_stream() { return *legacy_stream_; }
+
+  // Debug code finds the one record through a global variable, so debug calls take turns.
+  std::recursive_mutex& debug_turn() { return debug_turn_; }
+  // On the device, and zero between calls. Needs the turn.
+  kb_fault* fault_record();
+
+  int ordinal() const { return ordinal_; }
+  int multiprocessors() const { return multiprocessors_; }
+  Staging& staging() { return *staging_; }
+
+ private:
+  void start();
+  [[noreturn]] void fail(Result result, const char* doing);
+
+  int ordinal_;
+  int handle_;
+  int multiprocessors_ = 0;
+  std::mutex start_mutex_;
+  std::atomic<bool> started_ = false;
+  Context context_ = nullptr;
+  MemoryPool pool_ = nullptr;  // Null where the device has no pools.
+  std::shared_ptr<GpuStream> stream_;
+  std::shared_ptr<GpuStream> legacy_stream_;
+  std::recursive_mutex debug_turn_;
+  void* fault_record_ = nullptr;
+  std::unique_ptr<Staging> staging_;
+  std::atomic<bool> has_streams_ = false;
+  std::mutex mutex_;  // For the next two.
+  std::map<Queue, char*> workspaces_;
+  std::vector<Event> spare_events_;
+  std::atomic<const std::string*> lost_ = nullptr;
+};
+
+struct Gpus {
+  std::vector<Gpu*> devices;
+  std::string why_none;
+};
+
+// Loads the driver, but creates no context.
+const Gpus& gpus();
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,131 @@
+#include "backends/cuda/gpu_stream.h"
+
+#include "backends/cuda/execute.h"
+#include "backends/cuda/gpu_buffer.h"
+#include "backends/cuda/gpu_texture.h"
+#include "backends/cuda/transfer.h"
+#include "support/error.h"
+
+namespace kbrt::cuda {
+
+GpuStream::GpuStream(Gpu& gpu) : Stream(gpu), gpu_(gpu) {
+  gpu.check(driver().cuStreamCreate(&queue_, kStreamNonBlocking), "creating a stream");
+}
+
+GpuStream::~GpuStream() {
+  gpu_.clean_up([this] {
+    gpu_.free_workspace(queue_);
+    driver().cuStreamDestroy(queue_);
+  });
+}
+
+std::shared_ptr<Buffer> GpuStream::allocate(std::int64_t bytes) {
+  const Gpu::Scope scope(gpu_);
+  auto buffer = std::make_shared<GpuBuffer>(*this, bytes);
+  gpu_.check(driver().cuMemsetD8Async(buffer->data, 0, static_cast<std::size_t>(bytes), queue_), "zeroing memory");
+  buffer->last_use = gpu_.mark(queue_);
+  return buffer;
+}
+
+void GpuStream::wait_for(const Mark& mark) {
+  gpu_.check(driver().cuStreamWaitEvent(queue_, mark.get(), 0), "ordering two streams");
+}
+
+void GpuStream::take_over(const Buffers& buffers) {
+  for (const auto& each : buffers) {
+    if (&each->device != &gpu_) continue;
+    auto& buffer = static_cast<GpuBuffer&>(*each);
+    if (buffer.last_stream.get() != this) {
+      if (!buffer.is_idle) wait_for(buffer.last_use ? buffer.last_use : gpu_.mark(buffer.last_stream->queue_));
+      buffer.last_stream = shared();
+    }
+    buffer.last_use = nullptr;
+    buffer.is_idle = false;
+  }
+}
+
+// A program with one stream pays for no event.
+void GpuStream::leave(const Buffers& buffers, bool is_done) {
+  if (!is_done && !gpu_.has_streams()) return;
+  Mark mark;
+  for (const auto& each : buffers) {
+    if (&each->device != &gpu_) continue;
+    if (!mark && !is_done) mark = gpu_.mark(queue_);
+    static_cast<GpuBuffer&>(*each).last_use = mark;
+    static_cast<GpuBuffer&>(*each).is_idle = is_done;
+  }
+}
+
+void GpuStream::run(const Call& call) {
+  const Gpu::Scope scope(gpu_);
+  if (GpuStream& legacy = gpu_.legacy_stream();
+      (call.kernel->flags & KB_KERNEL_DEFAULT_STREAM) != 0 && this != &legacy) {
+    legacy.wait_for(gpu_.mark(queue_));
+    legacy.run(call);
+    return wait_for(gpu_.mark(legacy.queue_));
+  }
+  std::unique_lock turn(gpu_.debug_turn(), std::defer_lock);
+  if (call.debug) turn.lock();
+  take_over(call.buffers);
+  const auto mirror_textures = [&] {
+    for (const Operand& operand : call.operands) {
+      if (!operand.texture || !operand.written) continue;
+      static_cast<GpuTexture*>(operand.texture)->mirror(queue_, call.has(operand, KB_TEXTURE_SURFACE));
+    }
+  };
+  try {
+    execute(gpu_, *this, call);
+  } catch (...) {
+    gpu_.clean_up(mirror_textures);  // It may have written some texels.
+    throw;
+  }
+  mirror_textures();
+  leave(call.buffers);
+}
+
+void GpuStream::transfer(const Copy& copy) {
+  if (!copy.to_host && !copy.from_host) return copy_on_device(gpu_, queue_, copy.to, copy.from);
+  if (copy.is_page_locked) return copy_page_locked(gpu_, queue_, copy.to, copy.from);
+  gpu_.check(driver().cuStreamSynchronize(queue_), "waiting for queued work");
+  Lease lane = gpu_.staging().acquire();
+  if (copy.from_host) {
+    upload(gpu_, lane, copy.to, copy.from);
+  } else {
+    download(gpu_, lane, copy.to, copy.from);
+  }
+}
+
+void GpuStream::copy(const Copy& copy) {
+  const Gpu::Scope scope(gpu_);
+  take_over(copy.buffers);
+  copy.texture ? static_cast<GpuTexture*>(copy.texture)->copy(*this, copy) : transfer(copy);
+  leave(copy.buffers, !copy.texture && (copy.to_host || copy.from_host));
+}
+
+void GpuStream::fill(const Fill& fill) {
+  const Gpu::Scope scope(gpu_);
+  take_over(fill.buffers);
+  fill_on_device(gpu_, queue_, fill.to, fill.element);
+  leave(fill.buffers);
+}
+
+void GpuStream::synchronize() {
+  const Gpu::Scope scope(gpu_);
+  gpu_.check(driver().cuStreamSynchronize(queue_), "waiting for queued work");
+}
+
+// Not a host callback, which the driver skips after a fault.
+void GpuStream::sleep_until_done(const Buffers& buffers) {
+  const Gpu::Scope scope(gpu_);
+  take_over(buffers);
+  const Driver& api = driver();
+  Event event = nullptr;
+  Result result = api.cuEventCreate(&event, kEventNoTiming | kEventBlocking);
+  if (result == 0) result = api.cuEventRecord(event, queue_);
+  if (result == 0) result = api.cuEventSynchronize(event);
+  if (event) api.cuEventDestroy(event);
+  gpu_.check(result, "waiting for queued work");
+  leave(buffers, true);
+}
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,41 @@
+// A CUDA stream, and the order of the calls that share a buffer.
+#pragma once
+
+#include "backends/cuda/gpu.h"
+
+namespace kbrt::cuda {
+
+class GpuStream final : public Stream {
+ public:
+  // The context must be current.
+  explicit GpuStream(Gpu& gpu);
+  // For a queue that always exists. Never destroy the result.
+  GpuStream(Gpu& gpu, Queue queue) : Stream(gpu), gpu_(gpu), queue_(queue) {}
+  ~GpuStream() override;
+
+  void run(const Call& call) override;
+  void copy(const Copy& copy) override;
+  void fill(const Fill& fill) override;
+  void synchronize() override;
+  void sleep_until_done(const Buffers& buffers) override;
+  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override;
+
+  Queue queue() const { return queue_; }
+  Gpu& gpu() const { return gpu_; }
+  std::shared_ptr<GpuStream> shared() { return std::static_pointer_cast<GpuStream>(shared_from_this()); }
+
+  // Makes this stream wait for the buffers' earlier work on other streams.
+  void take_over(const Buffers& buffers);
+  // Follows the work on them. `is_done` if that has been waited for.
+  void leave(const Buffers& buffers, bool is_done = false);
+  // The copy between the regions, with no regard to buffers or a texture.
+  void transfer(const Copy& copy);
+
+ private:
+  void wait_for(const Mark& mark);
+
+  Gpu& gpu_;
+  Queue queue_ = nullptr;
+};
+
+}  // namespace kbrt::cuda

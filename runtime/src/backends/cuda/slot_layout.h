@@ -1,0 +1,58 @@
+// Where a call's host views lie in a staging slot.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "call/call.h"
+#include "memory/host_memory.h"
+
+namespace kbrt::cuda {
+
+// Inputs come first and outputs last, so that each direction is one copy.
+class SlotLayout {
+ public:
+  struct Span {
+    std::int64_t begin;
+    std::int64_t end;
+  };
+  struct Spans {
+    Span in;
+    Span out;
+  };
+
+  explicit SlotLayout(std::vector<const Operand*> operands) : operands_(std::move(operands)) {
+    std::ranges::sort(operands_, {}, [](const Operand* operand) {
+      return !operand->needs_contents ? 2 : operand->written ? 1 : 0;
+    });
+  }
+
+  std::size_t size() const { return operands_.size(); }
+  bool all_windowed() const {
+    return std::ranges::all_of(operands_, [](const Operand* operand) { return operand->windowed; });
+  }
+
+  // Calls visit(operand, the part of it that the indices of `box` need, its offset in the slot).
+  template <class Visit>
+  Spans each(const Box& box, Visit visit) const {
+    Spans spans{};
+    for (const Operand* operand : operands_) {
+      const Box part = operand->windowed ? box : Box{{}, operand->region.extents};
+      const std::int64_t offset = round_up(spans.out.end, kAlignment);
+      visit(*operand, part, offset);
+      spans.out.end = offset + volume(part.count) * operand->region.element_size();
+      if (operand->needs_contents) spans.in.end = spans.out.end;
+      if (operand->needs_contents && !operand->written) spans.out.begin = spans.out.end;
+    }
+    return spans;
+  }
+
+  std::int64_t bytes(const Extents& range) const {
+    return each({{}, range}, [](const Operand&, const Box&, std::int64_t) {}).out.end;
+  }
+
+ private:
+  std::vector<const Operand*> operands_;
+};
+
+}  // namespace kbrt::cuda

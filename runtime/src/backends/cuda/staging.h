@@ -1,0 +1,58 @@
+// Page-locked blocks that host data passes through. Their total is capped, however many threads call.
+#pragma once
+
+#include <array>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "backends/cuda/gpu.h"
+
+namespace kbrt::cuda {
+
+constexpr std::int64_t kSlotBytes = 2 << 20;
+
+// Room for one chunk on each side, and a stream to work on it.
+struct Slot {
+  char* pinned = nullptr;  // The GPU reaches it at the same address.
+  char* device = nullptr;
+  Queue queue = nullptr;
+
+  // The reducers' wide values, at an end that no chunk reaches.
+  std::uint64_t* results() const { return reinterpret_cast<std::uint64_t*>(pinned + kSlotBytes) - KB_MAX_PARAMETERS; }
+};
+
+// One thread's two slots: it fills one while the GPU works on the other.
+using Lane = std::array<Slot, 2>;
+
+struct ReturnLane {
+  Staging* staging;
+  void operator()(Lane* lane) const;
+};
+// The slots' streams must be idle when it ends. A thread holds one at most, so waiting for one cannot deadlock.
+using Lease = std::unique_ptr<Lane, ReturnLane>;
+
+class Staging {
+ public:
+  explicit Staging(Gpu& gpu) : gpu_(gpu) {}
+
+  // Waits if all lanes are in use.
+  Lease acquire() { return take(true); }
+  // Null if no lane can be had at once.
+  Lease try_acquire() { return take(false); }
+
+ private:
+  friend ReturnLane;
+
+  Lease take(bool required);
+  Result create(Lane& lane);
+
+  Gpu& gpu_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Lane*> idle_;
+  std::int64_t count_ = 0;
+};
+
+}  // namespace kbrt::cuda

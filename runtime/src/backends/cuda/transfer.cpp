@@ -1,0 +1,157 @@
+#include "backends/cuda/transfer.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <optional>
+
+#include "memory/host_memory.h"
+#include "support/settings.h"
+#include "support/team.h"
+
+namespace kbrt::cuda {
+namespace {
+
+// The same memory as bytes, so that no element is too large for a chunk. Dense regions become one row.
+std::pair<Region, Region> as_bytes(const Region& a, const Region& b) {
+  const bool flat = a.is_dense() && b.is_dense();
+  const auto convert = [&](const Region& region) {
+    if (flat) return Region::dense(region.data, {1, 1, region.bytes()}, 1);
+    return Region{region.data,
+                  {region.extents[0], region.extents[1], region.row_bytes()},
+                  {region.strides[0], region.strides[1], 1}};
+  };
+  return {convert(a), convert(b)};
+}
+
+}  // namespace
+
+Pace::Pace(std::int64_t bytes, bool fixed) {
+  // Two chunks a thread overlap its copies with the GPU's work. Smaller chunks cost more in launches than they gain,
+  // and larger ones leave the thread's cache.
+  const int most = std::min(settings().threads, 16);
+  chunk_bytes = std::clamp<std::int64_t>(round_up(bytes / 2 / (fixed ? 16 : most), 4096), 128 << 10, 1 << 20);
+  threads = static_cast<int>(std::min<std::int64_t>(most, divide_up(bytes, chunk_bytes)));
+}
+
+void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start,
+              const ChunkStep& finish) {
+  std::atomic<std::int64_t> next = 0;
+  const auto work = [&](const Lane& slots) {
+    const DrainOnFailure first(slots[0].queue);
+    const DrainOnFailure second(slots[1].queue);
+    std::array<std::optional<Box>, 2> in_flight;
+    for (std::size_t k = 0;; k ^= 1) {
+      if (const std::optional<Box> chunk = std::exchange(in_flight[k], std::nullopt)) {
+        gpu.check(driver().cuStreamSynchronize(slots[k].queue), "running a call");
+        finish(*chunk, slots[k]);
+      }
+      if (const std::int64_t position = next++; position < chunks.size()) {
+        start(in_flight[k].emplace(chunks[position]), slots[k]);
+      } else if (!in_flight[k ^ 1]) {
+        return;
+      }
+    }
+  };
+  Team::run(std::min<std::int64_t>(threads, chunks.size()), [&](int seat) {
+    try {
+      if (seat == 0) return work(*lane);
+      const Gpu::Scope scope(gpu);
+      if (const Lease borrowed = gpu.staging().try_acquire()) work(*borrowed);
+    } catch (...) {
+      next = chunks.size();
+      throw;
+    }
+  });
+}
+
+void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host) {
+  const auto [to, from] = as_bytes(device, host);
+  const Pace pace(to.bytes());
+  pipeline(
+      gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace.threads,
+      [&](const Box& chunk, const Slot& slot) {
+        const Region staged = Region::dense(slot.pinned, chunk.count, 1);
+        copy(staged, from.window(chunk));
+        copy_on_device(gpu, slot.queue, to.window(chunk), staged);
+      },
+      [](const Box&, const Slot&) {});
+}
+
+void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device) {
+  const auto [to, from] = as_bytes(host, device);
+  const Pace pace(to.bytes());
+  pipeline(
+      gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace.threads,
+      [&](const Box& chunk, const Slot& slot) {
+        copy_on_device(gpu, slot.queue, Region::dense(slot.pinned, chunk.count, 1), from.window(chunk));
+      },
+      [&](const Box& chunk, const Slot& slot) { copy(to.window(chunk), Region::dense(slot.pinned, chunk.count, 1)); });
+}
+
+void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from) {
+  const Driver& api = driver();
+  const auto size = [](std::int64_t value) { return static_cast<std::size_t>(value); };
+  if (to.is_dense() && from.is_dense()) {
+    return gpu.check(api.cuMemcpyAsync(to.data, from.data, size(to.bytes()), queue), "copying");
+  }
+  // The driver copies evenly spaced rows. With one row in a plane, the planes are those.
+  const int row_axis = to.extents[1] == 1 ? 0 : 1;
+  constexpr std::int64_t kLargestPitch = 0x7FFFFFFF;
+  const bool pitched = std::max(to.strides[row_axis], from.strides[row_axis]) <= kLargestPitch;
+  const std::int64_t rows = pitched ? to.extents[row_axis] : 1;
+  const Tiling parts(to.extents, rows * to.extents[2]);
+  for (std::int64_t part = 0; part < parts.size(); ++part) {
+    char* target = to.window(parts[part]).data;
+    char* source = from.window(parts[part]).data;
+    const Copy2D copy{{0, 0, kMemoryUnified, nullptr, source, nullptr, size(from.strides[row_axis])},
+                      {0, 0, kMemoryUnified, nullptr, target, nullptr, size(to.strides[row_axis])},
+                      size(to.row_bytes()),
+                      size(rows)};
+    gpu.check(rows > 1 ? api.cuMemcpy2DAsync(&copy, queue) : api.cuMemcpyAsync(target, source, copy.row_bytes, queue),
+              "copying");
+  }
+}
+
+void copy_page_locked(Gpu& gpu, Queue queue, const Region& to, const Region& from) {
+  const DrainOnFailure drain(queue);
+  copy_on_device(gpu, queue, to, from);
+  gpu.check(driver().cuStreamSynchronize(queue), "copying");
+}
+
+void fill_on_device(Gpu& gpu, Queue queue, const Region& to, std::span<const std::byte> element) {
+  const Driver& api = driver();
+  const Region region = to.is_dense() ? Region::dense(to.data, {1, 1, volume(to.extents)}, to.element_size()) : to;
+  const auto row_bytes = static_cast<std::size_t>(region.row_bytes());
+  Box done{{}, {1, 1, region.extents[2]}};
+  const auto set = [&](char* first, std::span<const std::byte> pattern, std::size_t count) {
+    unsigned word = 0;
+    std::memcpy(&word, pattern.data(), pattern.size());
+    gpu.check(pattern.size() == 1 ? api.cuMemsetD8Async(first, static_cast<unsigned char>(word), count, queue)
+                                  : api.cuMemsetD32Async(first, word, count, queue),
+              "filling");
+  };
+  if (repeats(element, 1)) {
+    set(region.data, element.first(1), row_bytes);
+  } else if (repeats(element, 4) && region.is_aligned(4)) {
+    set(region.data, element.first(4), row_bytes / 4);
+  } else {
+    // Not a copy: the driver does not promise to have read pageable memory by the time that it returns.
+    const std::size_t step = element.size() % 4 == 0 && region.is_aligned(4) ? 4 : 1;
+    for (std::size_t at = 0; at < element.size(); at += step) set(region.data + at, element.subspan(at, step), 1);
+    done.count[2] = 1;
+  }
+  // The runtime has no kernels of its own, so what is done doubles until it is all.
+  for (int axis = 2; axis >= 0; --axis) {
+    while (done.count[axis] < region.extents[axis]) {
+      Box source = done;
+      source.count[axis] = std::min(done.count[axis], region.extents[axis] - done.count[axis]);
+      Box target = source;
+      target.origin[axis] = done.count[axis];
+      copy_on_device(gpu, queue, region.window(target), region.window(source));
+      done.count[axis] += source.count[axis];
+    }
+  }
+}
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,53 @@
+// The transfer engine. Threads move chunks between ordinary memory and their lanes while the GPU works on others.
+#pragma once
+
+#include <functional>
+
+#include "backends/cuda/staging.h"
+#include "memory/region.h"
+
+namespace kbrt::cuda {
+
+// How to cut up a transfer of `bytes` bytes.
+struct Pace {
+  // With `fixed`, the chunks do not depend on the count of threads.
+  explicit Pace(std::int64_t bytes, bool fixed = false);
+
+  std::int64_t chunk_bytes;  // At most kSlotBytes.
+  int threads;
+};
+
+using ChunkStep = std::function<void(const Box& chunk, const Slot& slot)>;
+
+// For each chunk: `start` queues work on a slot, and `finish` runs when that is done. The caller works with `lane`.
+// Nothing is in flight when this returns or throws.
+void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start,
+              const ChunkStep& finish);
+
+// These two return when done. Earlier work on the device memory must have finished.
+void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host);
+void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device);
+
+// Queued. Either region may also be page-locked memory.
+void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from);
+// The same, but it returns when done.
+void copy_page_locked(Gpu& gpu, Queue queue, const Region& to, const Region& from);
+// Queued.
+void fill_on_device(Gpu& gpu, Queue queue, const Region& to, std::span<const std::byte> element);
+
+// Waits for a queue when an exception leaves the scope, so that the GPU no longer uses what is then released.
+class DrainOnFailure {
+ public:
+  explicit DrainOnFailure(Queue queue) : queue_(queue) {}
+  DrainOnFailure(const DrainOnFailure&) = delete;
+  DrainOnFailure& operator=(const DrainOnFailure&) = delete;
+  ~DrainOnFailure() {
+    if (std::uncaught_exceptions() > exceptions_) driver().cuStreamSynchronize(queue_);
+  }
+
+ private:
+  Queue queue_;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+}  // namespace kbrt::cuda

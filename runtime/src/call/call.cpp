@@ -1,0 +1,88 @@
+#include "call/call.h"
+
+#include <cstring>
+
+#include "memory/texture.h"
+#include "support/error.h"
+
+namespace kbrt {
+namespace {
+
+// Integer arithmetic, because the address of element 0 may lie outside a chunk's memory.
+char* shifted(void* data, std::int64_t bytes) {
+  return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(bytes));
+}
+
+kb_operand describe(const Operand& operand, const Region& region, const Extents& origin) {
+  return {shifted(region.data, -region.offset(origin)),
+          operand.shape[2],
+          operand.shape[1],
+          region.strides[1],
+          operand.shape[0],
+          region.strides[0]};
+}
+
+}  // namespace
+
+KeptCall::KeptCall(const Call& original) : call_(original) {
+  for (auto* operands : {&call_.owners, &call_.results}) {
+    for (const Operand*& operand : *operands) operand = &call_.operands[operand - original.operands.data()];
+  }
+  const auto keep = [&](const void* value, std::size_t size) {
+    const auto* bytes = static_cast<const std::byte*>(value);
+    arguments_.push_back(values_.emplace_back(bytes, bytes + size).data());
+  };
+  for (int k = 0; k < call_.kernel->parameter_count; ++k) {
+    const kb_parameter& parameter = call_.kernel->parameters[k];
+    keep(original.arguments[k], parameter.rank == 0 && (parameter.flags & KB_TEXTURE) == 0 ? parameter.size : 0);
+  }
+  if (call_.kernel->kind == KB_KIND_BLOCKS) keep(&original.config(), sizeof(kb_launch_config));
+  call_.arguments = arguments_.data();
+}
+
+Arguments::Arguments(const Call& call) : call_(call) {
+  const int count = call.kernel->parameter_count + (call.is_index_kernel() ? 0 : 1);
+  for (int k = 0; k < count; ++k) pointers_[k + 1] = call.arguments[k];
+  for (const Operand& operand : call.operands) {
+    views_[operand.position] = describe(operand, operand.region, {});
+    // An empty view is how C# passes a __global__ kernel a null pointer.
+    if (call.kernel->kind == KB_KIND_BLOCKS && operand.region.empty()) views_[operand.position].data = nullptr;
+    pointers_[operand.position + 1] = &views_[operand.position];
+    if (operand.texture) pointers_[operand.position + 1] = &operand.texture->operand(call.parameter(operand));
+  }
+}
+
+Arguments::Arguments(const Arguments& other) : Arguments(other.call_) {
+  for (const Operand& operand : call_.operands) views_[operand.position] = other.views_[operand.position];
+}
+
+void Arguments::move(const Operand& owner, const Region& copy, const Extents& origin) {
+  for (const Operand& operand : call_.operands) {
+    if (operand.owner == owner.owner) views_[operand.position] = describe(operand, copy, origin);
+  }
+}
+
+void Arguments::aim(const Operand& result, const kb_result_operand& target) {
+  static_assert(sizeof target <= sizeof(kb_operand));
+  std::memcpy(&views_[result.position], &target, sizeof target);
+}
+
+Region Arguments::window(const Operand& operand, const Box& box) const {
+  const kb_operand& view = views_[operand.position];
+  Region region{nullptr, box.count, {view.plane_stride, view.row_stride, operand.region.element_size()}};
+  region.data = shifted(view.data, region.offset(box.origin));
+  return region;
+}
+
+void throw_if_faulted(const kb_fault& fault, const kb_kernel& kernel) {
+  if (fault.kind == KB_FAULT_NONE) return;
+  std::string what = fault.kind == KB_FAULT_DIVISION ? "integer division by zero" : "an assertion failed";
+  if (fault.kind == KB_FAULT_BOUNDS) {
+    what = "index " + to_string(to_extents(fault.index, fault.rank), fault.rank) + " is outside the shape " +
+           to_string(to_extents(fault.extents, fault.rank), fault.rank);
+  }
+  throw Error(KB_ERROR_DEVICE, std::string(fault.file) + ":" + std::to_string(fault.line) + ": " + what +
+                                   " in kernel '" + kernel.name + "'");
+}
+
+}  // namespace kbrt

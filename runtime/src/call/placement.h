@@ -1,0 +1,41 @@
+// Where a call runs, and the stream and buffers that it keeps alive meanwhile.
+#pragma once
+
+#include <memory>
+
+#include "queue/device.h"
+
+namespace kbrt {
+
+// Null for a null handle. Throws if the stream was released.
+std::shared_ptr<Stream> find_stream(kb_stream* handle);
+// These throw for a null handle too.
+std::shared_ptr<Buffer> find_buffer(kb_buffer* handle, const char* name, int argument = -1);
+std::shared_ptr<Texture> find_texture(kb_texture* handle, const char* name, int argument = -1);
+
+class Placement {
+ public:
+  explicit Placement(kb_stream* stream, std::pmr::memory_resource* memory = std::pmr::get_default_resource());
+
+  // Keeps and returns the view's buffer, if it has one. Throws if that was released, or does not hold the region.
+  Buffer* keep(const kb_view& view, const Region& region, const char* name, int argument);
+  // The same for a texture, which also ties the call to its device.
+  Texture& keep(kb_texture* handle, const char* name, int argument);
+  void keep(std::shared_ptr<Buffer> buffer);
+  // Throws if the call is already tied to another device.
+  void require(Device& device, const char* name, int argument);
+
+  // Null if neither a stream nor a view has named one.
+  Device* device() const { return device_; }
+  Stream& stream_on(Device& device) const { return stream_ ? *stream_ : device.default_stream(); }
+  Buffers take_buffers() { return std::move(buffers_); }
+
+ private:
+  std::shared_ptr<Stream> stream_;
+  Device* device_ = nullptr;
+  const char* chosen_by_ = "stream";
+  Buffers buffers_;  // Distinct and sorted, which is the order to lock them in.
+  Buffers synced_;   // Only kept alive: their sides are what work is ordered by.
+};
+
+}  // namespace kbrt

@@ -1,0 +1,72 @@
+// Host memory with a second side on a device. A copy goes only to a side that is stale.
+#pragma once
+
+#include <vector>
+
+#include "call/placement.h"
+
+namespace kbrt {
+
+class Synced final : public Buffer {
+ public:
+  Synced(char* host, std::int64_t bytes, std::int64_t guard);
+
+  // Null if it is another kind.
+  static Synced* from(Buffer* buffer) {
+    return buffer && buffer->kind == Kind::synced ? static_cast<Synced*>(buffer) : nullptr;
+  }
+
+  // As kb_buffer_access.
+  void access(int how);
+  // Waits for the work on the device's side.
+  void wait();
+
+ private:
+  friend class SyncedUses;
+
+  void refresh_host();
+  void settle();
+  void move_to(Stream& stream);
+
+  std::mutex mutex_;  // Taken before any other lock.
+  std::shared_ptr<Buffer> side_;
+  std::int64_t guard_;
+  // With neither, the contents were discarded.
+  bool host_is_current_ = true;
+  bool side_is_current_ = false;
+};
+
+// The synced views of one call or copy. It holds their locks once it has placed them.
+class SyncedUses {
+ public:
+  SyncedUses() = default;
+  SyncedUses(const SyncedUses&) = delete;
+  SyncedUses& operator=(const SyncedUses&) = delete;
+  ~SyncedUses();
+
+  void add(Synced& synced, Region& region, bool needs_contents, bool written);
+  bool empty() const { return uses_.empty(); }
+
+  // Where one of them is current, or null.
+  Device* current_device();
+  // Points the regions at the sides on the stream's device, which `placement` then keeps. With no stream they stay.
+  void place(Stream* stream, Placement& placement);
+  // Once the work is queued. If it fails before that, it has lost nothing.
+  void commit();
+
+ private:
+  struct Use {
+    Synced* synced;
+    Region* region;
+    bool needs_contents;
+    bool written;
+  };
+
+  void lock();
+
+  std::vector<Use> uses_;
+  std::vector<std::unique_lock<std::mutex>> locks_;
+  bool on_device_ = false;
+};
+
+}  // namespace kbrt

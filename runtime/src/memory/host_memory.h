@@ -1,0 +1,31 @@
+// Allocating, copying and filling host memory.
+#pragma once
+
+#include <memory>
+#include <new>
+#include <span>
+
+#include "memory/region.h"
+
+namespace kbrt {
+
+// Every allocation of the runtime has this alignment, the most that an element may ask for.
+constexpr std::int64_t kAlignment = 256;
+
+struct FreeHostBlock {
+  void operator()(char* block) const { ::operator delete(block, std::align_val_t{kAlignment}); }
+};
+using HostBlock = std::unique_ptr<char, FreeHostBlock>;
+
+HostBlock allocate_host(std::int64_t bytes);
+
+// The regions have one shape. Padding is neither read nor written.
+void copy(const Region& to, const Region& from);
+void copy_in_parallel(const Region& to, const Region& from);
+void fill_in_parallel(const Region& to, unsigned char byte);
+void fill_in_parallel(const Region& to, std::span<const std::byte> element);
+
+// Whether an element is one run of `period` bytes, over and over.
+bool repeats(std::span<const std::byte> element, std::size_t period);
+
+}  // namespace kbrt

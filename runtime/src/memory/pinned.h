@@ -1,0 +1,13 @@
+// Finds pinned buffers by address, because a span of one has no handle.
+#pragma once
+
+#include "queue/device.h"
+
+namespace kbrt {
+
+void add_pinned(const std::shared_ptr<Buffer>& buffer);
+void remove_pinned(const Buffer& buffer);
+// The one that holds the region, or null.
+std::shared_ptr<Buffer> find_pinned(const Region& region);
+
+}  // namespace kbrt

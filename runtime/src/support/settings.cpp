@@ -1,0 +1,129 @@
+#include "support/settings.h"
+
+#include <kernelbind/abi.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <initializer_list>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include "support/error.h"
+
+namespace kbrt {
+namespace {
+
+// The values from kb_set_variable, which take the place of the process's environment.
+struct Overrides {
+  std::mutex mutex;
+  std::map<std::string, std::string> values;  // Empty for a variable that is not set.
+};
+
+Overrides& overrides() {
+  static auto& instance = *new Overrides;
+  return instance;
+}
+
+std::string variable(const char* name) {
+  const std::lock_guard lock(overrides().mutex);
+  if (const auto found = overrides().values.find(name); found != overrides().values.end()) return found->second;
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+[[noreturn]] void reject(const char* name, const std::string& expected) {
+  throw Error(KB_ERROR_UNAVAILABLE, std::string(name) + " is '" + variable(name) + "', but must be " + expected);
+}
+
+int number(const char* name, int fallback, int least, int most) {
+  const std::string text = variable(name);
+  if (text.empty()) return fallback;
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+    reject(name, "a number from " + std::to_string(least) + " to " + std::to_string(most));
+  }
+  return value;
+}
+
+// The position of the variable's value among the words; the last when it is not set.
+int word(const char* name, std::initializer_list<const char*> words) {
+  const std::string text = variable(name);
+  if (text.empty()) return static_cast<int>(words.size()) - 1;
+  const auto* found = std::find(words.begin(), words.end(), text);
+  if (found != words.end()) return static_cast<int>(found - words.begin());
+  std::string expected = "one of";
+  for (const char* choice : words) expected += std::string(" ") + choice;
+  reject(name, expected);
+}
+
+int usable_cores() {
+  std::int64_t cores = std::max(1U, std::thread::hardware_concurrency());
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+
+  const auto limit = [&](std::istream& quota_file, std::istream& period_file) {
+    std::int64_t quota = 0;
+    std::int64_t period = 0;
+    if (quota_file >> quota && period_file >> period && quota > 0 && period > 0) {
+      cores = std::min(cores, (quota + period - 1) / period);
+    }
+  };
+  std::ifstream v1_quota("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
+  std::ifstream v1_period("/sys/fs/cgroup/cpu/cpu.cfs_period_us");
+  limit(v1_quota, v1_period);
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    // Any enclosing group may hold the limit.
+    for (std::string group = line.substr(3);; group.erase(group.rfind('/'))) {
+      std::ifstream file("/sys/fs/cgroup" + group + "/cpu.max");
+      limit(file, file);
+      if (group.empty()) break;
+    }
+  }
+#endif
+  return static_cast<int>(cores);
+}
+
+// Must test each feature that backend/cpu/launch.h compiles for.
+int best_isa() {
+#if defined(__GNUC__) && defined(__x86_64__)
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
+    const bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+    return wide ? KB_ISA_AVX512 : KB_ISA_AVX2;
+  }
+#endif
+  return KB_ISA_BASELINE;
+}
+
+}  // namespace
+
+void set_variable(const char* name, const char* value) {
+  const std::lock_guard lock(overrides().mutex);
+  overrides().values[name] = value ? value : "";
+}
+
+const Settings& settings() {
+  static const Settings& read = *new Settings{
+      variable("KERNELBIND_DEVICE"),
+      number("KERNELBIND_THREADS", usable_cores(), 1, 1024),
+      std::int64_t{number("KERNELBIND_STAGING_MB", 256, 4, 65536)} << 20,
+      std::min(best_isa(), word("KERNELBIND_CPU_ISA", {"baseline", "avx2", "avx512"})),
+      word("KERNELBIND_FAST_PATHS", {"off", "on"}) == 1,
+  };
+  return read;
+}
+
+}  // namespace kbrt
