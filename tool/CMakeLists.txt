@@ -27,6 +27,7 @@ kernelbind_phase(analysis
     signature/parameters.cpp signature/signature.cpp signature/spelling.cpp signature/types.cpp
     device/annotations.cpp device/body.cpp device/gpu_limits.cpp device/reach.cpp
     index/access.cpp index/findings.cpp index/index_kernels.cpp index/prologue.cpp index/roles.cpp
+    index/walk_calls.cpp index/walk_expressions.cpp index/walk_statements.cpp
     cuda/global_kernels.cpp cuda/lock_step.cpp cuda/texture_objects.cpp
     host/hand_written.cpp host/host_code.cpp host/host_functions.cpp host/narrowing.cpp
     amp/amp.cpp amp/lambdas.cpp
