@@ -90,17 +90,17 @@ class Reader {
   // A library's default argument is blamed on the call.
   void visit_as_if_at(const Expr& expression, SourceLocation at) {
     const std::size_t calls = body_.calls.size();
-    const std::size_t offences = body_.offences.size();
+    const std::size_t violations = body_.violations.size();
     visit(&expression);
     if (unit_.file_at(unit_.sources().getFileLoc(expression.getExprLoc()))) return;
     for (Body::Call& call : llvm::drop_begin(body_.calls, calls)) call.where = at;
-    for (Offence& offence : llvm::drop_begin(body_.offences, offences)) offence.where = at;
+    for (Violation& violation : llvm::drop_begin(body_.violations, violations)) violation.where = at;
   }
 
   // Returns whether there is none.
-  bool check(const std::optional<Offence>& offence) {
-    if (offence) body_.offences.push_back(*offence);
-    return !offence;
+  bool check(const std::optional<Violation>& violation) {
+    if (violation) body_.violations.push_back(*violation);
+    return !violation;
   }
 
   static void first(SourceLocation& kept, SourceLocation found) {
@@ -178,7 +178,7 @@ class Reader {
     if (decl.isInvalidDecl() || has_annotation(decl, "kb::swizzle")) return;
     if (has_annotation(decl, "kb::block_level")) {
       body_.is_block_level = true;
-      body_.offences.push_back(block_level_offence(decl, at));
+      body_.violations.push_back(block_level_violation(decl, at));
     } else if (const auto* function = dyn_cast<FunctionDecl>(&decl)) {
       body_.calls.push_back({function, at});
     } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && !variable->isLocalVarDeclOrParm()) {

@@ -14,7 +14,7 @@ struct Body {
   };
 
   std::vector<Call> calls;  // Also the functions whose address it takes.
-  std::vector<Offence> offences;
+  std::vector<Violation> violations;
   std::vector<const clang::Expr*> constants;  // Uses of global constants that need storage on the device.
   std::vector<const clang::Expr*> divisors;   // Integers that may be zero.
   clang::SourceLocation loop;                 // The first that may be long.

@@ -48,7 +48,7 @@ bool allocates(const FunctionDecl& function) {
          (function.getIdentifier() && kFunctions.contains(function.getName()));
 }
 
-Offence offence(Code code, SourceLocation where, std::string message) {
+Violation violation(Code code, SourceLocation where, std::string message) {
   // The standard library's constexpr code knows what it does with its own constants and long doubles.
   const bool even_in_libraries = code == Code::exceptions || code == Code::allocation;
   return {code, where, std::move(message), even_in_libraries, code != Code::exceptions};
@@ -99,23 +99,23 @@ Verdict judge_system(const FunctionDecl& callee) {
 
 }  // namespace
 
-std::optional<Offence> judge_type(const Expr& expression) {
+std::optional<Violation> judge_type(const Expr& expression) {
   constexpr Code kCode = Code::unsupported_construct;
   const SourceLocation at = expression.getExprLoc();
   const QualType type = expression.getType();
   if (type.isNull()) return std::nullopt;
   if (type->isSpecificBuiltinType(BuiltinType::LongDouble))
-    return offence(kCode, at, "a GPU has no long double; use double");
+    return violation(kCode, at, "a GPU has no long double; use double");
   if (type->isAnyComplexType())
-    return Offence{kCode, at, "a GPU has no std::complex or _Complex; use a struct of two numbers", true};
-  if (type->isVectorType()) return offence(kCode, at, "a GPU has no compiler vector types; use float4 and its like");
+    return Violation{kCode, at, "a GPU has no std::complex or _Complex; use a struct of two numbers", true};
+  if (type->isVectorType()) return violation(kCode, at, "a GPU has no compiler vector types; use float4 and its like");
   return std::nullopt;
 }
 
-std::optional<Offence> judge_construct(const Stmt& statement) {
+std::optional<Violation> judge_construct(const Stmt& statement) {
   const auto here = [&](Code code, const char* message) {
     const auto* expression = dyn_cast<Expr>(&statement);
-    return offence(code, expression ? expression->getExprLoc() : statement.getBeginLoc(), message);
+    return violation(code, expression ? expression->getExprLoc() : statement.getBeginLoc(), message);
   };
   if (isa<CXXTryStmt>(statement))
     return here(Code::exceptions, "a kernel cannot catch exceptions; remove the try block");
@@ -134,34 +134,34 @@ std::optional<Offence> judge_construct(const Stmt& statement) {
   return std::nullopt;
 }
 
-std::optional<Offence> judge_local(const VarDecl& variable) {
+std::optional<Violation> judge_local(const VarDecl& variable) {
   const SourceLocation at = variable.getLocation();
   if (variable.hasAttr<CleanupAttr>())
-    return offence(Code::unsupported_construct, at, "nvcc ignores the cleanup attribute; use a destructor");
+    return violation(Code::unsupported_construct, at, "nvcc ignores the cleanup attribute; use a destructor");
   if (has_annotation(variable, "kb::shared")) {
-    return offence(Code::block_level, at,
-                   "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
+    return violation(Code::block_level, at,
+                     "an index kernel has no blocks, so no __shared__ memory; use a local variable or a view");
   }
   if (variable.getType()->isVariablyModifiedType()) {
-    return offence(Code::allocation, at,
-                   "a kernel's arrays need a constant length; use the largest that you need, or a view");
+    return violation(Code::allocation, at,
+                     "a kernel's arrays need a constant length; use the largest that you need, or a view");
   }
   return std::nullopt;
 }
 
-Offence block_level_offence(const ValueDecl& decl, SourceLocation at) {
-  return offence(Code::block_level, at,
-                 fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second "
-                             "kernel where threads must wait for each other",
-                             decl.getNameAsString()));
+Violation block_level_violation(const ValueDecl& decl, SourceLocation at) {
+  return violation(Code::block_level, at,
+                   fmt::format("an index kernel has no blocks or warps, so no '{}'; use its kb::index, and a second "
+                               "kernel where threads must wait for each other",
+                               decl.getNameAsString()));
 }
 
-std::optional<Offence> judge_static(const VarDecl& variable, SourceLocation at) {
+std::optional<Violation> judge_static(const VarDecl& variable, SourceLocation at) {
   const auto because = [&](const std::string& why) {
     const bool is_plain_cuda =
         variable.isStaticLocal() || has_annotation(variable, "kb::device") || has_annotation(variable, "kb::shared");
-    return Offence{Code::mutable_global, at, why + "; make it constexpr, or pass it as a parameter", false,
-                   is_plain_cuda};
+    return Violation{Code::mutable_global, at, why + "; make it constexpr, or pass it as a parameter", false,
+                     is_plain_cuda};
   };
   const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!variable.getType().isConstant(variable.getASTContext()) || variable.getTLSKind() != VarDecl::TLS_None ||

@@ -8,7 +8,7 @@
 
 namespace kbt {
 
-struct Offence {
+struct Violation {
   Code code;
   clang::SourceLocation where;
   std::string message;
@@ -17,15 +17,15 @@ struct Offence {
 };
 
 // For a GPU's lack of the expression's type.
-std::optional<Offence> judge_type(const clang::Expr& expression);
+std::optional<Violation> judge_type(const clang::Expr& expression);
 // For the statement or the expression itself, and not its parts.
-std::optional<Offence> judge_construct(const clang::Stmt& statement);
+std::optional<Violation> judge_construct(const clang::Stmt& statement);
 // For how a variable of a function is declared.
-std::optional<Offence> judge_local(const clang::VarDecl& variable);
+std::optional<Violation> judge_local(const clang::VarDecl& variable);
 // For a use of threadIdx, __syncthreads or their like.
-Offence block_level_offence(const clang::ValueDecl& decl, clang::SourceLocation at);
+Violation block_level_violation(const clang::ValueDecl& decl, clang::SourceLocation at);
 // For a use of a variable that outlives the call, unless it is a constant with a known value.
-std::optional<Offence> judge_static(const clang::VarDecl& variable, clang::SourceLocation at);
+std::optional<Violation> judge_static(const clang::VarDecl& variable, clang::SourceLocation at);
 
 struct Verdict {
   enum class Kind {

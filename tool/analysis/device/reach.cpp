@@ -27,8 +27,8 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
   node.device_only = is_kernel || node.body.is_block_level ||
                      (has_annotation(function, "kb::device") && !has_annotation(function, "kb::host"));
   for (const Stmt* call : opening) llvm::append_range(node.body.divisors, read_statement(unit_, *call).divisors);
-  for (const Offence& offence : node.body.offences) {
-    if (node.is_users || offence.even_in_libraries) report(node, offence);
+  for (const Violation& violation : node.body.violations) {
+    if (node.is_users || violation.even_in_libraries) report(node, violation);
   }
 
   exploring_.push_back(&node);
@@ -64,20 +64,20 @@ SourceLocation Reach::users_line(const Node* node, SourceLocation at) const {
   return at;
 }
 
-void Reach::report(const Node& node, const Offence& offence) {
+void Reach::report(const Node& node, const Violation& violation) {
   // What only the CPU's branches call may be any host function.
-  if (unit_.side == Side::cpu && offence.code == Code::host_only_function) return;
-  if (dialect_ == Dialect::cuda && offence.is_plain_cuda) return;
-  const SourceLocation at = users_line(&node, offence.where);
+  if (unit_.side == Side::cpu && violation.code == Code::host_only_function) return;
+  if (dialect_ == Dialect::cuda && violation.is_plain_cuda) return;
+  const SourceLocation at = users_line(&node, violation.where);
   const Location location = unit_.locate(at);
-  // One object, such as a std::vector, offends in each of its functions, and one variable at each of its uses.
+  // One object, such as a std::vector, breaks the rule in each of its functions, and one variable at each of its uses.
   const std::string place =
-      offence.code == Code::mutable_global ? offence.message : fmt::format("{}:{}", location.file, location.line);
+      violation.code == Code::mutable_global ? violation.message : fmt::format("{}:{}", location.file, location.line);
   const unsigned column =
-      offence.code == Code::allocation || offence.code == Code::mutable_global ? 0 : location.column;
-  if (!reported_.insert(fmt::format("{} {} {}", static_cast<int>(offence.code), place, column)).second) return;
+      violation.code == Code::allocation || violation.code == Code::mutable_global ? 0 : location.column;
+  if (!reported_.insert(fmt::format("{} {} {}", static_cast<int>(violation.code), place, column)).second) return;
 
-  Diagnostic& error = unit_.diagnostics.error(offence.code, location, offence.message);
+  Diagnostic& error = unit_.diagnostics.error(violation.code, location, violation.message);
   for (const Node* callee = &node; callee->caller; callee = callee->caller) {
     if (!callee->is_users) continue;
     const FunctionDecl& caller = *callee->caller->function;

@@ -50,7 +50,7 @@ class Reach {
   };
 
   Node& explore(const clang::FunctionDecl& function, Node* caller, clang::SourceLocation called_at);
-  void report(const Node& node, const Offence& offence);
+  void report(const Node& node, const Violation& violation);
   clang::SourceLocation users_line(const Node* node, clang::SourceLocation at) const;
 
   const Unit& unit_;
