@@ -23,7 +23,8 @@ kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
 kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp USES kernelbind_llvm)
 kernelbind_phase(analysis
   SOURCES analyze.cpp
-    source/files.cpp source/flows.cpp source/landmarks.cpp source/scope.cpp source/uncertainty.cpp source/unit.cpp
+    source/files.cpp source/flows.cpp source/landmarks.cpp source/scope.cpp source/unit.cpp
+    source/uncertain_text.cpp source/uncertainty.cpp
     signature/parameters.cpp signature/signature.cpp signature/spelling.cpp signature/types.cpp
     device/annotations.cpp device/body.cpp device/gpu_limits.cpp device/reach.cpp
     index/access.cpp index/findings.cpp index/index_kernels.cpp index/prologue.cpp index/roles.cpp
