@@ -26,7 +26,7 @@ kernelbind_phase(analysis
     source/files.cpp source/flows.cpp source/landmarks.cpp source/scope.cpp source/unit.cpp
     source/uncertain_text.cpp source/uncertainty.cpp
     signature/parameters.cpp signature/signature.cpp signature/spelling.cpp signature/types.cpp
-    device/annotations.cpp device/body.cpp device/gpu_limits.cpp device/reach.cpp
+    device/annotations.cpp device/body.cpp device/const_writes.cpp device/gpu_limits.cpp device/reach.cpp
     index/access.cpp index/findings.cpp index/index_kernels.cpp index/prologue.cpp index/roles.cpp
     index/walk_calls.cpp index/walk_expressions.cpp index/walk_statements.cpp
     cuda/global_kernels.cpp cuda/lock_step.cpp cuda/texture_objects.cpp

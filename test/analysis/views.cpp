@@ -143,11 +143,43 @@ void set(const float& x) { const_cast<float&>(x) = 1; }
 // CHECK-NEXT: a cast removes const
 KB_KERNEL void sly(at i, in a, out o) { set(o[a[i] > 0]); }
 
+// CHECK-LABEL: wide_load (
+// CHECK-NEXT: a: {{.*}} only uploaded
+KB_KERNEL void wide_load(at i, in a, out o) {
+  auto* pairs = (float2*)a.data();
+  const float2 pair = pairs[i];
+  o[i] = pair.x + ((float2*)a.data())[i].y;
+}
+
+// CHECK-LABEL: wide_store (
+// CHECK-NEXT: a: {{.*}} only uploaded
+// CHECK: o: {{.*}} uploaded and downloaded
+KB_KERNEL void wide_store(at i, in a, in o) {
+  auto* pairs = (float2*)o.data();
+  pairs[i].y = a[i];
+}
+
+// CHECK-LABEL: copied_pointer (
+// CHECK-NEXT: o: {{.*}} uploaded and downloaded
+KB_KERNEL void copied_pointer(at i, in o) {
+  const float* given = &o[i];
+  float* taken;
+  memcpy(&taken, &given, sizeof given);
+  *taken = 1;
+}
+
 // CHECK-LABEL: stencil (
 // CHECK: GPU: 4 rows a thread, which share their loads
 KB_KERNEL void stencil(kb::index<2> i, kb::view<const float, 2> a, kb::view<float, 2> o) {
   o[i] = a.clamped(i[0] + 1, i[1]);
 }
+
+// A function of the user's is not the C library's printf, whose output would have to be waited for.
+// RUN: %kernelbind generate %s -o %t && not grep KB_KERNEL_PRINTS %t/views.exports.g.cpp
+namespace quiet {
+float printf(float x) { return x; }
+}  // namespace quiet
+KB_KERNEL void silent(at i, out o) { o[i] = quiet::printf(1); }
 
 // RUN: %kernelbind explain --json %s | %python -c "import json, sys; k = json.load(sys.stdin)['kernels'][0]; \
 // RUN:   assert (k['symbol'], k['gpu_lanes'], k['parameters'][1]['uploaded']) == ('views_plain', 4, False), k"

@@ -48,9 +48,12 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
     use.needs_dense |= more.needs_dense;
     use.is_small |= more.is_small;
     use.sampled |= more.sampled;
+    use.fetched |= more.fetched;
     use.alignment = std::max(use.alignment, more.alignment);
     merge(use.not_elementwise, more.not_elementwise);
     merge(use.needs_upload, more.needs_upload);
+    // One reading may subscript the view by i, and the other in a way that needs the whole view.
+    kernel.uses_position |= (use.at_index || use.at_coordinates) && use.not_elementwise;
   }
 }
 
@@ -62,7 +65,7 @@ void assume_the_worst(Kernel& kernel, const Note& why) {
     if (parameter.rank == 0) continue;
     parameter.use.sampled = parameter.is_texture() && parameter.is_const;
     parameter.use.touched = true;
-    parameter.use.written = !parameter.is_const;
+    parameter.use.written |= !parameter.is_const;
     parameter.use.needs_dense = parameter.is_view();
     parameter.use.not_elementwise = why;
     parameter.use.needs_upload = why;

@@ -98,6 +98,16 @@ KB_KERNEL void read_tables(kb::index<1> i, kb::view<int, 2> out) {
   out(18, i) = divisor + k;
 }
 
+// C++ does not call these constant expressions, but their values are known at build time.
+const float kStep = 0.25f;
+const float kSteps = 1 / kStep;
+const int kDoubled = static_cast<int>(2 * kSteps);
+const float kScales[2] = {kSteps * 10, kSteps * 100};
+
+KB_KERNEL void with_derived_constants(kb::index<1> i, kb::view<int> data) {
+  data[i] = static_cast<int>(kSteps + kScales[data[i] & 1]) + kDoubled * data[i];
+}
+
 KB_KERNEL void middles(kb::index<1> i, kb::view<const Interval> intervals, Rounding rounding, kb::view<int> out) {
   out[i] = intervals[i].middle(rounding) + prime(intervals[i].low) + local_offset();
 }

@@ -2,6 +2,9 @@
 // InferenceTests.cs has the same bodies in C#.
 #include <kernelbind/kernel.h>
 
+#include <bit>
+#include <type_traits>
+
 using In = kb::view<const int>;
 using Out = kb::view<int>;
 
@@ -77,6 +80,79 @@ KB_KERNEL void in_device_branch(kb::index<1> i, In a, Out o) {
 #endif
 }
 
+// A jump into a loop passes the assignment before it. For a negative a[i], each of these adds 1 to the old element.
+
+KB_KERNEL void case_in_loop(kb::index<1> i, In a, Out o) {
+  int sum = 0, rounds = 2;
+  switch (a[i] < 0 ? 1 : 0) {
+    case 0:
+      o[i] = 0;
+      do {
+        sum = o[i];
+        [[fallthrough]];
+        case 1:
+          --rounds;
+      } while (rounds > 0);
+  }
+  o[i] = sum + 1;
+}
+
+int after_goto_into_loop(bool skips, int& element) {
+  int sum = 0, rounds = 2;
+  if (skips) goto inside;
+  element = 0;
+  while (rounds > 0) {
+    sum = element;
+  inside:
+    --rounds;
+  }
+  return sum;
+}
+KB_KERNEL void label_in_loop(kb::index<1> i, In a, Out o) { o[i] = after_goto_into_loop(a[i] < 0, o[i]) + 1; }
+
+int after_goto_into_switch(int choice, int& element) {
+  if (choice < 0) goto inside;
+  element = 0;
+  switch (choice) {
+    default:
+    inside:
+      break;
+  }
+  return element;
+}
+KB_KERNEL void label_in_switch(kb::index<1> i, In a, Out o) { o[i] = after_goto_into_switch(a[i], o[i]) + 1; }
+
+// The tool reads these as Clang does, and sees the element assigned. GCC and nvcc add to it.
+
+#ifdef __clang__
+constexpr bool kAdds = false;
+using Adds = std::false_type;
+#define IS_CLANG
+#else
+constexpr bool kAdds = true;
+using Adds = std::true_type;
+#endif
+
+template <bool kAdding>
+void store(int& target, int value) {
+  if constexpr (kAdding) {
+    target += value;
+  } else {
+    target = value;
+  }
+}
+
+KB_KERNEL void by_compilers_constant(kb::index<1> i, In a, Out o) { store<kAdds>(o[i], a[i]); }
+KB_KERNEL void by_compilers_type(kb::index<1> i, In a, Out o) { store<Adds::value>(o[i], a[i]); }
+
+KB_KERNEL void by_compilers_switch(kb::index<1> i, In a, Out o) {
+#ifdef IS_CLANG
+  o[i] = a[i];
+#else
+  o[i] += a[i];
+#endif
+}
+
 KB_KERNEL void one_field(kb::index<1> i, kb::view<int2> o) { o[i].x = 1; }
 
 // Writes that look like reads.
@@ -87,6 +163,17 @@ KB_KERNEL void past_const(kb::index<1> i, In a, Out o) { add_anyway(o[i], a[i]);
 KB_KERNEL void past_const_elsewhere(kb::index<1> i, In a, Out o) {
   kb::require(o.size() == a.size());
   add_anyway(o[o.size() - 1 - i], a[i]);
+}
+
+KB_KERNEL void const_view_by_cast(kb::index<1> i, In a, In o) { const_cast<int&>(o[i]) += a[i]; }
+KB_KERNEL void const_view_by_bits(kb::index<1> i, In a, In o) { *std::bit_cast<int*>(&o[i]) += a[i]; }
+
+KB_KERNEL void const_view_by_union(kb::index<1> i, In a, In o) {
+  union {
+    const int* given;
+    int* taken;
+  } address{o.data()};
+  address.taken[i] = o[i] + a[i];
 }
 
 // Aliases.

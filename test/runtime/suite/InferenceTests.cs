@@ -25,6 +25,12 @@ internal static class InferenceTests
         Compare(Kernels.InLambda, OneUnlessNegative),
         Compare(Kernels.ThroughReference, (a, i, old) => old + a[i]),
         Compare(Kernels.InDeviceBranch, (a, i, old) => old + a[i]),
+        Compare(Kernels.CaseInLoop, OneMoreIfNegative),
+        Compare(Kernels.LabelInLoop, OneMoreIfNegative),
+        Compare(Kernels.LabelInSwitch, OneMoreIfNegative),
+        Compare(Kernels.ByCompilersConstant, (a, i, old) => old + a[i]),
+        Compare(Kernels.ByCompilersType, (a, i, old) => old + a[i]),
+        Compare(Kernels.ByCompilersSwitch, (a, i, old) => old + a[i]),
         Compare(Kernels.OverHalf, (a, i, old) => i < a.Shape.Size / 2 ? 0 : old),
         Compare(Kernels.InLoop, (a, i, old) => a[i] % 3 > 0 ? (a[i] % 3) - 1 : old),
         Compare(Kernels.InSwitch, (a, i, old) => (a[i] & 3) switch { 0 => 10, 1 => old, _ => 20 }),
@@ -48,6 +54,14 @@ internal static class InferenceTests
         Compare(Kernels.PastConst, (a, i, old) => old + a[i]),
         Compare(Kernels.PastConstElsewhere, (a, i, old) => old + a[a.Shape.Columns - 1 - i]),
     ];
+
+    [Test]
+    public static void AConstViewThatIsWrittenComesBack()
+    {
+        Compare((a, o, _) => Kernels.ConstViewByCast(a, o), (a, i, old) => old + a[i]).Run();
+        Compare((a, o, _) => Kernels.ConstViewByBits(a, o), (a, i, old) => old + a[i]).Run();
+        Compare((a, o, _) => Kernels.ConstViewByUnion(a, o), (a, i, old) => old + a[i]).Run();
+    }
 
     [Test]
     public static void EachIndexGetsTheCallersValue() =>
@@ -116,6 +130,8 @@ internal static class InferenceTests
     });
 
     private static int OneUnlessNegative(Block<int> a, int i, int old) => a[i] < 0 ? old : 1;
+
+    private static int OneMoreIfNegative(Block<int> a, int i, int old) => a[i] < 0 ? old + 1 : 1;
 
     private static int MinusPrevious(Block<int> a, int i, int old) => i > 0 ? a[i] - a[i - 1] : a[i];
 

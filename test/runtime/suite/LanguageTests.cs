@@ -151,6 +151,10 @@ internal static class LanguageTests
         Maps(data => Kernels.CompareVersions(data), x => x switch { < 34 => 1, 34 => 6, _ => 2 });
 
     [Test]
+    public static void ConstantsMayBeComputedFromOthers() =>
+        Maps(data => Kernels.WithDerivedConstants(data), x => ((x & 1) == 0 ? 44 : 404) + (8 * x));
+
+    [Test]
     public static void BitFunctions() => Maps(data => Kernels.WithBit(data), x =>
     {
         int bits = BitConverter.SingleToInt32Bits(x);

@@ -39,6 +39,9 @@ std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const P
 
 // A pointer that is only read need not be downloaded. Two that are only ever subscripted by one variable may alias.
 void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
+  // Each declaration has parameters of its own, and the body names those of the definition.
+  if (!function.getDefinition()) return;
+  const FunctionDecl& definition = *function.getDefinition();
   struct Counts {
     int uses = 0;
     int reads = 0;
@@ -50,7 +53,7 @@ void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
     return name ? name->getDecl() : nullptr;
   };
   const ValueDecl* index = nullptr;
-  each_statement(function.getBody(), [&](const Stmt& part) {
+  each_statement(definition.getBody(), [&](const Stmt& part) {
     if (const auto* name = dyn_cast<DeclRefExpr>(&part)) ++counts[name->getDecl()].uses;
     const auto* load = dyn_cast<ImplicitCastExpr>(&part);
     const bool is_read = load && load->getCastKind() == CK_LValueToRValue;
@@ -60,7 +63,7 @@ void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
     Counts& count = counts[named(subscript->getBase())];
     is_read ? ++count.reads : count.at_index += static_cast<int>(index && named(subscript->getIdx()) == index);
   });
-  for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
+  for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, definition.parameters())) {
     const Counts& count = counts[decl];
     if (!parameter.is_view()) continue;
     if (count.reads == count.uses) parameter.use.written = false;
@@ -140,7 +143,7 @@ class BoundKernelImporter {
       if (!parameter.is_view()) continue;
       parameter.is_const &= !reached.drops_const;
       parameter.use.touched = true;
-      parameter.use.written = !parameter.is_const;
+      parameter.use.written = !parameter.is_const || reached.const_write;
       parameter.use.needs_upload = parameter.use.not_elementwise = Note{parameter.location, "it is a pointer"};
       // Existing code counts on the alignment of cudaMalloc.
       parameter.use.alignment = is_whole ? reached.cast_alignment : kWidestLoad;

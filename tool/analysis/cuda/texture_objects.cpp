@@ -12,8 +12,9 @@ namespace {
 class Handles {
  public:
   Handles(const Unit& unit, const FunctionDecl& root, const Kernel& kernel) : unit_(unit) {
+    const FunctionDecl& definition = root.getDefinition() ? *root.getDefinition() : root;
     for (const auto& [k, parameter] : llvm::enumerate(kernel.parameters)) {
-      if (parameter.is_texture()) holders_[root.getParamDecl(k)] = std::uint64_t{1} << k;
+      if (parameter.is_texture()) holders_[definition.getParamDecl(k)] = std::uint64_t{1} << k;
     }
     functions_.insert(&root);
     while (std::exchange(has_changed_, false)) {

@@ -1,5 +1,7 @@
 #include "analysis/device/body.h"
 
+#include "analysis/device/const_writes.h"
+
 namespace kbt {
 
 using namespace clang;
@@ -19,23 +21,14 @@ bool contains_array(QualType type) {
          llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) { return contains_array(base.getType()); });
 }
 
-bool drops_const(const Expr& expression) {
-  const auto* cast = dyn_cast<ExplicitCastExpr>(&expression);
-  if (!cast) return false;
-  const QualType to = cast->getTypeAsWritten();
-  const QualType from = cast->getSubExpr()->getType();
-  if (to->isReferenceType()) return from.isConstQualified() && !to->getPointeeType().isConstQualified();
-  return from->isPointerType() && from->getPointeeType().isConstQualified() &&
-         !(to->isPointerType() ? to->getPointeeType().isConstQualified() : to->isBooleanType());
-}
-
-class Reader {
+class BodyReader {
  public:
-  Reader(const Unit& unit, ArrayRef<const Stmt*> skipped) : unit_(unit), skipped_(skipped) {}
+  BodyReader(const Unit& unit, ArrayRef<const Stmt*> skipped) : unit_(unit), skipped_(skipped) {}
 
   Body take() { return std::move(body_); }
 
   void function(const FunctionDecl& function) {
+    function_ = &function;
     for (const ParmVarDecl* parameter : function.parameters()) object(parameter->getType(), parameter->getLocation());
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
       for (const CXXCtorInitializer* initializer : constructor->inits()) visit(initializer->getInit());
@@ -97,7 +90,7 @@ class Reader {
     for (Violation& violation : llvm::drop_begin(body_.violations, violations)) violation.where = at;
   }
 
-  // Returns whether there is none.
+  // Records the violation, if there is one. Returns whether the code is fine.
   bool check(const std::optional<Violation>& violation) {
     if (violation) body_.violations.push_back(*violation);
     return !violation;
@@ -166,7 +159,7 @@ class Reader {
     }
   }
 
-  // Returns whether its value is known. That of __constant__ data may come from the host instead.
+  // Returns whether the variable's value is known at build time. That of __constant__ data may come from the host.
   bool check_constant(const VarDecl& variable, SourceLocation at) {
     const bool is_set_by_host = has_annotation(variable, "kb::constant") &&
                                 (!variable.getAnyInitializer() || !variable.getType().isConstant(unit_.ast));
@@ -231,6 +224,12 @@ class Reader {
     check(judge_type(expression));
     check(judge_construct(expression));
     if (drops_const(expression)) first(body_.drops_const, at);
+    // A library can be trusted with const, unless it is asked to copy a pointer's bits.
+    if (body_.const_write.isInvalid() &&
+        (isa<BuiltinBitCastExpr>(expression) || unit_.file_at(unit_.sources().getExpansionLoc(at))) &&
+        may_write_past_const(function_, expression)) {
+      body_.const_write = at;
+    }
     body_.cast_alignment = std::max(body_.cast_alignment, added_alignment(unit_.ast, expression));
     if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
       reference(expression, *name->getDecl(), name->isNonOdrUse());
@@ -260,6 +259,7 @@ class Reader {
   }
 
   const Unit& unit_;
+  const FunctionDecl* function_ = nullptr;  // Null while a lone statement is read.
   ArrayRef<const Stmt*> skipped_;
   Body body_;
   llvm::SmallPtrSet<const VarDecl*, 4> tables_;
@@ -269,13 +269,13 @@ class Reader {
 }  // namespace
 
 Body read_body(const Unit& unit, const FunctionDecl& function, ArrayRef<const Stmt*> skipped) {
-  Reader reader(unit, skipped);
+  BodyReader reader(unit, skipped);
   reader.function(function);
   return reader.take();
 }
 
 Body read_statement(const Unit& unit, const Stmt& statement) {
-  Reader reader(unit, {});
+  BodyReader reader(unit, {});
   reader.visit(&statement);
   return reader.take();
 }

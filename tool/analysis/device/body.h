@@ -16,12 +16,13 @@ struct Body {
   std::vector<Call> calls;  // Also the functions whose address it takes.
   std::vector<Violation> violations;
   std::vector<const clang::Expr*> constants;  // Uses of global constants that need storage on the device.
-  std::vector<const clang::Expr*> divisors;   // Integers that may be zero.
-  clang::SourceLocation loop;                 // The first that may be long.
+  std::vector<const clang::Expr*> divisors;   // Integer divisors that may be zero.
+  clang::SourceLocation loop;                 // The first loop that may be long.
   clang::SourceLocation private_memory;       // The first local array, or arithmetic on a pointer.
-  clang::SourceLocation drops_const;          // The first cast that does.
-  std::int64_t cast_alignment = 0;            // The largest that a cast of a pointer adds.
-  bool is_block_level = false;
+  clang::SourceLocation drops_const;          // The first cast that removes const.
+  clang::SourceLocation const_write;          // The first expression that may let something const be written.
+  std::int64_t cast_alignment = 0;            // The largest alignment that a cast of a pointer adds.
+  bool is_block_level = false;                // Uses threadIdx, a barrier or their like.
 };
 
 // `skipped` are statements that do not run on the device.

@@ -1,6 +1,7 @@
 #include "analysis/device/gpu_limits.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 
 #include "analysis/index/prologue.h"
 
@@ -16,8 +17,16 @@ llvm::StringSet<> words(StringRef text) {
   return {llvm::from_range, list};
 }
 
+// The function's name if it is in the global namespace or in std, as those of the C library are. Otherwise empty.
+StringRef standard_name(const FunctionDecl& function) {
+  const DeclContext* context = function.getDeclContext()->getRedeclContext();
+  const bool is_standard = context->isTranslationUnit() || context->isStdNamespace();
+  return is_standard && function.getIdentifier() ? function.getName() : "";
+}
+
 // What CUDA has of the C and C++ libraries, beyond constexpr functions. nvcc silently drops a constexpr function's
-// path to any other, so test/analysis/provided.test checks these lists against it.
+// path to any other, so test/analysis/provided.test checks these lists against it. __builtin_constant_p is one of the
+// others: with it std::advance does not move, and std::lower_bound finds the wrong place.
 bool cuda_provides(const FunctionDecl& function) {
   static const llvm::StringSet<> kMaths = words(
       "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim "
@@ -29,9 +38,13 @@ bool cuda_provides(const FunctionDecl& function) {
   static const llvm::StringSet<> kBuiltins = words(
       "clz clzll ffs popcount popcountll expect launder addressof is_constant_evaluated unreachable huge_val huge_valf "
       "inf inff nans nansf");
-  const DeclContext* context = function.getDeclContext()->getRedeclContext();
-  if (!function.getIdentifier() || !(context->isTranslationUnit() || context->isStdNamespace())) return false;
-  StringRef name = function.getName();
+  StringRef name = standard_name(function);
+  // std::abs and its like have overloads for classes, such as std::valarray.
+  if (llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
+        return parameter->getType().getNonReferenceType()->isRecordType();
+      })) {
+    return false;
+  }
   if (name.consume_front("__builtin_") && kBuiltins.contains(name)) return true;
   if (name == "hypot" && function.getNumParams() == 3) return false;
   return kOthers.contains(name) || kMaths.contains(name) || (name.ends_with("f") && kMaths.contains(name.drop_back()));
@@ -44,8 +57,7 @@ bool allocates(const FunctionDecl& function) {
   if (const auto* method = dyn_cast<CXXMethodDecl>(&function)) {
     return method->getParent()->isInStdNamespace() && kClasses.contains(method->getParent()->getName());
   }
-  return function.isReplaceableGlobalAllocationFunction() ||
-         (function.getIdentifier() && kFunctions.contains(function.getName()));
+  return function.isReplaceableGlobalAllocationFunction() || kFunctions.contains(standard_name(function));
 }
 
 Violation violation(Code code, SourceLocation where, std::string message) {
@@ -58,6 +70,7 @@ Verdict refuse(Code code, std::string message, bool is_plain_cuda = false) {
   return {Verdict::Kind::refused, code, std::move(message), is_plain_cuda};
 }
 
+// As in "shape::area" or "std::sort".
 std::string name_of(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   const std::string owner = method ? method->getParent()->getNameAsString() + "::" : "";
@@ -65,8 +78,38 @@ std::string name_of(const FunctionDecl& function) {
          function.getNameAsString();
 }
 
+// What to write in place of a library function that needs this builtin.
+const char* advice_without(StringRef builtin) {
+  builtin.consume_front("__builtin_");
+  constexpr StringRef kBitCounts[] = {"clz", "ctz", "ffs", "popcount", "parity"};
+  const bool counts_bits = llvm::any_of(kBitCounts, [&](StringRef prefix) { return builtin.starts_with(prefix); });
+  return counts_bits ? "use an intrinsic such as __popcll, __clzll or __ffs" : "write a version of your own";
+}
+
+// Whether the initialiser has a value at build time although C++ does not call it constant, as when one const float is
+// computed from another. nvcc works those out too, unless they call a function that is not constexpr.
+bool folds_to_constant(const VarDecl& variable) {
+  const VarDecl* initialised = nullptr;
+  const Expr* value = variable.getAnyInitializer(initialised);
+  if (!value || value->isValueDependent()) return false;
+  if (initialised->hasConstantInitialization()) return true;
+  return initialised->evaluateValue() && !any_part(value, [&](const Stmt& part) {
+           const auto* name = dyn_cast<DeclRefExpr>(&part);
+           if (!name || name->isNonOdrUse() != NOUR_None) return false;
+           if (const auto* function = dyn_cast<FunctionDecl>(name->getDecl())) return !function->isConstexpr();
+           // Only earlier variables are followed, so the search ends.
+           const auto* other = dyn_cast<VarDecl>(name->getDecl());
+           if (!other || other->hasLocalStorage()) return false;
+           const VarDecl* earlier = other->getInitializingDeclaration();
+           return !earlier ||
+                  !variable.getASTContext().getSourceManager().isBeforeInTranslationUnit(earlier->getLocation(),
+                                                                                         initialised->getLocation()) ||
+                  !folds_to_constant(*earlier);
+         });
+}
+
 Verdict judge_system(const FunctionDecl& callee) {
-  const StringRef name = callee.getIdentifier() ? callee.getName() : "";
+  const StringRef name = standard_name(callee);
   if (allocates(callee)) {
     return refuse(
         Code::allocation,
@@ -83,11 +126,7 @@ Verdict judge_system(const FunctionDecl& callee) {
     return {Verdict::Kind::provided};
   }
   if (name.starts_with("__builtin_")) {
-    return refuse(
-        Code::host_only_function,
-        fmt::format("this needs '{}', which a GPU lacks; write the loop yourself, or use an intrinsic such as "
-                    "__popcll or __ffs",
-                    name.str()));
+    return refuse(Code::host_only_function, fmt::format("a GPU lacks '{}'; {}", name.str(), advice_without(name)));
   }
   if (callee.isConstexpr() || callee.isDefaulted())
     return {callee.hasBody() ? Verdict::Kind::follow : Verdict::Kind::provided};
@@ -168,8 +207,7 @@ std::optional<Violation> judge_static(const VarDecl& variable, SourceLocation at
       (record && record->hasDefinition() && record->hasMutableFields())) {
     return because(fmt::format("a kernel cannot use the mutable variable '{}'", variable.getNameAsString()));
   }
-  const VarDecl* initialised = nullptr;
-  if (!variable.getAnyInitializer(initialised) || !initialised->hasConstantInitialization())
+  if (!folds_to_constant(variable))
     return because(fmt::format("the value of '{}' is not known at build time", variable.getNameAsString()));
   return std::nullopt;
 }
@@ -182,13 +220,15 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
                               "kernel, after const locals at most; move it there",
                               name));
   }
-  if (name == "$" || is_marked(callee, "kb::global")) {
+  // A launch is parsed as a call of our function `$`.
+  if ((name == "$" && unit.is_ours(callee)) || is_marked(callee, "kb::global")) {
     return refuse(Code::unsupported_construct, "a kernel cannot launch another; launch both from a KB_EXPORT function");
   }
   if (has_annotation(callee, "kb::host_api") || has_annotation(callee, "kb::in_host_function")) {
     return refuse(Code::host_only_function, fmt::format("'{}' is for host code, such as a KB_EXPORT function", name));
   }
-  if (llvm::any_of(callee.redecls(), [&](const Decl* decl) { return unit.is_ours(*decl); })) {
+  const bool is_library = is_library_function(unit, callee);
+  if (is_library && llvm::any_of(callee.redecls(), [&](const Decl* decl) { return unit.is_ours(*decl); })) {
     return {has_annotation(callee, "kb::device_only") ? Verdict::Kind::device_only : Verdict::Kind::provided};
   }
   if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isVirtual()) {
@@ -197,7 +237,7 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
         fmt::format("a kernel cannot call the virtual function '{}'; use a template, or switch on an enum", name),
         true);
   }
-  if (!unit.is_users(*callee.getFirstDecl()) && !unit.is_users(as_written(callee))) return judge_system(callee);
+  if (is_library) return judge_system(callee);
   if (callee.isTrivial() || callee.isConsteval()) return {Verdict::Kind::provided};
   if (const auto* method = dyn_cast<CXXMethodDecl>(&callee); method && method->isLambdaStaticInvoker())
     return {Verdict::Kind::provided};
@@ -214,7 +254,6 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
   }
   if (!callee.hasBody()) {
     if (as_written(callee).hasBody()) return {Verdict::Kind::provided};  // An error kept it from being instantiated.
-    if (cuda_provides(callee)) return {Verdict::Kind::provided};
     return refuse(
         Code::undefined_function,
         fmt::format("'{}' has no definition in this source; define it here, or in a header that this source includes",
@@ -225,6 +264,27 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
                   fmt::format("a GPU cannot call '{}', which has '...'; use a variadic template", name));
   }
   return {Verdict::Kind::follow};
+}
+
+std::string needs_host_function(const FunctionDecl& called, const FunctionDecl& needed) {
+  // Only the functions of <bit> can be replaced by an intrinsic.
+  const SourceManager& sources = called.getASTContext().getSourceManager();
+  const bool is_bit_function = llvm::sys::path::filename(sources.getFilename(called.getLocation())) == "bit";
+  return fmt::format("a kernel cannot call '{}', because it needs '{}', which a GPU lacks; {}", name_of(called),
+                     name_of(needed), advice_without(is_bit_function ? standard_name(needed) : ""));
+}
+
+bool is_library_function(const Unit& unit, const FunctionDecl& function) {
+  if (const FunctionDecl* definition = function.getDefinition()) return !unit.is_users(as_written(*definition));
+  // Clang declares a builtin where it is first used, which may be in the user's file.
+  return function.getBuiltinID() != 0 ||
+         (!unit.is_users(*function.getFirstDecl()) && !as_written(function).hasBody()) ||
+         !unit.is_users(as_written(function));
+}
+
+bool is_printf(const Unit& unit, const FunctionDecl& function) {
+  const StringRef name = standard_name(function);
+  return (name == "printf" || name == "__builtin_printf") && is_library_function(unit, function);
 }
 
 }  // namespace kbt

@@ -36,7 +36,7 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
     const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
     const std::string name = call.callee->getNameAsString();
     node.uses_data |= method && is_kb(method->getParent(), "view") && name == "data";
-    node.prints |= name == "printf";
+    node.prints |= is_printf(unit_, *call.callee);
     if (has_annotation(*call.callee, "kb::texture_function")) {
       report(node, {Code::unsupported_construct, call.where,
                     fmt::format("'{}' is for __global__ kernels; take a kb::texture or a kb::writeonly_texture", name),
@@ -44,13 +44,24 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
     }
     const Verdict verdict = judge_callee(unit_, *call.callee);
     node.device_only |= verdict.kind == Verdict::Kind::device_only;
-    if (verdict.kind == Verdict::Kind::refused)
-      report(node, {verdict.code, call.where, verdict.message, false, verdict.is_plain_cuda});
+    if (verdict.kind == Verdict::Kind::refused) {
+      const bool is_within_library = !node.is_users && is_library_function(unit_, *call.callee);
+      if (is_within_library && verdict.code == Code::host_only_function && !verdict.is_plain_cuda) {
+        if (!node.host_function) node.host_function = call.callee;
+      } else {
+        report(node, {verdict.code, call.where, verdict.message, false, verdict.is_plain_cuda});
+      }
+    }
     const bool is_virtual = dialect_ == Dialect::cuda && method && method->isVirtual() && method->hasBody();
     if (verdict.kind != Verdict::Kind::follow && !is_virtual) continue;
     Node& callee = explore(*call.callee, &node, call.where);
     node.callees.push_back(&callee);
     callee.callers.push_back(&node);
+    if (node.is_users && callee.host_function) {
+      report(node, {Code::host_only_function, call.where, needs_host_function(*call.callee, *callee.host_function)});
+    } else if (!node.host_function) {
+      node.host_function = callee.host_function;
+    }
   }
   exploring_.pop_back();
   return node;
@@ -70,7 +81,7 @@ void Reach::report(const Node& node, const Violation& violation) {
   if (dialect_ == Dialect::cuda && violation.is_plain_cuda) return;
   const SourceLocation at = users_line(&node, violation.where);
   const Location location = unit_.locate(at);
-  // One object, such as a std::vector, breaks the rule in each of its functions, and one variable at each of its uses.
+  // A std::vector allocates in many of its functions, and a variable has many uses. One error is enough for each.
   const std::string place =
       violation.code == Code::mutable_global ? violation.message : fmt::format("{}:{}", location.file, location.line);
   const unsigned column =
@@ -102,6 +113,7 @@ Reached Reach::from(const FunctionDecl& root) {
     first(reached.private_memory, node, node.body.private_memory,
           "it has a local array, or does arithmetic on a pointer");
     if (node.is_users) first(reached.drops_const, node, node.body.drops_const, "a cast removes const");
+    first(reached.const_write, node, node.body.const_write, "something const may be written");
     if (node.calls_self) {
       first(reached.loop, node, node.function->getLocation(), "it is recursive");
       first(reached.private_memory, node, node.function->getLocation(), "it is recursive");

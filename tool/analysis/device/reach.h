@@ -10,14 +10,16 @@
 
 namespace kbt {
 
+// What a kernel and all that it calls may do. Body describes each fact.
 struct Reached {
   Obstacle loop;
   Obstacle private_memory;
   Obstacle drops_const;
+  Obstacle const_write;  // Something const may be written.
   bool prints = false;
   std::int64_t cast_alignment = 0;
   bool uses_data = false;                             // Calls data() on some view.
-  std::vector<const clang::FunctionDecl*> functions;  // The user's.
+  std::vector<const clang::FunctionDecl*> functions;  // Those of the user's.
 };
 
 // An index kernel promises more than CUDA asks of a __global__ one.
@@ -40,8 +42,10 @@ class Reach {
     Body body;
     std::vector<Node*> callees;
     std::vector<Node*> callers;
-    Node* caller = nullptr;  // The first, for the call chain.
+    Node* caller = nullptr;  // The first caller, which messages name.
     clang::SourceLocation called_at;
+    // For a library function: a host function that it leads to. Each of the user's calls of it is then an error.
+    const clang::FunctionDecl* host_function = nullptr;
     bool is_users = false;
     bool device_only = false;
     bool prints = false;

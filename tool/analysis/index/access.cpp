@@ -19,8 +19,8 @@ void Walker::kernel(const FunctionDecl& function) {
   findings_.finish(path_, function.getBody()->getEndLoc());
 }
 
-void analyze_access(const Unit& unit, const FunctionDecl& function, bool uses_data, Kernel& kernel) {
-  Findings findings(unit, kernel, uses_data);
+void analyze_access(const Unit& unit, const FunctionDecl& function, const Reached& reached, Kernel& kernel) {
+  Findings findings(unit, kernel, reached);
   Walker(unit, findings, kernel.rank).kernel(function);
 }
 

@@ -23,7 +23,9 @@ void Findings::block(Obstacle& obstacle, SourceLocation at, std::string why) con
 ViewUse& Findings::touch(int view, Use use) {
   Parameter& parameter = kernel_.parameters[view];
   parameter.use.touched = true;
-  parameter.use.written |= !parameter.is_const && use != Use::none && use != Use::read && use != Use::escape_const;
+  const bool const_holds = !reached_.const_write || !parameter.is_view();
+  const bool is_protected = const_holds && (parameter.is_const || use == Use::escape_const);
+  parameter.use.written |= use != Use::none && use != Use::read && !is_protected;
   return parameter.use;
 }
 
@@ -80,7 +82,7 @@ void Findings::use_data(int view, QualType type, SourceLocation at) {
 void Findings::escape(int view, QualType type, SourceLocation at) {
   ViewUse& found = touch(view, use_through(type));
   const Parameter& parameter = kernel_.parameters[view];
-  found.needs_dense |= uses_data_ && parameter.is_view();
+  found.needs_dense |= reached_.uses_data && parameter.is_view();
   found.sampled |= parameter.is_texture() && parameter.is_const;
   block(found.not_elementwise, at, "the view is stored, or passed on where its uses cannot be followed");
 }

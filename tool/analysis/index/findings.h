@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "analysis/device/reach.h"
 #include "analysis/index/roles.h"
 
 namespace kbt {
@@ -15,7 +16,7 @@ enum class Use {
   assign_part,
   modify,
   escape,        // Its address may be kept.
-  escape_const,  // The same, through a reference to const.
+  escape_const,  // Its address may be kept, as a pointer or a reference to const.
 };
 
 // What is true on every path to a point. Bit k is for parameter k.
@@ -26,19 +27,21 @@ struct Path {
   static Path unreachable() { return {~std::uint64_t{0}, ~std::uint64_t{0}}; }
   // Either path may have been taken.
   void join(const Path& other) { *this = {named & other.named, assigned & other.assigned}; }
-  // Both were.
+  // Both paths were taken.
   void add(const Path& other) { *this = {named | other.named, assigned | other.assigned}; }
 };
 
 class Findings {
  public:
-  Findings(const Unit& unit, Kernel& kernel, bool uses_data) : unit_(unit), kernel_(kernel), uses_data_(uses_data) {}
+  Findings(const Unit& unit, Kernel& kernel, const Reached& reached)
+      : unit_(unit), kernel_(kernel), reached_(reached) {}
 
   void use_position() { kernel_.uses_position = true; }
   void name_own_element(int view, const Roles::Match& match, Path& path, clang::SourceLocation at);
   void use_own_element(int view, Use use, Path& path, clang::SourceLocation at);
   void use_other_element(int view, Use use, const Variation& subscript, clang::SourceLocation at);
-  // On a GPU, reading a texel that the launch has written is undefined. Such textures cannot be one and the same.
+  // On a GPU, reading a texel that the launch has written is undefined. So a call may pass one texture for both reading
+  // and writing only if every read comes first.
   void order_texel_access(int texture, bool writes, bool may_repeat, clang::SourceLocation at);
   void sample(int texture, clang::SourceLocation at);
   void use_data(int view, clang::QualType type, clang::SourceLocation at);
@@ -52,7 +55,7 @@ class Findings {
 
   const Unit& unit_;
   Kernel& kernel_;
-  bool uses_data_;
+  const Reached& reached_;
   bool has_written_texel_ = false;
 };
 

@@ -59,7 +59,7 @@ class IndexKernelImporter {
     }
   }
 
-  // Its code must be whole, because the CPU has to run it.
+  // Whether all of the kernel's code was parsed. It must be, because the CPU has to run it.
   bool is_readable(const FunctionDecl& function) const {
     if (!program_.pieces) return true;
     for (const Piece* piece : closure({program_.pieces->of(function)})) {
@@ -82,7 +82,8 @@ class IndexKernelImporter {
     kernel->has_loop = reached.loop;
     kernel->has_private_memory = reached.private_memory;
     kernel->prints = reached.prints;
-    analyze_access(unit_, function, reached.uses_data, *kernel);
+    analyze_access(unit_, function, reached, *kernel);
+    if (reached.const_write) assume_the_worst(*kernel, *reached.const_write);
     if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const);
     if (const Obstacle why = find_uncertainty(unit_, program_.surveys, reached.functions))
       assume_the_worst(*kernel, *why);

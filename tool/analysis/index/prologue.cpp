@@ -24,7 +24,7 @@ bool may_precede(const Stmt* statement) {
   });
 }
 
-// Up to the last call in the right place.
+// The body's statements, up to the last opening call that is in its right place.
 ArrayRef<Stmt*> opening_statements(const FunctionDecl& function) {
   const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (!body) return {};
@@ -80,7 +80,7 @@ class PrologueImporter {
   }
 
  private:
-  // The position after the index, or -1.
+  // Which of the parameters after the index this is, or -1.
   int position_of(const ValueDecl* decl) const {
     const auto* found = llvm::find(function_.parameters(), decl);
     return found == function_.param_end() ? -1 : static_cast<int>(found - function_.param_begin()) - 1;
@@ -130,7 +130,7 @@ class PrologueImporter {
     });
   }
 
-  // The body would not see the change.
+  // An opening call must not change a variable, because the body would not see the change.
   void check_unchanged(const CallExpr& call) const {
     each_statement(&call, [&](const Stmt& part) {
       const auto* binary = dyn_cast<BinaryOperator>(&part);
@@ -215,6 +215,8 @@ class PrologueImporter {
 }  // namespace
 
 bool is_opening_function(const FunctionDecl* function) {
+  // Ours are in the back end's inline namespace. An overload that the user adds to kb is not.
+  if (!function || !function->getDeclContext()->isInlineNamespace()) return false;
   return is_kb(function, "over") || is_kb(function, "require") || is_kb(function, "discard");
 }
 

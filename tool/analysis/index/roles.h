@@ -10,7 +10,7 @@ namespace kbt {
 
 // How a value varies from index to index. Only the race warning uses it.
 struct Variation {
-  unsigned axes = 0;  // Those along which it differs at every step.
+  unsigned axes = 0;  // The axes along which it differs at every step, one bit each.
   bool known = true;
   bool coarse = false;  // Has a part such as i / 2, which neighbours share.
 
@@ -20,6 +20,7 @@ struct Variation {
   }
 };
 
+// What a variable or an expression stands for.
 struct Role {
   enum class Kind {
     value,       // Nothing more than `variation` is known.
@@ -52,7 +53,7 @@ struct TextureCall {
   llvm::ArrayRef<const clang::Expr*> arguments;  // A write's last is the value.
 };
 std::optional<TextureCall> as_texture_call(const clang::Stmt& statement);
-// Whether it is one that needs the texels.
+// Whether the statement reads, writes or samples a texture.
 bool uses_texels(const clang::Stmt& statement);
 
 // A call's operands, whether a method is called as a.f(b) or as an operator.

@@ -102,7 +102,7 @@ void Walker::call(const CallExpr& call, Use use) {
     } else {
       const bool changes = method->getOverloadedOperator() != OO_None &&
                            CXXOperatorCallExpr::isAssignmentOp(method->getOverloadedOperator());
-      visit(*object, method->isConst() ? Use::escape_const : changes ? Use::modify : Use::escape);
+      visit(*object, method->isConst() ? Use::escape_const : changes ? then(Use::modify, use) : Use::escape);
     }
   });
   const auto has = [&](Role::Kind kind) {

@@ -36,7 +36,7 @@ const Expr* array_of(const ArraySubscriptExpr& subscript) {
 
 }  // namespace
 
-// If the expression only names v[i] or a field of it.
+// The role of an expression that only names v[i], or a field of it.
 std::optional<Role> Walker::as_own_element(const Expr& expression) {
   bool whole = true;
   const Expr* object = &expression;

@@ -8,6 +8,20 @@ namespace kbt {
 
 using namespace clang;
 
+namespace {
+
+bool holds_label(const Stmt* statement) {
+  return any_part(statement, [](const Stmt& part) { return isa<LabelStmt>(part); });
+}
+
+// Whether the statement holds a case of a switch that is around it.
+bool holds_outer_case(const Stmt* statement) {
+  if (!statement || isa<SwitchStmt, Expr>(statement)) return false;
+  return isa<SwitchCase>(statement) || llvm::any_of(statement->children(), holds_outer_case);
+}
+
+}  // namespace
+
 void Walker::enter(const FunctionDecl& function, ArrayRef<Role> arguments, const Role& self, Use result) {
   const Roles outer = roles_;
   frames_.push_back({&function, result});
@@ -32,6 +46,7 @@ void Walker::maybe(llvm::function_ref<void()> part) {
   path_ = before;
 }
 
+// Runs two parts of which exactly one runs: only what both assign counts afterwards.
 void Walker::either(llvm::function_ref<void()> first, llvm::function_ref<void()> second) {
   Path other = path_;
   first();
@@ -43,6 +58,11 @@ void Walker::either(llvm::function_ref<void()> first, llvm::function_ref<void()>
 void Walker::statement(const Stmt* node) {
   if (!node || llvm::is_contained(skipped_, node)) return;
   if (const auto* expression = dyn_cast<Expr>(node)) return visit(*expression, Use::none);
+  // A jump into a loop or a switch skips what came before. From there it may reach any part of it, and what follows.
+  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(node)) {
+    if (holds_outer_case(node)) path_.join(frames_.back().switch_entry);
+    if (holds_label(node)) path_ = {};
+  }
   if (const auto* declarations = dyn_cast<DeclStmt>(node)) {
     for (const Decl* decl : declarations->decls()) {
       if (const auto* variable = dyn_cast<VarDecl>(decl)) declare(*variable);
@@ -73,6 +93,7 @@ void Walker::statement(const Stmt* node) {
   }
 }
 
+// Visits an operand of a construct that we do not know, which may do anything with it.
 void Walker::unknown(const Stmt* node) {
   if (const auto* expression = dyn_cast_or_null<Expr>(node)) return visit(*expression, Use::escape);
   statement(node);
@@ -124,7 +145,8 @@ bool Walker::is_changed(const VarDecl& variable) {
   return found->second.contains(&variable);
 }
 
-// Views keep their role: assigning to one is an escape. An index cannot be assigned.
+// Drops the role of a variable that may change. Views keep their role: assigning to one is an escape. An index cannot
+// be assigned.
 void Walker::forget(const VarDecl& variable) {
   const Role::Kind kind = roles_.of_variable(&variable).kind;
   if (kind == Role::Kind::coordinate) findings_.use_position();
