@@ -3,7 +3,7 @@
 namespace kbt {
 
 void Claims::reserve(const std::string& name, const std::string& what, const std::string& fix) {
-  owners_.try_emplace(name, Owner{what + "; rename it" + fix, {}});
+  owners_.try_emplace(name, Reserved{what + "; rename it" + fix});
 }
 
 bool Claims::claim(const std::string& name, const std::string& written, const Location& location) {
@@ -12,15 +12,15 @@ bool Claims::claim(const std::string& name, const std::string& written, const Lo
                        "'" + written + "' is not a name in " + language_ + "; remove its '$'");
     return false;
   }
-  const auto [slot, fresh] = owners_.try_emplace(name, Owner{written, location});
+  const auto [slot, fresh] = owners_.try_emplace(name, Declared{written, location});
   if (fresh) return true;
-  const Owner& owner = slot->second;
   const std::string start = "'" + written + "' becomes '" + name + "' in " + language_;
-  if (owner.location.file.empty()) {
-    diagnostics_.error(Code::name_collision, location, start + ", which is " + owner.text);
+  if (const auto* reserved = std::get_if<Reserved>(&slot->second)) {
+    diagnostics_.error(Code::name_collision, location, start + ", which is " + reserved->explanation);
   } else {
-    diagnostics_.error(Code::name_collision, location, start + ", as does '" + owner.text + "'; rename one of them")
-        .note(owner.location, "the other is declared here");
+    const Declared& other = std::get<Declared>(slot->second);
+    diagnostics_.error(Code::name_collision, location, start + ", as does '" + other.written + "'; rename one of them")
+        .note(other.location, "the other is declared here");
   }
   return false;
 }

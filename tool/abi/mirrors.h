@@ -1,4 +1,4 @@
-// The types of a library's interface.
+// Mirrors: the C and C# counterparts of the structs, enums and handles that a library's exports use.
 #pragma once
 
 #include "abi/exports.h"
@@ -6,9 +6,10 @@
 
 namespace kbt {
 
-// Fills in `mirrors` and `mirror_of`, but for the names that C shares with the exports.
+// Fills in `interface.mirrors` and `interface.mirror_of`, except for the C names of types and enumerators.
 void collect_mirrors(const Library& library, Interface& interface, Diagnostics& diagnostics);
-// Gives those names, and fills in `vectors`. They yield to what is in `globals`.
+// Names the types and enumerators in C, and fills in `interface.vectors`. C has one scope for these and the exports,
+// so they avoid the names already in `globals`.
 void name_c_types(const Library& library, Interface& interface, NameScope& globals);
 
 }  // namespace kbt

@@ -5,7 +5,7 @@
 namespace kbt {
 namespace {
 
-// Not <cctype>, whose answers depend on the locale.
+// These stand in for <cctype>, whose answers depend on the locale.
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -13,6 +13,7 @@ bool is_word_character(char c) { return is_upper(c) || is_lower(c) || is_digit(c
 char upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
 char lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
+// `words` has a blank before and after each word.
 bool is_among(std::string_view name, std::string_view words) {
   return words.find(" " + std::string(name) + " ") != std::string_view::npos;
 }
@@ -31,13 +32,13 @@ constexpr std::string_view kReservedInC =
 }  // namespace
 
 std::string pascal_case(std::string_view name) {
-  const bool shouts = std::ranges::none_of(name, is_lower);
+  const bool is_all_capitals = std::ranges::none_of(name, is_lower);
   std::string result;
   char before = '_';
   for (const char c : name) {
-    // The underscore of "m_1_2" is all that tells it from "m_12".
+    // An underscore between digits stays, or "m_1_2" and "m_12" would get the same name.
     if (before == '_' && is_digit(c) && (result.empty() || is_digit(result.back()))) result += '_';
-    if (c != '_') result += before == '_' ? upper(c) : shouts ? lower(c) : c;
+    if (c != '_') result += before == '_' ? upper(c) : is_all_capitals ? lower(c) : c;
     before = c;
   }
   return result.empty() ? std::string(name) : result;
@@ -45,7 +46,7 @@ std::string pascal_case(std::string_view name) {
 
 std::string camel_case(std::string_view name) {
   std::string result = pascal_case(name);
-  // "RGBImage" gives "rgbImage".
+  // A leading acronym is lowered as a whole: "RGBImage" gives "rgbImage".
   for (std::size_t k = 0; k < result.size() && is_upper(result[k]); ++k) {
     if (k > 0 && is_lower(result[k + 1])) break;
     result[k] = lower(result[k]);

@@ -18,13 +18,13 @@ std::string csharp_escape(std::string_view name);
 bool is_reserved_in_c(std::string_view name);
 
 bool is_ascii_identifier(std::string_view name);
-// Replaces each run of other characters with an underscore.
+// Replaces each run of characters that an ASCII identifier cannot hold with an underscore.
 std::string to_ascii_identifier(std::string_view text);
 
-// The names of one scope. Claim the user's first, so that generated ones yield.
+// Hands out distinct names in one scope of generated code. Claim the user's names first, so that they stay unchanged.
 class NameScope {
  public:
-  // Appends underscores until the name is free.
+  // Takes and returns `wanted`, with as many underscores appended as make it distinct.
   std::string claim(std::string wanted);
 
  private:

@@ -8,10 +8,10 @@
 namespace kbt {
 
 std::string c_scalar(Scalar scalar);
-// As in "float4".
+// CUDA's name of a vector type, such as "float4".
 std::string vector_name(const Type& vector);
 std::string c_type(const Type& type, const Interface& interface);
-// A hand-written export's parameter or result.
+// The type of a hand-written export's parameter or result, with its const and its pointers.
 std::string c_type(const Parameter& parameter, const Interface& interface);
 // The whole type of a function's parameter, as in "const float*".
 std::string c_type(const Slot& slot, const Kernel& kernel, const Interface& interface);

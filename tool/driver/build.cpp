@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// "#define N 3" as -DN=3, and "#undef N" as -UN.
+// Turns "#define N 3" into -DN=3, and "#undef N" into -UN.
 std::string macro_flag(llvm::StringRef line) {
   line = line.trim();
   if (line.consume_front("#undef ")) return "-U" + line.str();
@@ -22,7 +22,7 @@ std::string macro_flag(llvm::StringRef line) {
   return "-D" + name.str() + "=" + value.str();
 }
 
-// cmake/standalone/request.cmake describes the format.
+// Tells build.cmake what to compile. cmake/standalone/request.cmake describes the format.
 void write_request(std::ostream& request, const Options& options, const fs::path& output) {
   const auto add = [&](const char* key, const std::string& value) { request << key << '=' << value << '\n'; };
   add("name", options.name);
@@ -40,13 +40,13 @@ void write_request(std::ostream& request, const Options& options, const fs::path
   for (const std::string& header : options.forced_includes) add("flag", "-include" + header);
 }
 
-// Returns why the build failed, or nothing.
+// Returns why the build failed, or an empty string.
 std::string run_cmake(const Options& options, const Installation& installation) {
   const llvm::ErrorOr<std::string> cmake = llvm::sys::findProgramByName("cmake");
   if (!cmake) return "cmake was not found: install CMake 3.24 or later, and put it on the PATH";
 
   const fs::path output = fs::weakly_canonical(fs::absolute(options.output));
-  // The script rejects the other characters that CMake cannot take, but with these it would not find its request.
+  // build.cmake rejects the other characters that CMake cannot take. With these two it could not even find its request.
   if (output.generic_string().find_first_of("\\\n") != std::string::npos) {
     return "CMake cannot take the backslash or line break in " + output.string();
   }

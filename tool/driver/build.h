@@ -1,4 +1,4 @@
-// The second half of `kernelbind build`.
+// The compiling step of `kernelbind build`, which runs cmake/standalone/build.cmake on the generated files.
 #pragma once
 
 #include "driver/installation.h"
@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// Where a build keeps what it needs to be faster next time.
+// The folder of the CMake tree and the precompiled headers, which make the next build faster.
 std::filesystem::path work_folder(const Options& options);
 
 // Compiles the files that were generated in options.output, and leaves the library and the runtime there.

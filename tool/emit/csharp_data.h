@@ -1,4 +1,4 @@
-// The data of templates/library.g.cs.inja. emit adds `banner`, one line of text that must be in the opening comment.
+// The data of templates/library.g.cs.inja, except for `banner`, the opening comment's line, which emit.cpp adds.
 #pragma once
 
 #include "abi/exports.h"

@@ -15,9 +15,10 @@ namespace {
 
 using Kind = Kernel::Kind;
 
-constexpr std::size_t kLongestCall = 80;  // What the rest of its statement leaves of 120 columns.
+// A native call with more characters is broken into lines, so that its statement fits in 120 columns.
+constexpr std::size_t kLongestCall = 80;
 
-std::string access(const ViewUse& use) {
+std::string describe_use(const ViewUse& use) {
   if (!use.touched) return "Only its shape is used.";
   if (!use.written) return "Read.";
   if (use.discarded) return "Written; its old contents are lost.";
@@ -33,7 +34,7 @@ std::string summary(const Kernel& kernel) {
 }
 
 // The positions of the method's parameters among the kernel's, in the method's order.
-std::vector<std::size_t> listed(const Kernel& kernel, Results results) {
+std::vector<std::size_t> parameter_order(const Kernel& kernel, Results results) {
   std::vector<std::size_t> positions(kernel.parameters.size());
   std::iota(positions.begin(), positions.end(), 0);
   const auto reducers =
@@ -42,7 +43,7 @@ std::vector<std::size_t> listed(const Kernel& kernel, Results results) {
   return positions;
 }
 
-// A tuple's elements cannot have the names of its members.
+// The name of a reducer's element in the returned tuple. C# forbids the names of ValueTuple's own members there.
 std::string element_name(const Parameter& reducer) {
   constexpr std::array kMembers{"CompareTo", "Deconstruct", "Equals", "GetHashCode", "Rest", "ToString"};
   const std::string name = pascal_case(reducer.name);
@@ -87,11 +88,11 @@ DocFacts facts_of(const Export& exported, Results results) {
   if (exported.is(Kind::blocks))
     facts.parameters.push_back({"", exported.csharp_config, "The grid, the block and the dynamic shared memory.", ""});
   const std::vector<ShapeRule> rules = shape_rules(kernel);
-  std::string range;  // The first view whose shape it is.
-  for (const std::size_t k : listed(kernel, results)) {
+  std::string range;  // A reference to the first view that has the shape of the range.
+  for (const std::size_t k : parameter_order(kernel, results)) {
     const Parameter& parameter = kernel.parameters[k];
     const std::string& name = exported.csharp_parameters[k];
-    std::string addition = parameter.is_value() ? "" : access(parameter.use);
+    std::string addition = parameter.is_value() ? "" : describe_use(parameter.use);
     if (parameter.is_reducer()) addition = fmt::format("One element, which receives the {}.", form_name(parameter));
     const char* measure = parameter.rank == 1 ? "length" : "shape";
     if (rules[k] == ShapeRule::covers_range) {
@@ -111,7 +112,7 @@ DocFacts facts_of(const Export& exported, Results results) {
   return facts;
 }
 
-// What a value parameter becomes on its way to C.
+// The expression that passes a value or a pointer to the raw import.
 std::string raw_argument(const Slot& slot, const Parameter& parameter, const std::string& name) {
   const Type& type = parameter.type;
   if (parameter.pointers > 0) return name;
@@ -134,7 +135,7 @@ std::string raw_type(const Slot& slot, const Kernel& kernel, const CSharpTypes& 
 
 std::vector<std::string> parameters_of(const Export& exported, const CSharpTypes& types, Results results) {
   const std::vector<Parameter>& parameters = exported.kernel->parameters;
-  const std::vector<std::size_t> order = listed(*exported.kernel, results);
+  const std::vector<std::size_t> order = parameter_order(*exported.kernel, results);
   // A parameter can be optional only if all that follow it are.
   std::size_t required = order.size();
   while (required > 0 && types.default_value(parameters[order[required - 1]])) --required;

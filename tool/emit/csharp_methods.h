@@ -6,7 +6,7 @@
 
 namespace kbt {
 
-// Of a kernel's reducers.
+// Where a method leaves the values of a kernel's reducers.
 enum class Results { returned, into_views };
 
 Json csharp_method(const Export& exported, const CSharpTypes& types, Results results);

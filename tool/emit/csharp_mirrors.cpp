@@ -56,7 +56,7 @@ Json array_type(const Field& field, const std::string& name, const CSharpTypes& 
 Json csharp_struct(const Mirror& mirror, const CSharpTypes& types) {
   const Definition& definition = *mirror.definition;
   std::set<std::string> taken(mirror.csharp_members.begin(), mirror.csharp_members.end());
-  taken.insert("ToArray");  // A type cannot be named like its own member.
+  taken.insert("ToArray");  // An array type has this method, and C# forbids a member named like its type.
   Json fields = Json::array();
   Json arrays = Json::array();
   for (std::size_t k = 0; k < definition.fields.size(); ++k) {

@@ -12,11 +12,11 @@ namespace kbt {
 namespace {
 
 struct ScalarNames {
-  const char* keyword;  // For a half, of its bits.
-  const char* vector;   // Before the number of components.
+  const char* keyword;  // For a 16-bit float, the integer that holds its bits.
+  const char* vector;   // The name of its vector types, without the number of components.
 };
 
-// In the order of Scalar.
+// Indexed by Scalar.
 constexpr std::array<ScalarNames, 15> kScalars{{
     {"bool", nullptr},
     {"sbyte", "KernelBind.SByte"},
@@ -55,9 +55,10 @@ CSharpTypes::CSharpTypes(const Library& library, const Interface& interface)
   for (const Mirror& mirror : interface.mirrors) {
     taken_.insert(mirror.csharp_name);
     const auto has_bool = [&](const Field& field) {
-      return is_bool(field.type) || with_bools_.contains(field.type.cpp);
+      return is_bool(field.type) || structs_with_bools_.contains(field.type.cpp);
     };
-    if (std::ranges::any_of(mirror.definition->fields, has_bool)) with_bools_.insert(mirror.definition->type.cpp);
+    if (std::ranges::any_of(mirror.definition->fields, has_bool))
+      structs_with_bools_.insert(mirror.definition->type.cpp);
   }
   while (taken_.contains(half_)) half_ += '_';
 }
@@ -71,7 +72,7 @@ std::string CSharpTypes::name(const Type& type) const {
     return fmt::format("global::{}{}", kScalars[static_cast<std::size_t>(type.scalar)].vector, type.components);
   }
   if (type.kind != Type::Kind::scalar) {
-    // The class of imports is the one nested type whose name cannot yield.
+    // Inside the generated class, a plain "Native" would mean the nested class of raw imports.
     const std::string& plain = interface_.mirror(type).csharp_name;
     return plain == "Native" ? qualified(type) : csharp_escape(plain);
   }
@@ -99,7 +100,7 @@ std::string CSharpTypes::raw_value(const Type& type) const {
 
 std::string CSharpTypes::raw_pointer(const Type& type) const {
   // .NET Framework refuses a pointer to a struct that holds a bool.
-  return with_bools_.contains(type.cpp) ? "void*" : raw_value(type) + "*";
+  return structs_with_bools_.contains(type.cpp) ? "void*" : raw_value(type) + "*";
 }
 
 std::string CSharpTypes::raw(const Parameter& hand_written) const {
@@ -123,7 +124,7 @@ std::optional<std::string> CSharpTypes::default_value(const Parameter& parameter
     return qualified(type) + "." + csharp_escape(mirror.csharp_members[found - enumerators.begin()]);
   }
   if (type.scalar == Scalar::f32 || type.scalar == Scalar::f64) return real_constant(value, type.scalar);
-  // A constant of the native size must fit in 32 bits.
+  // C# allows a constant nint or nuint only if it fits in 32 bits.
   if (type.scalar == Scalar::isize && !std::in_range<std::int32_t>(std::stoll(value))) return std::nullopt;
   if (type.scalar == Scalar::usize && !std::in_range<std::uint32_t>(std::stoull(value))) return std::nullopt;
   return value;

@@ -16,17 +16,17 @@ class CSharpTypes {
  public:
   CSharpTypes(const Library& library, const Interface& interface);
 
-  // As callers see it.
+  // The type in the methods that users call.
   std::string name(const Type& type) const;
   std::string name(const Parameter& parameter) const;
-  // As it crosses to C.
+  // The type in the raw imports, which .NET passes to C without marshalling.
   std::string raw_value(const Type& type) const;
   std::string raw_pointer(const Type& type) const;
   std::string raw(const Parameter& hand_written) const;
-  // Nothing if there is no default, or C# has no constant for it.
+  // A parameter's default argument, if it has one that C# can write as a constant.
   std::optional<std::string> default_value(const Parameter& parameter) const;
 
-  // The alias of System.Half or Float16.
+  // The name of the alias that means System.Half or, before .NET 5, Float16.
   const std::string& half() const { return half_; }
   // Whether a nested type of this name would hide another type.
   bool is_taken(const std::string& name) const { return taken_.contains(name); }
@@ -37,7 +37,7 @@ class CSharpTypes {
   const Library& library_;
   const Interface& interface_;
   std::set<std::string> taken_;
-  std::set<std::string> with_bools_;  // Structs, by Type::cpp.
+  std::set<std::string> structs_with_bools_;  // Holds their Type::cpp.
   std::string half_ = "Half";
 };
 
