@@ -38,7 +38,9 @@ kernelbind_phase(analysis
 # GCC warns of code in Clang's headers once it has inlined it.
 target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(rewrite SOURCES cuda_syntax.cpp inline_source.cpp scopes.cpp USES kernelbind_model)
-kernelbind_phase(abi SOURCES claims.cpp exports.cpp mirrors.cpp names.cpp type_names.cpp USES kernelbind_model)
+kernelbind_phase(abi
+  SOURCES claims.cpp dotnet_names.cpp exports.cpp mirrors.cpp names.cpp type_names.cpp
+  USES kernelbind_model)
 kernelbind_phase(emit
   SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_types.cpp doc.cpp
     emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp

@@ -1,6 +1,7 @@
 #include "abi/mirrors.h"
 
 #include "abi/claims.h"
+#include "abi/dotnet_names.h"
 #include "abi/type_names.h"
 
 namespace kbt {
@@ -22,6 +23,20 @@ Mirror make_mirror(const Definition& definition, Diagnostics& diagnostics) {
   return mirror;
 }
 
+// This is a note and not a warning, because C# that imports only one of the two namespaces compiles.
+void note_ambiguity(const Mirror& mirror, const Library& library, Diagnostics& diagnostics) {
+  const std::string& name = mirror.csharp_name;
+  const std::optional<std::string_view> found = dotnet_namespace_with(name);
+  if (!found) return;
+  const std::string other(*found);
+  const std::string own = csharp_escape(library.csharp_namespace);
+  const std::string message = "'" + mirror.definition->type.cpp.substr(2) + "' becomes '" + name +
+                              "' in C#, which clashes with " + other + "." + name + " in a file that imports both " +
+                              other + " and " + own + "; rename it, or write 'using " + name + " = " + own + "." +
+                              name + ";' in that file";
+  diagnostics.add({Severity::note, Code::ambiguous_name, mirror.definition->location, message, {}, {}});
+}
+
 }  // namespace
 
 void collect_mirrors(const Library& library, Interface& interface, Diagnostics& diagnostics) {
@@ -32,7 +47,8 @@ void collect_mirrors(const Library& library, Interface& interface, Diagnostics& 
       const auto [slot, fresh] = interface.mirror_of.try_emplace(definition.type.cpp, interface.mirrors.size());
       if (fresh) {
         const Mirror& mirror = interface.mirrors.emplace_back(make_mirror(definition, diagnostics));
-        types.claim(mirror.csharp_name, definition.type.cpp.substr(2), definition.location);
+        if (types.claim(mirror.csharp_name, definition.type.cpp.substr(2), definition.location))
+          note_ambiguity(mirror, library, diagnostics);
         continue;
       }
       const Definition& first = *interface.mirrors[slot->second].definition;
@@ -47,12 +63,12 @@ void collect_mirrors(const Library& library, Interface& interface, Diagnostics& 
 
 void name_c_types(const Library& library, Interface& interface, NameScope& globals) {
   std::map<std::string, Type> vectors;
-  const auto see = [&](const Type& type) {
+  const auto collect_vector = [&](const Type& type) {
     if (type.kind == Type::Kind::vector) vectors.try_emplace(vector_name(type), type);
   };
   for (Mirror& mirror : interface.mirrors) {
     mirror.c_name = globals.claim(library.name + "_" + mirror.definition->name);
-    for (const Field& field : mirror.definition->fields) see(field.type);
+    for (const Field& field : mirror.definition->fields) collect_vector(field.type);
   }
   for (Mirror& mirror : interface.mirrors) {
     for (const Enumerator& enumerator : mirror.definition->enumerators) {
@@ -61,9 +77,9 @@ void name_c_types(const Library& library, Interface& interface, NameScope& globa
   }
   for (const Export& entry : interface.exports) {
     for (const Parameter& parameter : entry.kernel->parameters) {
-      if (!parameter.is_texture()) see(parameter.type);
+      if (!parameter.is_texture()) collect_vector(parameter.type);
     }
-    if (const auto& result = entry.kernel->result) see(result->type);
+    if (const auto& result = entry.kernel->result) collect_vector(result->type);
   }
   for (const auto& [name, type] : vectors) interface.vectors.emplace(globals.claim(library.name + "_" + name), type);
 }

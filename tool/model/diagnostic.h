@@ -54,6 +54,7 @@ enum class Code {
 
   name_collision = 3001,
   unusable_name = 3002,
+  ambiguous_name = 3003,
 };
 
 struct Note {
