@@ -41,6 +41,8 @@ tests() {
   record
   run csharp-suite 60 dotnet "$here/suite/csharp/KernelBind.Tests.CSharp.dll"
   record
+  run plugins 60 dotnet "$here/suite/plugins/first/Plugin.dll" "$here"/suite/plugins/{first,second}
+  record
   run ilgpu 60 dotnet "$here/suite/interop/KernelBind.Tests.Ilgpu.dll"
   record
 }

@@ -29,6 +29,7 @@ case ${1:-} in
   '')
     "$root/test/runtime/build.sh"
     "$root/test/csharp/build.sh"
+    "$root/test/csharp/plugins/build.sh"
     "$root/test/interop/build.sh"
     "$root/examples/build.sh"
     "$root/bench/build.sh"
@@ -44,6 +45,7 @@ rm -rf "$bundle"
 for folder in release debug; do take "$build/test/suite/$folder" "suite/$folder"; done
 for folder in "$build"/examples/*/*; do take "$folder" "${folder#"$build/"}"; done
 cp -R "$build/test/csharp-suite/app" "$bundle/suite/csharp"
+for folder in first second; do take "$build/test/plugins/$folder" "suite/plugins/$folder"; done
 cp -R "$build/test/interop-app" "$bundle/suite/interop"
 cp -R "$build/bench/app" "$bundle/bench"
 cp "$root/examples/run.sh" "$root"/test/examples/Inputs/{compare.sh,expected.txt} "$bundle/examples"

@@ -22,6 +22,8 @@ bool uses_half(const Interface& interface) {
   return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
 }
 
+bool is_hand_written(const Export& exported) { return exported.is(Kernel::Kind::hand_written); }
+
 }  // namespace
 
 Json csharp_data(const Library& library, const Interface& interface) {
@@ -48,7 +50,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
     methods.push_back(csharp_method(exported, types, Results::returned));
     if (!exported.into_method.empty()) methods.push_back(csharp_method(exported, types, Results::into_views));
     imports.push_back(csharp_import(exported, exported.on_host, types));
-    if (!exported.is(Kernel::Kind::hand_written)) imports.push_back(csharp_import(exported, exported.on_stream, types));
+    if (!is_hand_written(exported)) imports.push_back(csharp_import(exported, exported.on_stream, types));
   }
   return {
       {"library", library.name},
@@ -59,6 +61,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
       {"visibility", library.is_public ? "public" : "internal"},
       {"half", uses_half(interface) ? types.half() : ""},
       {"has_main", std::ranges::count(interface.exports, "Main", &Export::method) > 0},
+      {"has_hand_written", std::ranges::any_of(interface.exports, is_hand_written)},
       {"library_field", members.claim("Library")},
       {"check_layouts", members.claim("CheckLayouts")},
       {"check", members.claim("Check")},

@@ -46,12 +46,14 @@ namespace CheckedIn
             private const global::System.Runtime.InteropServices.CallingConvention Winapi =
                 global::System.Runtime.InteropServices.CallingConvention.Winapi;
 
-            static Native() => global::KernelBind.Interop.KernelLibrary.PreloadRuntime();
+            static Native()
+            {
+                global::KernelBind.Interop.KernelLibrary.Register("square", typeof(Native).Assembly);
+                global::KernelBind.Interop.KernelLibrary.PreloadRuntime();
+            }
 
             /// <summary>Returns the message of this thread's last failed call, in UTF-8.</summary>
-            [global::System.Runtime.InteropServices.DllImport(
-                "kernelbind_runtime", CallingConvention = Winapi, ExactSpelling = true)]
-            public static extern byte* kb_last_error();
+            public static byte* kb_last_error() => global::KernelBind.Interop.KernelLibrary.LastError();
 
             /// <summary>Returns the library's <c>kb_library*</c>.</summary>
             [global::System.Runtime.InteropServices.DllImport(

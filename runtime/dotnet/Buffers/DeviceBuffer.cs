@@ -9,7 +9,7 @@ public abstract class DeviceBuffer : IDisposable
 {
     private readonly long _pressure;
     private NativeHandle _handle;
-    private GCHandle _owner; // A plain field would let its finalizer run before ours has waited for the work.
+    private GCHandle _owner; // In a plain field, the owner could be finalized before this buffer's work has ended.
 
     private protected unsafe DeviceBuffer(ComputeDevice device, Layout layout, Foreign? foreign)
     {
@@ -32,7 +32,8 @@ public abstract class DeviceBuffer : IDisposable
             _owner = GCHandle.Alloc(owner);
         }
 
-        // A full GPU fails the allocation, which then collects. A full host may end the process, so .NET has to know.
+        // When a GPU is full, the allocation fails, collects garbage and tries again. When the host is full, the system
+        // may end the process instead, so the collector is told of host memory in advance.
         if (foreign is null && device.Kind == DeviceKind.Cpu && !layout.IsEmpty)
         {
             GC.AddMemoryPressure(_pressure = layout.Bytes);

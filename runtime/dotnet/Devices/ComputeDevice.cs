@@ -78,7 +78,7 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
     {
         NativeRuntime.Load();
 
-        // Only a failure, such as a bad setting, leaves no CPU.
+        // The CPU is always the first device, so its absence means a failure, such as a bad setting.
         IntPtr cpu = NativeRuntime.kb_device_at(0);
         yield return cpu != IntPtr.Zero ? new ComputeDevice(cpu) : throw Status.Unavailable.ToException(parameters: "");
 

@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace KernelBind.Interop;
@@ -6,7 +7,7 @@ namespace KernelBind.Interop;
 /// <summary>For generated code: a native kernel library, which is loaded and verified at its first use.</summary>
 /// <remarks>The constructor cannot fail, so no error becomes a <see cref="TypeInitializationException"/>.</remarks>
 /// <param name="name">The name in its <c>DllImport</c> attributes.</param>
-/// <param name="checksum">Of the signatures and layouts that the C# code was generated for.</param>
+/// <param name="checksum">The hash of the signatures and layouts that the C# code was generated for.</param>
 /// <param name="describe">The import that returns its <c>kb_library*</c>.</param>
 /// <param name="checkLayouts">Calls <see cref="CheckLayout"/> for its structs, if it has any.</param>
 [EditorBrowsable(EditorBrowsableState.Never)]
@@ -30,6 +31,34 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         {
             // A static constructor calls this. The import itself will say what is missing.
         }
+    }
+
+    /// <summary>Lets imports find a library where .NET alone would not. Loads nothing, and never throws.</summary>
+    /// <param name="name">The name in the library's <c>DllImport</c> attributes.</param>
+    /// <param name="bindings">The assembly of its generated code.</param>
+    public static void Register(string name, Assembly bindings)
+    {
+#if NET
+        ImportFallback.Register(name, bindings);
+#endif
+    }
+
+    /// <summary>Returns the library's handle if a failed import means it and it can be loaded, or else zero.</summary>
+    /// <param name="import">The name in the <c>DllImport</c> that failed.</param>
+    /// <param name="name">The name in the library's own <c>DllImport</c> attributes.</param>
+    /// <param name="bindings">The assembly of its generated code.</param>
+    public static IntPtr Resolve(string import, string name, Assembly bindings) =>
+#if NET
+        ImportFallback.Resolve(import, name, bindings);
+#else
+        IntPtr.Zero;
+#endif
+
+    /// <summary>Returns <c>kb_last_error</c> of the copy of the native runtime that kernel libraries use.</summary>
+    public static unsafe byte* LastError()
+    {
+        NativeRuntime.Load();
+        return NativeRuntime.kb_last_error();
     }
 
     /// <summary>Throws unless a size or an offset in C# is the one in C++.</summary>
@@ -62,7 +91,7 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
 
     private IntPtr Load()
     {
-        // The runtime goes first: .NET knows where it is, and the system then gives the library that same copy.
+        // The runtime is loaded first, because .NET knows where it is. The system then links the library to that copy.
         NativeRuntime.Load();
         IntPtr handle = Loader.FirstCall(name, describe);
         NativeRuntime.kb_library_verify(handle, checksum).ThrowIfFailed();

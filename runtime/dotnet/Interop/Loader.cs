@@ -12,11 +12,7 @@ internal static class Loader
         }
         catch (DllNotFoundException cause)
         {
-            throw new KernelException(
-                $"The native library '{library}' is missing or cannot be loaded. Build it, and copy it beside the " +
-                $"application. It was looked for in {SearchedFolders()} and on the system's library path. " +
-                cause.Message,
-                cause);
+            throw new KernelException($"{WhyNotFound(library, cause.Message)} {cause.Message}", cause);
         }
         catch (BadImageFormatException cause)
         {
@@ -33,10 +29,49 @@ internal static class Loader
         }
     }
 
-    private static string SearchedFolders()
+    // .NET throws the same exception for a missing library and for one that lacks a dependency.
+    private static string WhyNotFound(string library, string report)
+    {
+        string[] files = [$"lib{library}.so", $"{library}.dll"];
+        if (MissingDependency(library, report) is string dependency)
+        {
+            return $"The native library '{dependency}' is missing, and '{library}' needs it. Copy it beside " +
+                $"{files[0]}, or put its folder on the system's library path.";
+        }
+
+        string file = files[Path.DirectorySeparatorChar == '/' ? 0 : 1];
+        if (SearchedFolders().Select(folder => Path.Combine(folder, file)).FirstOrDefault(File.Exists) is string path)
+        {
+            return $"The native library '{library}' is at '{path}', but cannot be loaded. It may be damaged, or a " +
+                "library that it links may be missing.";
+        }
+
+        string folders = string.Join(", ", SearchedFolders().Select(folder => $"'{folder}'"));
+        return $"The native library '{library}' is missing or cannot be loaded. Build it, and copy it beside the " +
+            $"application. It was looked for in {folders} and on the system's library path.";
+    }
+
+    // On Linux the report has a line from the system's loader for each file that .NET tried. A line that names another
+    // file than those is about a dependency. Windows does not say which file is missing.
+    private static string? MissingDependency(string library, string report)
+    {
+        string[] tried = [library, $"{library}.so", $"lib{library}", $"lib{library}.so"];
+        foreach (string line in report.Split('\n'))
+        {
+            int end = line.IndexOf(": cannot open shared object file: No such file", StringComparison.Ordinal);
+            if (end > 0 && line.Substring(0, end).Trim() is var file && !tried.Contains(Path.GetFileName(file)))
+            {
+                return file;
+            }
+        }
+
+        return null;
+    }
+
+    private static IEnumerable<string> SearchedFolders()
     {
         string listed = AppDomain.CurrentDomain.GetData("NATIVE_DLL_SEARCH_DIRECTORIES") as string ?? "";
         IEnumerable<string> folders = listed.Split(Path.PathSeparator).Prepend(AppContext.BaseDirectory);
-        return string.Join(", ", folders.Where(folder => folder.Length > 0).Distinct().Select(folder => $"'{folder}'"));
+        return folders.Where(folder => folder.Length > 0).Distinct();
     }
 }

@@ -3,15 +3,15 @@ using System.Text;
 
 namespace KernelBind.Interop;
 
-/// <summary>The C API of <c>kernelbind/runtime.h</c>. The default calling convention, Winapi, is its own.</summary>
+/// <summary>The C API of <c>kernelbind/runtime.h</c>. It uses Winapi, the default calling convention.</summary>
 internal static unsafe class NativeRuntime
 {
-    private const string Name = "kernelbind_runtime";
+    public const string Name = "kernelbind_runtime";
     private const int AbiVersion = 2;
 
     private static bool s_isLoaded;
 
-    /// <summary>Loads the runtime, or says why not. It comes before any other use.</summary>
+    /// <summary>Loads the runtime, or throws and says why not. Call it before any import of this class.</summary>
     public static void Load()
     {
         if (s_isLoaded)
@@ -19,16 +19,22 @@ internal static unsafe class NativeRuntime
             return;
         }
 
-        int version = Loader.FirstCall(Name, kb_abi_version);
+        // Another plugin may load its copy at the same moment. The copy that came first is known only after this call.
+        SharedRuntime.Prefer();
+        Loader.FirstCall(Name, LoadAnyCopy);
+        int version = kb_abi_version();
         if (version < AbiVersion)
         {
             throw new KernelException(
                 $"The native library '{Name}' has ABI version {version}, but KernelBind.Runtime needs {AbiVersion}. " +
-                "Rebuild, so that both come from one release.");
+                "Rebuild, so that both come from one release. Plugins share the copy that was loaded first.");
         }
 
+        Settings.PassToRuntime();
         s_isLoaded = true;
     }
+
+    public static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + '\0');
 
     public static string Text(byte* utf8)
     {
@@ -134,5 +140,11 @@ internal static unsafe class NativeRuntime
     public static extern void kb_texture_release(IntPtr texture);
 
     [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_set_variable(byte[] name, byte[]? value);
+
+    [DllImport(Name, ExactSpelling = true)]
     private static extern int kb_abi_version();
+
+    [DllImport(Name, EntryPoint = nameof(kb_abi_version), ExactSpelling = true)]
+    private static extern int LoadAnyCopy();
 }

@@ -6,11 +6,11 @@ namespace KernelBind.Interop;
 /// <summary>Turns one of the runtime's tasks into a <see cref="Task"/>. No thread of .NET's waits for it.</summary>
 internal sealed class NativeTask
 {
-    // A delegate, because .NET Standard 2.0 has no UnmanagedCallersOnly. The field keeps it alive.
+    // The callback is a delegate, because .NET Standard 2.0 has no UnmanagedCallersOnly. The field keeps it alive.
     private static readonly Callback OnDone = Finish;
     private static readonly IntPtr OnDoneAddress = Marshal.GetFunctionPointerForDelegate(OnDone);
 
-    // The callback's thread has the stream's other work to do.
+    // Continuations must not run on the callback's thread, which has the stream's other work to do.
     private readonly TaskCompletionSource<bool> _source = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly CancellationToken _token;
     private MemoryHandle _pin;
@@ -59,6 +59,7 @@ internal sealed class NativeTask
         return token.CanBeCanceled ? operation.WatchAsync(task) : operation._source.Task;
     }
 
+    [MonoPInvokeCallback(typeof(Callback))]
     private static void Finish(IntPtr context, Status status)
     {
         var handle = GCHandle.FromIntPtr(context);

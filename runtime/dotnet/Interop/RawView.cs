@@ -10,8 +10,8 @@ public readonly unsafe ref struct RawView
 {
     private static readonly object NullArgument = new();
 
-    // The elements start _offset bytes after an anchor, so no length is limited to a span's. Without an owner the
-    // anchor is _span's first byte. An array's is inside the array, and a buffer's is its address.
+    // The elements start _offset bytes after an anchor, so no length is limited to a span's. The anchor is
+    // inside the owner if that is an array, its address if it is a buffer, and _span's first byte if there is none.
     private readonly ReadOnlySpan<byte> _span;
     private readonly object? _owner;
     private readonly long _offset;

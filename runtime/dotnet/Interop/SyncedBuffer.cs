@@ -53,7 +53,7 @@ internal sealed class SyncedBuffer : HostBuffer
         GC.KeepAlive(this);
     }
 
-    // A finalizer would overwrite the array at a time that nobody chose.
+    // Only Dispose updates the array. A finalizer would overwrite it at a time that nobody chose.
     protected override void Close(IntPtr live, bool isDisposing)
     {
         if (isDisposing)

@@ -6,7 +6,7 @@ namespace KernelBind.Interop;
 /// <summary>Copies and fills, for every kind of view and buffer.</summary>
 internal static unsafe class Transfers
 {
-    // The caller passed one of the two, and called the other's method, so every error is about that one.
+    // A copy is a method of one view that takes the other, so an error about either view names that one parameter.
     private const string AboutSource = "source, source";
     private const string AboutDestination = "destination, destination";
 
@@ -105,7 +105,7 @@ internal static unsafe class Transfers
         }
     }
 
-    // An empty view may have no type.
+    // A default view has no element size, so the other view supplies it.
     private static int ElementSize(in RawView a, in RawView b) =>
         Math.Max(Math.Max(a.Layout.ElementSize, b.Layout.ElementSize), 1);
 }

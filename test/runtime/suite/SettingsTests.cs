@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics.X86;
 
 namespace KernelBind.Tests;
@@ -55,6 +56,38 @@ internal static class SettingsTests
         Check.Throws<KernelException>(() => _ = ComputeDevice.Cpu, "KERNELBIND_THREADS is '0'");
         Check.Throws<KernelException>(() => _ = ComputeDevice.All, "KERNELBIND_THREADS is '0'");
     });
+
+    [Test]
+    public static void AVariableSetFromCSharpIsRead() => Child.Run("", static () =>
+    {
+        Environment.SetEnvironmentVariable("KERNELBIND_THREADS", "1");
+        Check.Contains("(1 thread", ComputeDevice.Cpu.Name);
+    });
+
+    [Test]
+    public static void AVariableChangedFromCSharpReplacesTheInheritedOne() =>
+        Child.Run("KERNELBIND_DEVICE=cuda:99", static () =>
+        {
+            Environment.SetEnvironmentVariable("KERNELBIND_DEVICE", "cpu");
+            Check.Equal(DeviceKind.Cpu, Kernels.Device.Kind);
+        });
+
+    [Test]
+    public static void AVariableRemovedFromCSharpIsNotRead() => Child.Run("KERNELBIND_THREADS=0", static () =>
+    {
+        Environment.SetEnvironmentVariable("KERNELBIND_THREADS", null);
+        Check.Equal(DeviceKind.Cpu, ComputeDevice.Cpu.Kind);
+    });
+
+    [Test]
+    public static void AVariableSetFromNativeCodeIsRead() => Child.Run("KERNELBIND_THREADS=5", static () =>
+    {
+        Check.Equal(0, setenv([.. "KERNELBIND_THREADS\0"u8], [.. "3\0"u8], overwrite: 1));
+        Check.Contains("(3 threads", ComputeDevice.Cpu.Name);
+    });
+
+    [DllImport("libc.so.6")]
+    private static extern int setenv(byte[] name, byte[] value, int overwrite);
 
     private static Case WithInstructionSet(string name, string shownAs, bool isSupported) => new(name, () =>
     {

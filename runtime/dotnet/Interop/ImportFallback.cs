@@ -1,0 +1,53 @@
+#if NET
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Runtime.Loader;
+
+namespace KernelBind.Interop;
+
+/// <summary>Finds a kernel library for a <c>DllImport</c> that .NET's own search has failed to serve.</summary>
+/// <remarks>
+/// The search fails if the import has a Windows file name on Linux, if the assembly's search paths leave out its own
+/// folder, or if the library cannot find the native runtime. The load context's event is used because the assembly's
+/// one resolver belongs to the application.
+/// </remarks>
+internal static class ImportFallback
+{
+    // NativeLibrary.TryLoad raises the event again when it fails.
+    [ThreadStatic]
+    private static bool t_isSearching;
+
+    /// <summary>Serves the imports of a library from all assemblies in the load context of its bindings.</summary>
+    public static void Register(string library, Assembly bindings)
+    {
+        if (AssemblyLoadContext.GetLoadContext(bindings) is AssemblyLoadContext context)
+        {
+            context.ResolvingUnmanagedDll += (_, import) => Resolve(import, library, bindings);
+        }
+    }
+
+    public static IntPtr Resolve(string import, string library, Assembly bindings) =>
+        !t_isSearching && Means(import, library) ? Search(library, bindings) : IntPtr.Zero;
+
+    // Windows ignores the case of a file name, so an import that was written there may have any.
+    private static bool Means(string import, string library) =>
+        import.Equals(library, StringComparison.OrdinalIgnoreCase) ||
+        import.Equals($"{library}.dll", StringComparison.OrdinalIgnoreCase);
+
+    private static IntPtr Search(string library, Assembly bindings)
+    {
+        t_isSearching = true;
+        try
+        {
+            KernelLibrary.PreloadRuntime();
+            return NativeLibrary.TryLoad(library, bindings, DllImportSearchPath.AssemblyDirectory, out IntPtr handle)
+                ? handle
+                : IntPtr.Zero;
+        }
+        finally
+        {
+            t_isSearching = false;
+        }
+    }
+}
+#endif
