@@ -23,7 +23,7 @@ function(_kernelbind_source_root result)
   set(${result} "${root}" PARENT_SCOPE)
 endfunction()
 
-# Generated files have the user's headers and macros in them. Only system folders must be searched again.
+# The user's headers and macros are copied into the generated files, so the compilers need only the -isystem folders.
 function(_kernelbind_system_folders result)
   set(folders "")
   set(expecting FALSE)
@@ -79,7 +79,7 @@ function(_kernelbind_generate name folder files)
 endfunction()
 
 # A macro in CMAKE_CXX_FLAGS, such as NDEBUG, would reach neither the tool nor nvcc, and the back ends would differ.
-# Those that start with an underscore are for the standard library.
+# Macros that start with an underscore are kept, because they configure the standard library.
 function(_kernelbind_cancel_global_macros name)
   set(flags " ${CMAKE_CXX_FLAGS}")
   foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
@@ -93,7 +93,7 @@ endfunction()
 
 function(_kernelbind_compile_for_cpu name files root debug include_folder system_folders)
   target_sources(${name} PRIVATE ${files})
-  # Properties of the files, because the target's own folders and macros go to the tool.
+  # These are properties of the files, because the target's own include folders and macros go to the tool.
   set_source_files_properties(${files} PROPERTIES
     INCLUDE_DIRECTORIES "${include_folder}/kernelbind/compat;${include_folder}/kernelbind/amp")
   set_property(SOURCE ${files} PROPERTY COMPILE_DEFINITIONS "$<${debug}:KB_DEBUG=1>" _GLIBCXX_NO_ASSERTIONS)
@@ -116,7 +116,8 @@ function(_kernelbind_compile_for_cpu name files root debug include_folder system
   target_compile_options(${name} PRIVATE
     "$<IF:${debug},-O0,-O3>" "$<${debug}:-g>" -fopenmp-simd -ffunction-sections -fdata-sections -fno-plt
     -fno-math-errno -fno-trapping-math -fno-strict-aliasing -ffp-contract=fast -Wno-psabi ${system_folders})
-  # The last match wins: only the bare folder, which #line names are relative to, becomes the root.
+  # A debugger must resolve #line names from the sources' root. The second map wins for paths inside the folder, and
+  # keeps them as they are.
   target_compile_options(${name} PRIVATE
     "-fdebug-prefix-map=${compile_folder}=${root}" "-fdebug-prefix-map=${compile_folder}/=${compile_folder}/")
   if(NOT WIN32)
@@ -127,7 +128,8 @@ endfunction()
 # Leaves the library and the runtime side by side, so that the pair works wherever it is copied.
 function(_kernelbind_link name def_file)
   set(version_script "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kernelbind.map")
-  # Hand-written exports have any name. All else is hidden but templates of libraries, and the linker's own symbols.
+  # Hand-written exports may have any name, so the script lists what to hide. The compiler has hidden everything but
+  # the instances of other libraries' templates, and the linker's own symbols.
   file(CONFIGURE OUTPUT "${version_script}" @ONLY
     CONTENT "{\n  global: @arg_NAME@_*;\n  local: _Z*; __*; _init; _fini; _edata; _end;\n};\n")
   _kernelbind_link_self_contained(${name} "${def_file}" "${version_script}")
@@ -151,7 +153,7 @@ function(_kernelbind_describe_to_editors name include_folder)
     "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>" "${include_folder}/kernelbind/compat"
     "${include_folder}/kernelbind/amp")
   target_compile_definitions(${name}_sources PRIVATE "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
-  # As one group, or CMake would drop the second of two -isystem.
+  # The flags are passed as one group, or CMake would drop the second of two -isystem.
   string(REGEX REPLACE "([\\\\\" '])" "\\\\\\1" flags "${arg_CLANG_FLAGS}")
   list(JOIN flags " " flags)
   target_compile_options(${name}_sources PRIVATE "SHELL:${flags}")

@@ -16,7 +16,7 @@ if(NOT TARGET kernelbind::runtime)
   message(FATAL_ERROR "${kernelbind_NOT_FOUND_MESSAGE}")
 endif()
 
-# The compilers run elsewhere than the tool did.
+# Paths become absolute, because the compilers run in another folder than the tool did.
 set(flags "")
 set(option "")
 foreach(flag IN LISTS request_flag)
@@ -35,19 +35,23 @@ foreach(flag IN LISTS request_flag)
   endif()
 endforeach()
 
-set(libraries "")
-foreach(library IN LISTS request_link)
-  if(library MATCHES "/|\\.(a|so|lib)$")
-    cmake_path(ABSOLUTE_PATH library BASE_DIRECTORY "${request_directory}" NORMALIZE)
-  endif()
-  list(APPEND libraries "${library}")
-endforeach()
-
 # The target has a name of its own, because CMake reserves some, such as "clean".
 kernelbind_add_library(kernels NAME "${request_name}"
-  SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags} LINK ${libraries}
+  SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags} LINK ${request_link}
   CUDA ${request_cuda} CUDA_ARCHITECTURES ${request_architectures} DEBUG "${request_debug}")
-file(GENERATE OUTPUT products.txt CONTENT "$<TARGET_FILE:kernelbind::runtime>;$<TARGET_FILE:kernels>")
+if(request_search)
+  set_property(TARGET kernels APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${request_search}")
+endif()
+
+# build.cmake reads these.
+get_property(shipped TARGET kernels PROPERTY _KERNELBIND_SHIPPED)
+list(TRANSFORM shipped REPLACE "^.*[|]" "$<TARGET_FILE_DIR:kernels>/" OUTPUT_VARIABLE products)
+list(APPEND products "$<TARGET_FILE:kernelbind::runtime>" "$<TARGET_FILE:kernels>")
+file(GENERATE OUTPUT products.txt CONTENT "${products}")
 file(GENERATE OUTPUT summary.txt CONTENT
   "built $<TARGET_FILE_NAME:kernels> for $<TARGET_PROPERTY:kernels,_KERNELBIND_BACK_ENDS>")
 file(GENERATE OUTPUT root.txt CONTENT "$<TARGET_PROPERTY:kernels,_KERNELBIND_SOURCE_ROOT>")
+
+# MSBuild reads this, to copy the linked libraries to the project's output.
+list(JOIN shipped "\n" shipped)
+file(GENERATE OUTPUT shipped.txt CONTENT "${shipped}")

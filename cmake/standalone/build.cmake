@@ -72,7 +72,7 @@ function(choose_toolchain)
   set(failure "${failure}" PARENT_SCOPE)
 endfunction()
 
-# CMake's cache would keep a toolchain that has since been replaced, so a change of it starts afresh.
+# CMake's cache would keep a toolchain that has since been replaced, so a new toolchain gets a new tree.
 function(configure)
   string(REGEX MATCH "^[^ ]+" compiler "$ENV{CXX}")
   find_program(compiler_path "${compiler}")
@@ -114,7 +114,7 @@ function(configure)
 endfunction()
 
 # Drops the build tool's own lines. The generated #line names are relative to the sources' folder, which neither an
-# IDE nor a terminal knows, so they get it in front.
+# IDE nor a terminal knows, so that folder is put in front of them.
 function(print_diagnostics text)
   string(REGEX REPLACE "\nFAILED: [^\n]*\n[^\n]*" "" text "\n${text}")
   string(REGEX REPLACE "\n(-- |ninja: |Consolidate |Deleting primary |g?make(\\[[0-9]+\\])?: )[^\n]*" "" text "${text}")
@@ -134,7 +134,7 @@ function(print_diagnostics text)
   endif()
 endfunction()
 
-# Copies the runtime and the library to the output folder, each whole or not at all.
+# Copies the library, and the libraries that it needs beside it, to the output folder. No copy is left half written.
 function(publish)
   file(READ "${tree}/products.txt" products)
   foreach(product IN LISTS products)
@@ -163,7 +163,8 @@ function(build)
   if(NOT jobs)
     cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
   endif()
-  # Make would take a half-written file for a new one. Unless this build ends in order, the next starts afresh.
+  # Make would take a half-written file for a new one. So the next build starts afresh, unless this one
+  # succeeds or stops at a compiler's error.
   file(RENAME "${tree}/configured.txt" "${tree}/building.txt")
   execute_process(COMMAND "${CMAKE_COMMAND}" --build "${tree}" --config Release --parallel ${jobs}
     OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE status)

@@ -1,11 +1,12 @@
 # A request says what to compile, in lines of key=value. `kernelbind build` and the MSBuild targets write it.
 #
 #   name       the library                  output         where the binaries go
-#   generated  the tool's output            directory      what relative paths in the flags start from
+#   generated  the tool's output            directory      what relative paths start from
 #   source     (repeated)                   flag           (repeated) a Clang flag of the sources
 #   cuda       auto, required or off        architectures  a list
 #   debug      true or false                target         a triple, or nothing
-#   link       (repeated) a library's name or path
+#   link       (repeated) a library's name or path; it comes after name and directory
+#   search     a folder, relative to the library's own, in which it also looks for the runtime when it is loaded
 
 # Sets request_KEY to the list of each key's values, and request_problem if CMake cannot build with one of them.
 function(read_request file)
@@ -20,11 +21,19 @@ function(read_request file)
     set(text "${CMAKE_MATCH_3}")
     string(REGEX REPLACE "\\[([^][]*)\\]" "\\1" unpaired "${value}")
     if(key STREQUAL "flag" AND value MATCHES "^-D.*([][;#]|\\\\$|\\$<)")
-      # Only editors see a macro from here, so one that a CMake list cannot hold is left out.
+      # The macro is left out, as a CMake list cannot hold it. The generated files have it, so only editors miss it.
     elseif(NOT key STREQUAL "architectures" AND NOT value MATCHES "^-D" AND unpaired MATCHES "[][;\"$`|<>\\]")
       set(request_problem "CMake and the compilers cannot take the '${CMAKE_MATCH_0}' in ${value}" PARENT_SCOPE)
       return()
     elseif(NOT value STREQUAL "")
+      if(key STREQUAL "link" AND value MATCHES "/|\\.(a|so|so\\.[.0-9]+|lib|dll)$")
+        get_filename_component(value "${value}" ABSOLUTE BASE_DIR "${directory_values}")
+        if(NOT EXISTS "${value}")
+          set(request_problem "${value} does not exist, and ${name_values} links it: build it first, or mend the path"
+            PARENT_SCOPE)
+          return()
+        endif()
+      endif()
       list(APPEND ${key}_values "${value}")
       set(request_${key} "${${key}_values}" PARENT_SCOPE)
     endif()
