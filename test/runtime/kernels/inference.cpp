@@ -90,7 +90,7 @@ KB_KERNEL void case_in_loop(kb::index<1> i, In a, Out o) {
       do {
         sum = o[i];
         [[fallthrough]];
-        case 1:
+        default:
           --rounds;
       } while (rounds > 0);
   }
@@ -166,6 +166,7 @@ KB_KERNEL void past_const_elsewhere(kb::index<1> i, In a, Out o) {
 }
 
 KB_KERNEL void const_view_by_cast(kb::index<1> i, In a, In o) { const_cast<int&>(o[i]) += a[i]; }
+// NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): that is what is tested.
 KB_KERNEL void const_view_by_bits(kb::index<1> i, In a, In o) { *std::bit_cast<int*>(&o[i]) += a[i]; }
 
 KB_KERNEL void const_view_by_union(kb::index<1> i, In a, In o) {
