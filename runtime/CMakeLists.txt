@@ -1,8 +1,9 @@
 find_package(Threads REQUIRED)
 
 add_library(kernelbind_runtime SHARED
-  src/api/api.cpp
   src/api/copy.cpp
+  src/api/devices.cpp
+  src/api/memory.cpp
   src/api/run.cpp
   src/backends/cpu/block_runner.cpp
   src/backends/cpu/cpu_device.cpp
@@ -11,6 +12,7 @@ add_library(kernelbind_runtime SHARED
   src/backends/cpu/grid.cpp
   src/backends/cuda/driver.cpp
   src/backends/cuda/execute.cpp
+  src/backends/cuda/functions.cpp
   src/backends/cuda/gpu.cpp
   src/backends/cuda/gpu_buffer.cpp
   src/backends/cuda/gpu_stream.cpp
@@ -18,10 +20,13 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/launch.cpp
   src/backends/cuda/staging.cpp
   src/backends/cuda/transfer.cpp
-  src/backends/device_choice.cpp
+  src/backends/devices.cpp
   src/call/call.cpp
   src/call/check_call.cpp
+  src/call/constants.cpp
+  src/call/dispatch.cpp
   src/call/host_code.cpp
+  src/call/kernel.cpp
   src/call/library_guard.cpp
   src/call/placement.cpp
   src/call/reduction.cpp
@@ -30,8 +35,11 @@ add_library(kernelbind_runtime SHARED
   src/memory/pinned.cpp
   src/memory/region.cpp
   src/memory/texture.cpp
-  src/queue/jobs.cpp
-  src/queue/schedule.cpp
+  src/queue/command.cpp
+  src/queue/dependencies.cpp
+  src/queue/failures.cpp
+  src/queue/submit.cpp
+  src/queue/task.cpp
   src/support/error.cpp
   src/support/settings.cpp
   src/support/team.cpp)

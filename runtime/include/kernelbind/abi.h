@@ -94,7 +94,7 @@ typedef struct kb_cpu_code {
 
 enum {
   KB_CUDA_PLAIN = 0,  /* An index a thread. */
-  KB_CUDA_NARROW = 1, /* The same, where all indices, extents and strides are below KB_NARROW_LIMIT. */
+  KB_CUDA_NARROW = 1, /* As plain, where all indices, extents and strides are below KB_NARROW_LIMIT. */
   KB_CUDA_PACKED = 2, /* `lanes` adjacent indices a thread; count[2] is then in threads. */
   KB_CUDA_STACKED = 3 /* `lanes` rows a thread, and narrow; count[1] is then in threads. */
 };
@@ -128,9 +128,9 @@ enum {
   KB_NUMBER_FLOAT = 1 << 13,
   /* A texture's argument is a kb_texture*. `size` is a texel's, and `alignment` is the count of its channels. */
   KB_TEXTURE = 1 << 14,
-  KB_TEXTURE_TYPED = 1 << 15,   /* That is the stored texel. Otherwise it is what a __global__ kernel asks for. */
-  KB_TEXTURE_SAMPLED = 1 << 16, /* By coordinates. */
-  KB_TEXTURE_FETCHED = 1 << 17, /* By tex1Dfetch. */
+  KB_TEXTURE_TYPED = 1 << 15,   /* The type is the stored one, not merely what a __global__ kernel asks for. */
+  KB_TEXTURE_SAMPLED = 1 << 16, /* It is read by coordinates. */
+  KB_TEXTURE_FETCHED = 1 << 17, /* It is read by tex1Dfetch. */
   KB_TEXTURE_SURFACE = 1 << 18  /* It is a __global__ kernel's surface object. */
 };
 
@@ -164,12 +164,13 @@ enum {
   KB_KIND_INDEX = 0,
   KB_KIND_BLOCKS = 1,       /* A __global__ kernel. The last argument is its kb_launch_config. */
   KB_KIND_HOST = 2,         /* The last argument receives the result. */
-  KB_KIND_HAND_WRITTEN = 3, /* The same. Its arguments are not looked at. */
-  KB_KIND_SETTER = 4        /* Of __constant__ data. */
+  KB_KIND_HAND_WRITTEN = 3, /* As a host function, but its arguments are not looked at. */
+  KB_KIND_SETTER = 4        /* Sets a __constant__ variable. */
 };
 
 #define KB_MAX_PARAMETERS 64
 
+/* The runtime reads a table once, and it must not change. Only a host function's may differ from call to call. */
 struct kb_kernel {
   const char* name;
   int32_t rank;
@@ -191,7 +192,7 @@ typedef const char* (*kb_constant_writer)(const void* bytes, int64_t count);
 typedef struct kb_constant {
   const kb_kernel* setter;
   int64_t extents[3];     /* Of an array, as far as its rank goes. */
-  kb_constant_writer cpu; /* Either may be null. */
+  kb_constant_writer cpu; /* This or the next may be null. */
   kb_constant_writer cuda;
 } kb_constant;
 
@@ -201,8 +202,8 @@ struct kb_library {
   uint64_t checksum;
   const char* name;
   const kb_kernel* probe; /* Any kernel: a GPU that loads this one can use the library. */
-  void** state;           /* A slot for the runtime, null at first. */
-  void** guard;           /* Another. */
+  void** state;           /* A slot for the runtime's choice of device, null at first. */
+  void** guard;           /* A slot for the runtime's locks and values of constants, null at first. */
   int32_t constant_count;
   const kb_constant* constants;
 };

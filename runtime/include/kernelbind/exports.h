@@ -49,11 +49,13 @@ kb_view host_view(T* data, Extents... extents) {
   return view;
 }
 
-// Waits for a call that has no host memory, and so was only queued.
+// Waits for a call that has no host memory, and so was only queued on the default stream.
 inline kb_status wait_for(const kb_library* library, kb_status queued) {
   kb_device* device = nullptr;
-  const kb_status status = queued == KB_OK ? kb_library_device(library, &device, nullptr) : queued;
-  return status == KB_OK ? kb_device_synchronize(device) : status;
+  kb_stream* stream = nullptr;
+  kb_status status = queued == KB_OK ? kb_library_device(library, &device, nullptr) : queued;
+  if (status == KB_OK) status = kb_device_stream(device, &stream);
+  return status == KB_OK ? kb_stream_synchronize(stream) : status;
 }
 
 inline kb_status wait_for(kb_texture* texture, kb_status queued) {

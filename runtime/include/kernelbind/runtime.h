@@ -79,7 +79,8 @@ KB_API int32_t KB_CALL kb_device_kind(const kb_device* device);
 KB_API const char* KB_CALL kb_device_name(const kb_device* device);
 /* The stream of calls that name none. It cannot be released. */
 KB_API kb_status KB_CALL kb_device_stream(kb_device* device, kb_stream** stream);
-/* Waits for the work of all the device's streams. */
+/* Waits for the work of all the device's streams, and reports the failures on its default stream. It also tells, once,
+ * of this thread's calls that failed on other streams. Their streams and buffers still report those. */
 KB_API kb_status KB_CALL kb_device_synchronize(kb_device* device);
 
 /* The device of a library's calls that have no stream or buffer, and a sentence on why. reason may be null. */
@@ -87,6 +88,8 @@ KB_API kb_status KB_CALL kb_library_device(const kb_library* library, kb_device*
 /* Fails unless the library was built from the signatures that have this checksum. */
 KB_API kb_status KB_CALL kb_library_verify(const kb_library* library, uint64_t checksum);
 
+/* A failure of queued work belongs to its stream and to the buffers that it was to write. The first wait for any of
+ * them reports it, and no wait for another stream or buffer can take it away. */
 KB_API kb_status KB_CALL kb_stream_create(kb_device* device, kb_stream** stream);
 KB_API kb_status KB_CALL kb_stream_synchronize(kb_stream* stream);
 /* Queued work still runs. */

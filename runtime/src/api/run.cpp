@@ -1,95 +1,89 @@
-// kb_run: checks a call, finds its device, and hands it over at once or as a job.
+// kb_run, which every export of a kernel library calls.
 #include <kernelbind/abi.h>
 
 #include <algorithm>
-#include <cstdio>
 
-#include "backends/device_choice.h"
+#include "backends/devices.h"
 #include "call/check_call.h"
+#include "call/dispatch.h"
 #include "call/host_code.h"
 #include "call/library_guard.h"
-#include "call/synced.h"
-#include "queue/schedule.h"
-#include "support/error.h"
 
-namespace kbrt {
+using namespace kbrt;
+
 namespace {
 
-void place_synced(Call& call, SyncedUses& uses, Stream& stream, Placement& placement) {
-  for (Operand& operand : call.operands) {
-    Synced* synced = Synced::from(operand.buffer);
-    if (!synced || !(call.has(operand, kReducer) || (operand.used && volume(call.range) > 0))) continue;
-    uses.add(*synced, operand.region, operand.needs_contents, operand.written);
-    operand.on_host = false;
-    operand.buffer = nullptr;
-  }
-  if (!uses.empty()) uses.place(&stream, placement);
+thread_local kb_status last_status = KB_OK;
+
+void call_kernel(const kb_library& library, const Kernel& kernel, kb_stream* stream, const void* const* arguments,
+                 std::pmr::memory_resource* memory) {
+  Placement placement(stream, memory);
+  Call call(library, kernel, arguments, memory);
+  check_call(call, placement);
+  Device& device = placement.device() ? *placement.device() : *device_choice(library).device;
+  check_can_run(library, kernel, device);
+  dispatch(call, placement, device);
 }
 
-// Host code runs on its caller's thread, and a debug build reports to its caller.
-bool can_be_queued(const Call& call, const Stream& stream) {
-  const auto on_host = [](const Operand* operand) { return operand->on_host; };
-  const bool is_refused_at_launch = call.kernel->kind == KB_KIND_BLOCKS && stream.device.kind == KB_DEVICE_CPU &&
-                                    call.config().shared_bytes > KB_MAX_SHARED_BYTES;
-  return call.kernel->kind != KB_KIND_HOST && !call.debug && (call.kernel->flags & KB_KERNEL_PRINTS) == 0 &&
-         !is_refused_at_launch && std::ranges::none_of(call.owners, on_host) &&
-         std::ranges::none_of(call.results, on_host);
+void call_hand_written(const kb_library& library, const Kernel& kernel, const void* const* arguments) {
+  Device* gpu = kernel.why_gpu_only ? device_choice(library).device : nullptr;
+  if (gpu) check_can_run(library, kernel, *gpu);
+  run_hand_written(hand_written_entry(library, kernel), library, kernel, gpu, arguments);
 }
 
-void submit(const Call& call, Stream& stream) {
-  if (can_be_queued(call, stream)) {
-    if (needs_a_job(stream, call.buffers, stream.would_block(call))) {
-      return add_job(stream, call.buffers,
-                     [&stream, kept = std::make_shared<KeptCall>(call)] { stream.run(kept->call()); });
-    }
-    const Turn turn(call.buffers);
-    return stream.run(call);
+// Returns the elements of a setter's view, which may be anywhere, as dense bytes.
+std::vector<std::byte> read_array(const kb_library& library, const Kernel& setter, kb_stream* stream,
+                                  const kb_view& view) {
+  const Parameter& parameter = setter.parameters[0];
+  const std::span constants(library.constants, library.constant_count);
+  const Extents shape =
+      to_extents(std::ranges::find(constants, &setter.table, &kb_constant::setter)->extents, parameter.rank);
+  const Region region = Region::of(&view, parameter.rank, parameter.size, parameter.name, 0);
+  if (parameter.rank == 1 ? region.extents[2] > shape[2] : region.extents != shape) {
+    throw Error(KB_ERROR_ARGUMENT,
+                std::string(setter.name) + ": '" + parameter.name + "' has shape " +
+                    to_string(region.extents, parameter.rank) + ", but the constant has shape " +
+                    to_string(shape, parameter.rank),
+                0);
   }
+  std::vector<std::byte> bytes(static_cast<std::size_t>(region.bytes()));
+  kb_view dense = view;
+  dense.data = bytes.data();
+  dense.device = nullptr;
+  dense.buffer = nullptr;
+  const Extents strides = Region::dense(nullptr, region.extents, parameter.size).strides;
+  std::copy(strides.end() - parameter.rank, strides.end(), dense.strides);
+  if (const kb_status status = kb_copy(stream, &dense, &view, parameter.size)) throw Error(status, kb_last_error(), 0);
+  return bytes;
+}
 
-  // Other kinds may share __device__ variables with the jobs.
-  const bool is_all_on_host = call.is_index_kernel() && std::ranges::all_of(call.operands, &Operand::on_host);
-  const Turn turn(stream, call.buffers, is_all_on_host ? Turn::After::host_jobs : Turn::After::all);
-  stream.run(call);
-  if ((call.kernel->flags & (KB_KERNEL_PRINTS | KB_KERNEL_RETURNS)) != 0) stream.synchronize();
-  // .NET's console does not share C's buffer, so the text would come late.
-  if ((call.kernel->flags & KB_KERNEL_PRINTS) != 0) std::fflush(stdout);
+void call_setter(const kb_library& library, const Kernel& setter, kb_stream* stream, const void* argument) {
+  const Parameter& parameter = setter.parameters[0];
+  if (!argument) throw Error(KB_ERROR_ARGUMENT, std::string(setter.name) + ": '" + parameter.name + "' is null", 0);
+  if (parameter.is_value()) {
+    constants_of(library).set(setter, std::span(static_cast<const std::byte*>(argument), parameter.size));
+  } else {
+    constants_of(library).set(setter, read_array(library, setter, stream, *static_cast<const kb_view*>(argument)));
+  }
 }
 
 }  // namespace
-}  // namespace kbrt
 
 kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
                          const void* const* arguments) {
-  using namespace kbrt;
-  if (kernel->kind == KB_KIND_HAND_WRITTEN) return run_hand_written(*library, *kernel, arguments);
-  return guarded([&] {
+  const kb_status status = guarded([&] {
     check_abi_version(*library);
-    if (kernel->kind == KB_KIND_SETTER) return set_constant(*library, *kernel, stream, arguments[0]);
     // A queued call takes 4 microseconds, of which malloc would be a visible part.
     std::array<std::byte, 2048> stack;
     std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
-    Placement placement(stream, &memory);
-    Call call{library,
-              kernel,
-              arguments,
-              library->debug != 0,
-              {},
-              std::pmr::vector<Operand>(&memory),
-              std::pmr::vector<const Operand*>(&memory),
-              std::pmr::vector<const Operand*>(&memory),
-              false,
-              Buffers(&memory)};
-    check_call(call, placement);
-    Device& device = placement.device() ? *placement.device() : *device_choice(*library).device;
-    check_can_run(*library, *kernel, device);
-    if (volume(call.range) == 0 && call.results.empty()) return;
-
-    Stream& queue = placement.stream_on(device);
-    SyncedUses synced;
-    place_synced(call, synced, queue, placement);
-    call.buffers = placement.take_buffers();
-    const LibraryGuard guard(*library, *kernel, device);
-    submit(call, queue);
-    synced.commit();
+    std::optional<Kernel> storage;
+    const Kernel& decoded = decode(*kernel, storage, &memory);
+    if (decoded.kind == Kernel::Kind::hand_written) return call_hand_written(*library, decoded, arguments);
+    if (decoded.kind == Kernel::Kind::setter) return call_setter(*library, decoded, stream, arguments[0]);
+    call_kernel(*library, decoded, stream, arguments, &memory);
   });
+  if (kernel->kind == KB_KIND_HAND_WRITTEN) last_status = status;
+  return status;
 }
+
+kb_status KB_CALL kb_last_status() { return last_status; }

@@ -32,49 +32,49 @@ KeptCall::KeptCall(const Call& original) : call_(original) {
     const auto* bytes = static_cast<const std::byte*>(value);
     arguments_.push_back(values_.emplace_back(bytes, bytes + size).data());
   };
-  for (int k = 0; k < call_.kernel->parameter_count; ++k) {
-    const kb_parameter& parameter = call_.kernel->parameters[k];
-    keep(original.arguments[k], parameter.rank == 0 && (parameter.flags & KB_TEXTURE) == 0 ? parameter.size : 0);
+  for (const Parameter& parameter : call_.kernel->parameters) {
+    keep(original.arguments[parameter.position], parameter.is_value() ? parameter.size : 0);
   }
-  if (call_.kernel->kind == KB_KIND_BLOCKS) keep(&original.config(), sizeof(kb_launch_config));
+  if (call_.is_global_kernel()) keep(&original.config(), sizeof(kb_launch_config));
   call_.arguments = arguments_.data();
 }
 
 Arguments::Arguments(const Call& call) : call_(call) {
-  const int count = call.kernel->parameter_count + (call.is_index_kernel() ? 0 : 1);
+  const int count = call.kernel->parameter_count() + (call.is_index_kernel() ? 0 : 1);
   for (int k = 0; k < count; ++k) pointers_[k + 1] = call.arguments[k];
   for (const Operand& operand : call.operands) {
-    views_[operand.position] = describe(operand, operand.region, {});
+    views_[operand.position()] = describe(operand, operand.region, {});
     // An empty view is how C# passes a __global__ kernel a null pointer.
-    if (call.kernel->kind == KB_KIND_BLOCKS && operand.region.empty()) views_[operand.position].data = nullptr;
-    pointers_[operand.position + 1] = &views_[operand.position];
-    if (operand.texture) pointers_[operand.position + 1] = &operand.texture->operand(call.parameter(operand));
+    if (call.is_global_kernel() && operand.region.empty()) views_[operand.position()].data = nullptr;
+    pointers_[operand.position() + 1] = &views_[operand.position()];
+    if (operand.texture)
+      pointers_[operand.position() + 1] = &operand.texture->operand(*operand.parameter->as<TextureDemand>());
   }
 }
 
 Arguments::Arguments(const Arguments& other) : Arguments(other.call_) {
-  for (const Operand& operand : call_.operands) views_[operand.position] = other.views_[operand.position];
+  for (const Operand& operand : call_.operands) views_[operand.position()] = other.views_[operand.position()];
 }
 
 void Arguments::move(const Operand& owner, const Region& copy, const Extents& origin) {
   for (const Operand& operand : call_.operands) {
-    if (operand.owner == owner.owner) views_[operand.position] = describe(operand, copy, origin);
+    if (operand.owner == owner.owner) views_[operand.position()] = describe(operand, copy, origin);
   }
 }
 
-void Arguments::aim(const Operand& result, const kb_result_operand& target) {
+void Arguments::direct_result(const Operand& result, const kb_result_operand& target) {
   static_assert(sizeof target <= sizeof(kb_operand));
-  std::memcpy(&views_[result.position], &target, sizeof target);
+  std::memcpy(&views_[result.position()], &target, sizeof target);
 }
 
 Region Arguments::window(const Operand& operand, const Box& box) const {
-  const kb_operand& view = views_[operand.position];
+  const kb_operand& view = views_[operand.position()];
   Region region{nullptr, box.count, {view.plane_stride, view.row_stride, operand.region.element_size()}};
   region.data = shifted(view.data, region.offset(box.origin));
   return region;
 }
 
-void throw_if_faulted(const kb_fault& fault, const kb_kernel& kernel) {
+void throw_if_faulted(const kb_fault& fault, const Kernel& kernel) {
   if (fault.kind == KB_FAULT_NONE) return;
   std::string what = fault.kind == KB_FAULT_DIVISION ? "integer division by zero" : "an assertion failed";
   if (fault.kind == KB_FAULT_BOUNDS) {

@@ -1,25 +1,24 @@
 // A kernel call that has passed its checks, with what may be done to speed it up.
 #pragma once
 
-#include <kernelbind/abi.h>
-
 #include <vector>
 
+#include "call/kernel.h"
 #include "memory/region.h"
-#include "queue/device.h"
 
 namespace kbrt {
 
+// The argument of a view, a reducer or a texture.
 struct Operand {
-  int position;   // Among the kernel's parameters.
+  const Parameter* parameter;
   Extents shape;  // What the kernel sees. `region` differs when the call has been flattened to one row.
   Region region;
   bool on_host;
-  Buffer* buffer;    // That holds it, or null.
-  Texture* texture;  // If it is one. Its region then has only the shape.
-  int owner;         // The first operand that is the same memory. Back ends place owners; the rest follow.
+  Buffer* buffer;    // The buffer that holds it, or null.
+  Texture* texture;  // Null unless it is a texture, whose region has only the shape.
+  int owner;         // The position of the first operand that is the same memory. Back ends place only the owners.
 
-  // For an owner, these cover its followers too.
+  // For an owner, these cover the operands that are the same memory too.
   int alignment;
   bool used;            // It is a view, and some element may be touched.
   bool needs_contents;  // Its old contents must reach the kernel.
@@ -28,36 +27,46 @@ struct Operand {
   bool windowed;     // A box of indices touches the same box of elements, and no other.
   bool needs_dense;  // The kernel uses data().
 
+  int position() const { return parameter->position; }
+  const ElementUse& use() const { return parameter->use; }
+  bool is_result() const { return parameter->is_reducer(); }
   // Whether the kernel cannot work on `region` as it lies.
   bool needs_repacking() const { return !region.is_aligned(alignment) || (needs_dense && !region.is_dense()); }
 };
 
 struct Call {
+  Call(const kb_library& library, const Kernel& kernel, const void* const* arguments, std::pmr::memory_resource* memory)
+      : library(&library),
+        kernel(&kernel),
+        arguments(arguments),
+        debug(library.debug != 0),
+        operands(memory),
+        owners(memory),
+        results(memory),
+        buffers(memory) {}
+
   const kb_library* library;
-  const kb_kernel* kernel;
-  const void* const* arguments;
+  const Kernel* kernel;
+  const void* const* arguments;  // As kb_run got them. After the checks, only the values are read here.
   bool debug;
-  Extents range;
+  Extents range{};
   std::pmr::vector<Operand> operands;
-  std::pmr::vector<const Operand*> owners;   // Those that are used and not empty.
+  std::pmr::vector<const Operand*> owners;   // The owners that are used and not empty.
   std::pmr::vector<const Operand*> results;  // Where the reducers' values go.
-  bool aliased;                              // A written view is passed twice.
+  bool aliased = false;                      // A written view is passed twice.
   Buffers buffers;
 
-  const kb_parameter& parameter(const Operand& operand) const { return kernel->parameters[operand.position]; }
-  bool has(const Operand& operand, std::uint32_t flags) const { return (parameter(operand).flags & flags) != 0; }
-  // Of a __global__ kernel.
+  // Only for a __global__ kernel.
   const kb_launch_config& config() const {
-    return *static_cast<const kb_launch_config*>(arguments[kernel->parameter_count]);
+    return *static_cast<const kb_launch_config*>(arguments[kernel->parameter_count()]);
   }
 
-  bool is_index_kernel() const { return kernel->kind == KB_KIND_INDEX; }
-  bool has_loops() const { return (kernel->flags & KB_KERNEL_HAS_LOOPS) != 0; }
+  bool is_index_kernel() const { return kernel->kind == Kernel::Kind::index; }
+  bool is_global_kernel() const { return kernel->kind == Kernel::Kind::global; }
+  bool has_loops() const { return kernel->has_loops; }
 };
 
-constexpr std::uint32_t kReducer = KB_REDUCER_SUM | KB_REDUCER_MINIMUM | KB_REDUCER_MAXIMUM;
-
-// A kernel's call that outlives the caller's arguments.
+// A call that outlives the caller's arguments. It is never a host function's.
 class KeptCall {
  public:
   explicit KeptCall(const Call& original);
@@ -82,15 +91,15 @@ class Arguments {
   Arguments(const Arguments& other);
   Arguments& operator=(const Arguments&) = delete;
 
-  // Points the owner and its followers at a copy, whose first element is the one at `origin`.
+  // Points the owner, and the operands that are the same memory, at a copy, whose first element is the one at `origin`.
   void move(const Operand& owner, const Region& copy, const Extents& origin = {});
   // Says where a reducer's value goes.
-  void aim(const Operand& result, const kb_result_operand& target);
+  void direct_result(const Operand& result, const kb_result_operand& target);
   // Where the operand's elements in `box` now lie.
   Region window(const Operand& operand, const Box& box) const;
 
   const void* const* pointers() const { return pointers_ + 1; }
-  // The same, after one more.
+  // Returns the pointers with `first` in front, as an index kernel's GPU entry takes them.
   const void** after(const void* first) {
     pointers_[0] = first;
     return pointers_;
@@ -103,6 +112,6 @@ class Arguments {
 };
 
 // Throws if a debug check failed.
-void throw_if_faulted(const kb_fault& fault, const kb_kernel& kernel);
+void throw_if_faulted(const kb_fault& fault, const Kernel& kernel);
 
 }  // namespace kbrt

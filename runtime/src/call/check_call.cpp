@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <span>
 
-#include "call/host_code.h"
+#include "call/launch_check.h"
 #include "call/synced.h"
 #include "memory/texture.h"
 #include "support/error.h"
@@ -13,13 +12,9 @@
 namespace kbrt {
 namespace {
 
-std::string name(const Call& call, const Operand& operand) {
-  return "'" + std::string(call.parameter(operand).name) + "'";
-}
-
-std::string shape(const Call& call, const Operand& operand) {
-  return to_string(operand.shape, call.parameter(operand).rank);
-}
+std::string name(const Parameter& parameter) { return "'" + std::string(parameter.name) + "'"; }
+std::string name(const Operand& operand) { return name(*operand.parameter); }
+std::string shape(const Operand& operand) { return to_string(operand.shape, operand.parameter->rank); }
 
 [[noreturn]] void reject(const Call& call, const std::string& why, int argument) {
   throw Error(KB_ERROR_ARGUMENT, std::string(call.kernel->name) + ": " + why, argument);
@@ -29,76 +24,84 @@ bool covers(const Extents& shape, const Extents& range) {
   return volume(range) == 0 || (shape[0] >= range[0] && shape[1] >= range[1] && shape[2] >= range[2]);
 }
 
-void read_texture(Call& call, Placement& placement, int position) {
-  const kb_parameter& parameter = call.kernel->parameters[position];
+void read_texture(Call& call, Placement& placement, const Parameter& parameter, const TextureDemand& demand) {
+  const int position = parameter.position;
   Operand& operand = call.operands.emplace_back();
-  operand.position = operand.owner = position;
-  operand.texture =
-      &placement.keep(*static_cast<kb_texture* const*>(call.arguments[position]), parameter.name, position);
+  operand.parameter = &parameter;
+  operand.owner = position;
+  operand.written = parameter.use.is_written;
+  kb_texture* handle = *static_cast<kb_texture* const*>(call.arguments[position]);
+  operand.texture = &placement.keep(handle, operand.written, parameter.name, position);
   operand.shape = operand.texture->texels.extents;
-  operand.written = call.has(operand, KB_VIEW_WRITTEN);
-  if (const std::string why = operand.texture->why_not(parameter); !why.empty()) {
-    reject(call, name(call, operand) + " " + why, position);
+  if (const std::string why = operand.texture->why_not(demand); !why.empty()) {
+    reject(call, name(parameter) + " " + why, position);
   }
 }
 
-void read_arguments(Call& call, Placement& placement) {
-  const std::span parameters(call.kernel->parameters, call.kernel->parameter_count);
-  call.operands.reserve(std::ranges::count_if(parameters, [](const kb_parameter& each) { return each.rank > 0; }));
-  for (int position = 0; position < call.kernel->parameter_count; ++position) {
-    const kb_parameter& parameter = call.kernel->parameters[position];
-    if (!call.arguments[position]) reject(call, "'" + std::string(parameter.name) + "' is null", position);
-    if ((parameter.flags & KB_TEXTURE) != 0) {
-      read_texture(call, placement, position);
-      continue;
-    }
-    if (parameter.rank == 0) continue;
-    const auto* view = static_cast<const kb_view*>(call.arguments[position]);
-    const Region region = Region::of(view, parameter.rank, parameter.size, parameter.name, position);
-    if ((parameter.flags & KB_VIEW_SMALL) != 0 && volume(region.extents) > INT_MAX) {
-      reject(call,
-             "'" + std::string(parameter.name) + "' has " + std::to_string(volume(region.extents)) +
-                 " elements, but the function keeps extents in 32 bits; use std::int64_t there",
-             position);
-    }
-    Buffer* buffer = placement.keep(*view, region, parameter.name, position);
-    if (view->device) placement.require(*view->device, parameter.name, position);
+// Reads the argument of a view or of a reducer.
+void read_view(Call& call, Placement& placement, const Parameter& parameter) {
+  const int position = parameter.position;
+  const auto* layout = parameter.as<Parameter::View>();
+  const auto* view = static_cast<const kb_view*>(call.arguments[position]);
+  const Region region = Region::of(view, parameter.rank, parameter.size, parameter.name, position);
+  if (layout && layout->has_int_extents && volume(region.extents) > INT_MAX) {
+    reject(call,
+           name(parameter) + " has " + std::to_string(volume(region.extents)) +
+               " elements, but the function keeps extents in 32 bits; use std::int64_t there",
+           position);
+  }
+  const bool written = parameter.use.is_written || parameter.is_reducer();
+  Buffer* buffer = placement.keep(*view, region, written, parameter.name, position);
+  if (view->device) placement.require(*view->device, parameter.name, position);
+  call.operands.push_back({.parameter = &parameter,
+                           .shape = region.extents,
+                           .region = region,
+                           .on_host = view->device == nullptr,
+                           .buffer = buffer,
+                           .texture = nullptr,
+                           .owner = position,
+                           .alignment = layout ? layout->alignment : 1,
+                           .used = layout && !parameter.use.is_shape_only && !region.empty(),
+                           .needs_contents = false,
+                           .written = written,
+                           .poisoned = false,
+                           .windowed = false,
+                           .needs_dense = layout && layout->needs_dense_rows});
+}
 
-    Operand& operand = call.operands.emplace_back();
-    operand.position = position;
-    operand.shape = region.extents;
-    operand.region = region;
-    operand.on_host = view->device == nullptr;
-    operand.buffer = buffer;
-    operand.owner = position;
-    operand.alignment = parameter.alignment;
-    operand.used = (parameter.flags & (KB_VIEW_SHAPE_ONLY | kReducer)) == 0 && !region.empty();
-    operand.written = (parameter.flags & KB_VIEW_WRITTEN) != 0;
-    operand.needs_dense = (parameter.flags & KB_VIEW_DENSE) != 0;
+void read_arguments(Call& call, Placement& placement) {
+  call.operands.reserve(call.kernel->operand_count);
+  for (const Parameter& parameter : call.kernel->parameters) {
+    if (!call.arguments[parameter.position]) reject(call, name(parameter) + " is null", parameter.position);
+    if (const auto* demand = parameter.as<TextureDemand>()) {
+      read_texture(call, placement, parameter, *demand);
+    } else if (!parameter.is_value()) {
+      read_view(call, placement, parameter);
+    }
   }
   for (const Operand& operand : call.operands) {
-    if (!call.has(operand, kReducer)) continue;
+    if (!operand.is_result()) continue;
     call.results.push_back(&operand);
     if (operand.shape[2] != 1) {
-      reject(call, name(call, operand) + " has " + std::to_string(operand.shape[2]) + " elements, but a result takes 1",
-             operand.position);
+      reject(call, name(operand) + " has " + std::to_string(operand.shape[2]) + " elements, but a result takes 1",
+             operand.position());
     }
   }
 }
 
 void run_prologue(Call& call) {
-  const kb_kernel& kernel = *call.kernel;
-  if (!kernel.cpu->prologue) return;
+  const Kernel& kernel = *call.kernel;
+  if (!kernel.prologue) return;
   std::int64_t range[3] = {};
   kb_fault fault{};
-  const int failed = kernel.cpu->prologue(Arguments(call).pointers(), range, &fault);
+  const int failed = kernel.prologue(Arguments(call).pointers(), range, &fault);
   throw_if_faulted(fault, kernel);
   if (failed >= 0) {
     const kb_requirement& requirement = kernel.requirements[failed];
     std::string shapes;
     for (const Operand& operand : call.operands) {
-      if (call.has(operand, kReducer)) continue;
-      shapes += (shapes.empty() ? "; " : ", ") + name(call, operand) + " has shape " + shape(call, operand);
+      if (operand.is_result()) continue;
+      shapes += (shapes.empty() ? "; " : ", ") + name(operand) + " has shape " + shape(operand);
     }
     reject(call, "the call must satisfy " + std::string(requirement.text) + shapes, requirement.parameter);
   }
@@ -111,38 +114,38 @@ void run_prologue(Call& call) {
 void check_shapes(Call& call) {
   const Operand* first = nullptr;
   for (const Operand& operand : call.operands) {
-    if (!call.has(operand, KB_VIEW_IS_RANGE)) continue;
+    if (!operand.use().is_range) continue;
     if (!first) first = &operand;
     call.range = first->shape;
     if (operand.shape == call.range) continue;
     reject(call,
-           name(call, operand) + " has shape " + shape(call, operand) + ", but must match " + name(call, *first) +
-               ", which has shape " + shape(call, *first),
-           operand.position);
+           name(operand) + " has shape " + shape(operand) + ", but must match " + name(*first) + ", which has shape " +
+               shape(*first),
+           operand.position());
   }
   for (const Operand& operand : call.operands) {
-    if (!call.has(operand, KB_VIEW_COVERS_RANGE) || covers(operand.shape, call.range)) continue;
+    if (!operand.use().covers_range || covers(operand.shape, call.range)) continue;
     reject(call,
-           name(call, operand) + " has shape " + shape(call, operand) + ", but must cover the range " +
+           name(operand) + " has shape " + shape(operand) + ", but must cover the range " +
                to_string(call.range, call.kernel->rank),
-           operand.position);
+           operand.position());
   }
 }
 
 // Sets the range, which for anything but an index kernel says only whether there is something to run.
 void find_range(Call& call) {
-  const int last = call.kernel->parameter_count;
+  const int last = call.kernel->parameter_count();
   if (call.is_index_kernel()) {
     run_prologue(call);
     return check_shapes(call);
   }
   call.range = {1, 1, 1};
-  if (call.kernel->kind == KB_KIND_BLOCKS) {
+  if (call.is_global_kernel()) {
     const auto* config = static_cast<const kb_launch_config*>(call.arguments[last]);
     if (!config) reject(call, "the launch configuration is null", last);
-    if (const std::string why = why_impossible(*config); !why.empty()) reject(call, why, last);
+    check_launch(call.kernel->name, *config, {}, last);
     if (block_count(*config) == 0) call.range = {};
-  } else if ((call.kernel->flags & KB_KERNEL_RETURNS) != 0 && !call.arguments[last]) {
+  } else if (call.kernel->returns_value && !call.arguments[last]) {
     reject(call, "the pointer to the result is null", last);
   }
 }
@@ -150,18 +153,18 @@ void find_range(Call& call) {
 void choose_paths(Call& call) {
   const bool fast = settings().fast_paths && !call.debug;
   for (Operand& operand : call.operands) {
-    operand.windowed = fast && call.is_index_kernel() && !operand.texture && call.has(operand, KB_VIEW_ELEMENTWISE) &&
+    operand.windowed = fast && call.is_index_kernel() && !operand.texture && operand.use().is_elementwise &&
                        covers(operand.shape, call.range);
-    const bool discarded = call.has(operand, KB_VIEW_DISCARDED);
-    const bool overwritten = call.has(operand, KB_VIEW_OVERWRITTEN) && operand.shape == call.range;
-    operand.needs_contents = !(fast && (discarded || overwritten)) && !call.has(operand, kReducer);
+    const bool discarded = operand.use().is_discarded;
+    const bool overwritten = operand.use().is_overwritten && operand.shape == call.range;
+    operand.needs_contents = !(fast && (discarded || overwritten)) && !operand.is_result();
     operand.poisoned = discarded && call.debug;
   }
 }
 
-bool share_memory(const Call& call, const Operand& a, const Operand& b) {
-  if (call.has(a, KB_VIEW_SHAPE_ONLY) || call.has(b, KB_VIEW_SHAPE_ONLY)) return false;
-  // Each has a side of its own on the device.
+bool share_memory(const Operand& a, const Operand& b) {
+  if (a.use().is_shape_only || b.use().is_shape_only) return false;
+  // Two synced arrays over one memory each have a side of their own on the device.
   if (Synced::from(a.buffer) && Synced::from(b.buffer) && a.buffer != b.buffer) return false;
   return a.texture || b.texture ? a.texture == b.texture : overlap(a.region, b.region);
 }
@@ -171,21 +174,21 @@ void merge_aliases(Call& call) {
   for (Operand& later : call.operands) {
     for (Operand& earlier : call.operands) {
       if (&earlier == &later) break;
-      if (!share_memory(call, earlier, later)) continue;
+      if (!share_memory(earlier, later)) continue;
       if (Synced::from(earlier.buffer) != Synced::from(later.buffer)) {
         reject(
             call,
-            name(call, later) + " and " + name(call, earlier) +
+            name(later) + " and " + name(earlier) +
                 " are a synced array and the memory that it wraps, which may be stale; pass the synced array as both",
-            later.position);
+            later.position());
       }
-      const bool writes = call.has(earlier, KB_VIEW_WRITTEN) || call.has(later, KB_VIEW_WRITTEN);
-      const bool elementwise = call.has(earlier, KB_VIEW_ELEMENTWISE) && call.has(later, KB_VIEW_ELEMENTWISE);
+      const bool writes = earlier.use().is_written || later.use().is_written;
+      const bool elementwise = earlier.use().is_elementwise && later.use().is_elementwise;
       if (elementwise && later.texture) {
         call.aliased |= writes;
       } else if (elementwise && earlier.region == later.region) {
-        if (earlier.owner != earlier.position) continue;  // Its owner has taken `later` already.
-        later.owner = earlier.position;
+        if (earlier.owner != earlier.position()) continue;  // Its owner has taken `later` already.
+        later.owner = earlier.position();
         earlier.alignment = std::max(earlier.alignment, later.alignment);
         earlier.written |= later.written;
         earlier.needs_contents = true;
@@ -193,25 +196,25 @@ void merge_aliases(Call& call) {
         call.aliased |= writes;
       } else if (writes) {
         reject(call,
-               name(call, later) + " overlaps " + name(call, earlier) + ", and the kernel writes to one of them" +
-                   (call.has(earlier, kReducer) || call.has(later, kReducer) ? "; give a result an element of its own"
+               name(later) + " overlaps " + name(earlier) + ", and the kernel writes to one of them" +
+                   (earlier.is_result() || later.is_result() ? "; give a result an element of its own"
                     : elementwise ? "; they may be the same view, but not partly so"
                                   : " while it uses other elements than its own; pass separate memory"),
-               later.position);
+               later.position());
       }
     }
   }
   call.owners.reserve(call.operands.size());
   for (const Operand& operand : call.operands) {
-    if (operand.used && operand.owner == operand.position) call.owners.push_back(&operand);
+    if (operand.used && operand.owner == operand.position()) call.owners.push_back(&operand);
   }
 }
 
 // Where the kernel cannot tell, a dense block is one long row: short rows then vectorise and pack too.
 void flatten(Call& call) {
-  if (call.kernel->rank == 1 || volume(call.range) == 0 || (call.kernel->flags & KB_KERNEL_USES_POSITION) != 0) return;
+  if (call.kernel->rank == 1 || volume(call.range) == 0 || call.kernel->uses_position) return;
   for (const Operand& operand : call.operands) {
-    if (!call.has(operand, KB_VIEW_ELEMENTWISE)) continue;
+    if (!operand.use().is_elementwise) continue;
     if (!operand.windowed || operand.shape != call.range || !operand.region.is_dense()) return;
   }
   call.range = {1, 1, volume(call.range)};

@@ -1,21 +1,21 @@
-// What the calls of one library share: its __constant__ data, its static variables, and the turn of KB_SERIAL.
+// What the calls of one library share: its __constant__ data, its static variables, and the lock of KB_SERIAL.
 #pragma once
 
 #include <mutex>
-#include <shared_mutex>
 
-#include "queue/device.h"
+#include "call/constants.h"
 
 namespace kbrt {
 
-// Keeps the value. Each device gets it before its next call.
-void set_constant(const kb_library& library, const kb_kernel& setter, kb_stream* stream, const void* argument);
+Constants& constants_of(const kb_library& library);
 
-// While one exists, the device has the library's latest constants, and a serial call has its turn.
+// Exists while a call is being submitted or run by its caller. It keeps serial calls apart, and sees to it that the
+// device will have the latest constants.
 class LibraryGuard {
  public:
-  LibraryGuard(const kb_library& library, const kb_kernel& kernel, Device& device) {
-    if (library.constant_count > 0 || (kernel.flags & KB_KERNEL_SERIAL) != 0) enter(library, kernel, device);
+  LibraryGuard(const kb_library& library, const Kernel& kernel, Device& device) {
+    const bool reads_constants = library.constant_count > 0 && kernel.may_read_constants;
+    if (reads_constants || kernel.is_serial) enter(library, kernel, device, reads_constants);
   }
   LibraryGuard(const LibraryGuard&) = delete;
   LibraryGuard& operator=(const LibraryGuard&) = delete;
@@ -23,12 +23,15 @@ class LibraryGuard {
     if (entered_) leave();
   }
 
+  // Null if the call reads none, or is part of a call of the same library.
+  DeviceConstants* constants() const { return constants_; }
+
  private:
-  void enter(const kb_library& library, const kb_kernel& kernel, Device& device);
+  void enter(const kb_library& library, const Kernel& kernel, Device& device, bool reads_constants);
   void leave();
 
-  std::unique_lock<std::mutex> turn_;
-  std::shared_lock<std::shared_mutex> constants_;
+  std::unique_lock<std::mutex> serial_lock_;
+  DeviceConstants* constants_ = nullptr;
   const kb_library* outer_ = nullptr;
   bool entered_ = false;
 };

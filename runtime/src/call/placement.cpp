@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "call/handles.h"
 #include "memory/pinned.h"
 #include "memory/texture.h"
-#include "queue/handles.h"
 #include "support/error.h"
 
 namespace kbrt {
@@ -40,12 +40,11 @@ Placement::Placement(kb_stream* stream, std::pmr::memory_resource* memory)
   if (stream_) device_ = &stream_->device;
 }
 
-Buffer* Placement::keep(const kb_view& view, const Region& region, const char* name, int argument) {
+Buffer* Placement::keep(const kb_view& view, const Region& region, bool is_written, const char* name, int argument) {
   std::shared_ptr<Buffer> buffer;
   if (view.buffer) {
     buffer = find_buffer(view.buffer, name, argument);
-    const Device* expected = buffer->is_host_memory() ? nullptr : &buffer->device;
-    if (view.device != expected || !(region.lies_in(buffer->data, buffer->bytes) || region.empty())) {
+    if (view.device != buffer->device || !(region.lies_in(buffer->data, buffer->bytes) || region.empty())) {
       throw Error(KB_ERROR_ARGUMENT, "'" + std::string(name) + "' lies outside its buffer", argument);
     }
   } else if (!view.device) {
@@ -53,23 +52,27 @@ Buffer* Placement::keep(const kb_view& view, const Region& region, const char* n
   }
   Buffer* kept = buffer.get();
   if (kept && kept->kind == Buffer::Kind::synced) {
-    synced_.push_back(std::move(buffer));
+    synced_.push_back({std::move(buffer)});
   } else if (kept) {
-    keep(std::move(buffer));
+    keep(std::move(buffer), is_written);
   }
   return kept;
 }
 
-Texture& Placement::keep(kb_texture* handle, const char* name, int argument) {
+Texture& Placement::keep(kb_texture* handle, bool is_written, const char* name, int argument) {
   const std::shared_ptr<Texture> texture = find_texture(handle, name, argument);
-  require(texture->storage->device, name, argument);
-  keep({texture, texture->storage.get()});
+  require(*texture->storage->device, name, argument);
+  keep({texture, texture->storage.get()}, is_written);
   return *texture;
 }
 
-void Placement::keep(std::shared_ptr<Buffer> buffer) {
-  const auto place = std::ranges::lower_bound(buffers_, buffer);
-  if (place == buffers_.end() || *place != buffer) buffers_.insert(place, std::move(buffer));
+void Placement::keep(std::shared_ptr<Buffer> buffer, bool is_written) {
+  const auto place = std::ranges::lower_bound(buffers_, buffer, {}, &BufferUse::buffer);
+  if (place != buffers_.end() && place->buffer == buffer) {
+    place->is_written |= is_written;
+  } else {
+    buffers_.insert(place, {std::move(buffer), is_written});
+  }
 }
 
 void Placement::require(Device& device, const char* name, int argument) {

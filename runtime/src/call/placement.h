@@ -3,11 +3,12 @@
 
 #include <memory>
 
+#include "memory/texture.h"
 #include "queue/device.h"
 
 namespace kbrt {
 
-// Null for a null handle. Throws if the stream was released.
+// Returns null for a null handle. Throws if the stream was released.
 std::shared_ptr<Stream> find_stream(kb_stream* handle);
 // These throw for a null handle too.
 std::shared_ptr<Buffer> find_buffer(kb_buffer* handle, const char* name, int argument = -1);
@@ -18,10 +19,10 @@ class Placement {
   explicit Placement(kb_stream* stream, std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
   // Keeps and returns the view's buffer, if it has one. Throws if that was released, or does not hold the region.
-  Buffer* keep(const kb_view& view, const Region& region, const char* name, int argument);
-  // The same for a texture, which also ties the call to its device.
-  Texture& keep(kb_texture* handle, const char* name, int argument);
-  void keep(std::shared_ptr<Buffer> buffer);
+  Buffer* keep(const kb_view& view, const Region& region, bool is_written, const char* name, int argument);
+  // Keeps and returns a texture, and ties the call to its device.
+  Texture& keep(kb_texture* handle, bool is_written, const char* name, int argument);
+  void keep(std::shared_ptr<Buffer> buffer, bool is_written);
   // Throws if the call is already tied to another device.
   void require(Device& device, const char* name, int argument);
 
@@ -34,8 +35,8 @@ class Placement {
   std::shared_ptr<Stream> stream_;
   Device* device_ = nullptr;
   const char* chosen_by_ = "stream";
-  Buffers buffers_;  // Distinct and sorted, which is the order to lock them in.
-  Buffers synced_;   // Only kept alive: their sides are what work is ordered by.
+  Buffers buffers_;
+  Buffers synced_;  // Only kept alive: their sides are what work is ordered by.
 };
 
 }  // namespace kbrt

@@ -25,22 +25,23 @@ Wide tree(const Column& column) {
 }
 
 template <class T>
-std::vector<std::byte> combine_as(std::uint32_t flags, const Column& column) {
+std::vector<std::byte> combine_as(const Parameter::Reducer& reducer, const Column& column) {
+  using enum Parameter::Reducer::Operation;
   const auto with = [&]<class Operation>(Operation /*tag*/) {
     return column.count == 0 ? Operation::template identity<T>
                              : static_cast<T>(tree<Operation, kb::detail::wide<T>>(column));
   };
-  const T value = (flags & KB_REDUCER_SUM) != 0       ? with(kb::detail::adding())
-                  : (flags & KB_REDUCER_MINIMUM) != 0 ? with(kb::detail::choosing<true>())
-                                                      : with(kb::detail::choosing<false>());
+  const T value = reducer.operation == sum       ? with(kb::detail::adding())
+                  : reducer.operation == minimum ? with(kb::detail::choosing<true>())
+                                                 : with(kb::detail::choosing<false>());
   const auto bytes = std::as_bytes(std::span(&value, 1));
   return {bytes.begin(), bytes.end()};
 }
 
 template <class Signed>
-std::vector<std::byte> combine_integers(std::uint32_t flags, const Column& column) {
-  return (flags & KB_NUMBER_SIGNED) != 0 ? combine_as<Signed>(flags, column)
-                                         : combine_as<std::make_unsigned_t<Signed>>(flags, column);
+std::vector<std::byte> combine_integers(const Parameter::Reducer& reducer, const Column& column) {
+  return reducer.number == NumberKind::signed_integer ? combine_as<Signed>(reducer, column)
+                                                      : combine_as<std::make_unsigned_t<Signed>>(reducer, column);
 }
 
 }  // namespace
@@ -49,16 +50,17 @@ Partials::Partials(const Call& call, std::int64_t parts)
     : call_(call), values_(static_cast<std::size_t>(parts) * call.results.size()) {}
 
 std::vector<std::byte> Partials::combine(std::size_t result) const {
-  const kb_parameter& type = call_.parameter(*call_.results[result]);
+  const Parameter& type = *call_.results[result]->parameter;
+  const auto& reducer = std::get<Parameter::Reducer>(type.role);
   const std::size_t stride = call_.results.size();
   const Column column{values_.empty() ? nullptr : &values_[result], values_.size() / stride, stride};
-  if ((type.flags & KB_NUMBER_FLOAT) != 0) {
-    return type.size == 4 ? combine_as<float>(type.flags, column) : combine_as<double>(type.flags, column);
+  if (reducer.number == NumberKind::floating) {
+    return type.size == 4 ? combine_as<float>(reducer, column) : combine_as<double>(reducer, column);
   }
-  if (type.size == 1) return combine_integers<std::int8_t>(type.flags, column);
-  if (type.size == 2) return combine_integers<std::int16_t>(type.flags, column);
-  if (type.size == 4) return combine_integers<std::int32_t>(type.flags, column);
-  return combine_integers<std::int64_t>(type.flags, column);
+  if (type.size == 1) return combine_integers<std::int8_t>(reducer, column);
+  if (type.size == 2) return combine_integers<std::int16_t>(reducer, column);
+  if (type.size == 4) return combine_integers<std::int32_t>(reducer, column);
+  return combine_integers<std::int64_t>(reducer, column);
 }
 
 }  // namespace kbrt

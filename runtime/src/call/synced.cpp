@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/cpu/cpu_device.h"
-#include "queue/schedule.h"
+#include "queue/submit.h"
 #include "support/error.h"
 
 namespace kbrt {
@@ -12,41 +11,43 @@ namespace {
 Copy between_sides(const std::shared_ptr<Buffer>& side, const Buffer& host, bool to_host) {
   const Region here = Region::dense(host.data, {1, 1, host.bytes}, 1);
   const Region there = Region::dense(side->data, here.extents, 1);
-  const bool is_cpu = side->device.kind == KB_DEVICE_CPU;
-  return {to_host ? here : there, to_host ? there : here, to_host || is_cpu, !to_host || is_cpu, false, {side}};
+  const bool all_on_host = side->device->is_host();
+  return {to_host ? here : there, to_host ? there : here, to_host || all_on_host, !to_host || all_on_host, false,
+          {{side, !to_host}}};
 }
 
 void copy_side(Stream& stream, const std::shared_ptr<Buffer>& side, const Buffer& host, bool to_host) {
   const Copy copy = between_sides(side, host, to_host);
-  const Turn turn(stream, copy.buffers, Turn::After::host_jobs);
+  wait_to_run({stream, copy.buffers}, Behind::host_copies);
+  const Access access(copy.buffers);
   stream.copy(copy);
 }
 
 }  // namespace
 
 Synced::Synced(char* host, std::int64_t bytes, std::int64_t guard)
-    : Buffer(cpu::device(), bytes, Kind::synced), guard_(guard) {
+    : Buffer(nullptr, bytes, Kind::synced), guard_(guard) {
   data = host;
 }
 
 void Synced::refresh_host() {
   if (side_is_current_ && !host_is_current_) {
-    copy_side(side_->device.default_stream(), side_, *this, true);
+    copy_side(side_->device->default_stream(), side_, *this, true);
     host_is_current_ = true;
   }
 }
 
 void Synced::settle() {
   if (!side_is_current_ || host_is_current_) return;
-  outlast(side_);
+  wait_without_reporting(side_);
   const Copy copy = between_sides(side_, *this, true);
-  const Turn turn(copy.buffers);
-  side_->device.default_stream().copy(copy);
+  const Access access(copy.buffers);
+  side_->device->default_stream().copy(copy);
   host_is_current_ = true;
 }
 
 void Synced::move_to(Stream& stream) {
-  if (side_ && &side_->device == &stream.device) return;
+  if (side_ && side_->device == &stream.device) return;
   refresh_host();
   side_ = stream.allocate(bytes + guard_);
   side_is_current_ = false;
@@ -82,7 +83,7 @@ void SyncedUses::lock() {
 Device* SyncedUses::current_device() {
   lock();
   const auto use = std::ranges::find_if(uses_, [](const Use& each) { return each.synced->side_is_current_; });
-  return use == uses_.end() ? nullptr : &use->synced->side_->device;
+  return use == uses_.end() ? nullptr : use->synced->side_->device;
 }
 
 void SyncedUses::place(Stream* stream, Placement& placement) {
@@ -100,7 +101,7 @@ void SyncedUses::place(Stream* stream, Placement& placement) {
       synced.side_is_current_ = true;
     }
     use.region->data = synced.side_->data + (use.region->data - synced.data);
-    placement.keep(synced.side_);
+    placement.keep(synced.side_, use.written);
   }
 }
 

@@ -11,7 +11,7 @@ class Synced final : public Buffer {
  public:
   Synced(char* host, std::int64_t bytes, std::int64_t guard);
 
-  // Null if it is another kind.
+  // Returns null for another kind of buffer.
   static Synced* from(Buffer* buffer) {
     return buffer && buffer->kind == Kind::synced ? static_cast<Synced*>(buffer) : nullptr;
   }
@@ -31,7 +31,7 @@ class Synced final : public Buffer {
   std::mutex mutex_;  // Taken before any other lock.
   std::shared_ptr<Buffer> side_;
   std::int64_t guard_;
-  // With neither, the contents were discarded.
+  // If neither side is current, the contents were discarded.
   bool host_is_current_ = true;
   bool side_is_current_ = false;
 };
@@ -47,11 +47,11 @@ class SyncedUses {
   void add(Synced& synced, Region& region, bool needs_contents, bool written);
   bool empty() const { return uses_.empty(); }
 
-  // Where one of them is current, or null.
+  // Returns a device on which one of the arrays is current, or null.
   Device* current_device();
   // Points the regions at the sides on the stream's device, which `placement` then keeps. With no stream they stay.
   void place(Stream* stream, Placement& placement);
-  // Once the work is queued. If it fails before that, it has lost nothing.
+  // Records which sides the work makes stale. Call once it is queued: work that fails before that has lost nothing.
   void commit();
 
  private:

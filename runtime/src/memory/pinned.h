@@ -1,13 +1,14 @@
 // Finds pinned buffers by address, because a span of one has no handle.
 #pragma once
 
-#include "queue/device.h"
+#include "memory/buffer.h"
+#include "memory/region.h"
 
 namespace kbrt {
 
 void add_pinned(const std::shared_ptr<Buffer>& buffer);
 void remove_pinned(const Buffer& buffer);
-// The one that holds the region, or null.
+// Returns the pinned buffer that holds the region, or null.
 std::shared_ptr<Buffer> find_pinned(const Region& region);
 
 }  // namespace kbrt

@@ -7,8 +7,6 @@
 namespace kbrt {
 namespace {
 
-bool has(const kb_parameter& parameter, std::uint32_t flag) { return (parameter.flags & flag) != 0; }
-
 bool has_wide_integers(const kb_texture_description& texture) {
   return texture.channel_kind != KB_CHANNEL_FLOAT && texture.channel_bits == 32;
 }
@@ -61,11 +59,11 @@ void Texture::check(const kb_texture_description& texture) {
   }
 }
 
-Texture::Use Texture::use_of(const kb_parameter& parameter) const {
-  if (has(parameter, KB_TEXTURE_SURFACE)) return surface;
+Texture::Use Texture::use_of(const TextureDemand& demand) const {
+  if (demand.reading == TextureDemand::Reading::surface) return surface;
   const bool floats =
-      has(parameter, KB_TEXTURE_TYPED) ? !has_wide_integers(description) : has(parameter, KB_NUMBER_FLOAT);
-  if (has(parameter, KB_TEXTURE_FETCHED)) return floats ? fetched_floats : fetched_integers;
+      demand.is_stored_type ? !has_wide_integers(description) : demand.channel_kind == NumberKind::floating;
+  if (demand.reading == TextureDemand::Reading::fetched) return floats ? fetched_floats : fetched_integers;
   return floats ? sampled_floats : sampled_integers;
 }
 
@@ -85,25 +83,23 @@ std::string Texture::why_not(Use use) const {
   return too_long(kLongestSampled, "one of rank 1 that is sampled can have at most ");
 }
 
-std::string Texture::why_not(const kb_parameter& parameter) const {
-  if (parameter.rank == 0) return "";
-  if (parameter.rank != description.rank) {
-    return "has rank " + std::to_string(description.rank) + ", not " + std::to_string(parameter.rank);
+std::string Texture::why_not(const TextureDemand& demand) const {
+  if (demand.rank == 0) return "";
+  if (demand.rank != description.rank) {
+    return "has rank " + std::to_string(description.rank) + ", not " + std::to_string(demand.rank);
   }
-  const int channels = parameter.alignment;
-  const int kind = has(parameter, KB_NUMBER_FLOAT)    ? KB_CHANNEL_FLOAT
-                   : has(parameter, KB_NUMBER_SIGNED) ? KB_CHANNEL_SIGNED
-                                                      : KB_CHANNEL_UNSIGNED;
-  const bool same_size = parameter.size == texels.element_size();
-  const bool fits = has(parameter, KB_TEXTURE_TYPED)
+  const int channels = demand.channels;
+  const int kind = static_cast<int>(demand.channel_kind);
+  const bool same_size = demand.texel_size == texels.element_size();
+  const bool fits = demand.is_stored_type
                         ? same_size && channels == description.channels && kind == description.channel_kind
-                    : has(parameter, KB_TEXTURE_SURFACE) ? same_size
-                                                         : channels <= description.channels;
+                    : demand.reading == TextureDemand::Reading::surface ? same_size
+                                                                        : channels <= description.channels;
   if (!fits) {
     return "holds " + format_name(description.channels, description.channel_bits, description.channel_kind) +
-           ", but the kernel takes " + format_name(channels, parameter.size * 8 / channels, kind);
+           ", but the kernel takes " + format_name(channels, demand.texel_size * 8 / channels, kind);
   }
-  return has(parameter, KB_TEXTURE_SAMPLED | KB_TEXTURE_FETCHED | KB_TEXTURE_SURFACE) ? why_not(use_of(parameter)) : "";
+  return demand.reading == TextureDemand::Reading::other ? "" : why_not(use_of(demand));
 }
 
 }  // namespace kbrt

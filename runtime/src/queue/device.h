@@ -1,29 +1,26 @@
-// The interface between the runtime's core and its two back ends.
+// What a back end implements: a device and its streams.
 #pragma once
 
 #include <kernelbind/abi.h>
 
+#include <array>
 #include <memory>
-#include <memory_resource>
-#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "memory/buffer.h"
 #include "memory/region.h"
 
 namespace kbrt {
 
-struct Backlog;
-struct Buffer;
 struct Call;
-struct Job;
-class Stream;
 struct Texture;
 
-using Device = kb_device;
-using Buffers = std::pmr::vector<std::shared_ptr<Buffer>>;
+constexpr int kMaxDevices = 33;
+// A slot (support/slot.h) for each device, by its position.
+using DeviceSlots = std::array<void*, kMaxDevices>;
 
 // A copy between regions of one shape.
 struct Copy {
@@ -31,9 +28,9 @@ struct Copy {
   Region from;
   bool to_host;
   bool from_host;
-  bool is_page_locked;  // The host's side is.
+  bool is_page_locked;  // Whether the side in host memory is.
   Buffers buffers;
-  Texture* texture = nullptr;  // It is one side, whose region has only the shape.
+  Texture* texture = nullptr;  // Set if one side is a texture. That side's region has only the shape.
   bool to_texture = false;
 };
 
@@ -48,68 +45,62 @@ class Stream : public std::enable_shared_from_this<Stream> {
   explicit Stream(Device& device) : device(device) {}
   virtual ~Stream() = default;
 
-  // These return when the work is done if it involves host memory. The caller holds the buffers' locks.
+  // These hand work to the device, and return when it is done if it involves host memory. The caller holds an Access.
   virtual void run(const Call& call) = 0;
   virtual void copy(const Copy& copy) = 0;
   virtual void fill(const Fill& fill) = 0;
 
-  // Whether those would keep their caller for long, though the work could be queued.
+  // Whether the stream finishes such a call before kb_run returns, although it has no host memory.
+  virtual bool never_queues(const Call& /*call*/) const { return false; }
+  // Whether `run`, or a copy or fill of this size, would take so long that another thread should do it.
   virtual bool would_block(const Call& /*call*/) const { return false; }
   virtual bool would_block(std::int64_t /*bytes*/) const { return false; }
 
+  // Waits for the work that the stream has been handed.
   virtual void synchronize() = 0;
-  // The same, but it also waits for the buffers' work, whose locks the caller holds, and it leaves the core free.
+  // Waits for that and for the work on the buffers, without spinning. The caller holds an Access.
   virtual void sleep_until_done(const Buffers& buffers) = 0;
-  // The memory is zeroed.
+  // Returns zeroed memory.
   virtual std::shared_ptr<Buffer> allocate(std::int64_t bytes) = 0;
 
-  Device& device;
-  std::shared_ptr<Backlog> backlog;  // See schedule.h.
-};
-
-// Destroying it frees the memory, after the work that uses it.
-struct Buffer {
-  // The last three are host memory to a view, and their device is the CPU.
-  enum class Kind { owned, wrapped, host, page_locked, synced };
-
-  Buffer(Device& device, std::int64_t bytes, Kind kind = Kind::owned) : device(device), kind(kind), bytes(bytes) {}
-  virtual ~Buffer() = default;
-
-  // Waits for what the device has queued on it. The caller holds the lock.
-  virtual void synchronize() {}
-
-  bool is_host_memory() const { return kind >= Kind::host; }
+  bool is_default() const;
 
   Device& device;
-  Kind kind;
-  std::int64_t bytes;
-  char* data = nullptr;
-  // Held while a call is queued or run, so that calls which share the buffer have one order. A host function's own
-  // launches take a texture's again.
-  std::recursive_mutex in_use;
-  std::shared_ptr<Job> last_job;  // See schedule.h.
+
+  // The rest belongs to the queue, as a Timeline does.
+  Timeline timeline;
+  std::shared_ptr<Command> last_host_copy;  // The last command that touches the caller's host memory.
+  std::size_t waiting_commands = 0;
 };
 
 }  // namespace kbrt
 
-// Never destroyed: other threads and finalizers may use a device while the process exits.
+// A device is never destroyed: other threads and finalizers may use it while the process exits.
 struct kb_device {
-  kb_device(int kind, std::string name) : kind(kind), name(std::move(name)) {}
+  kb_device(int kind, int position, std::string name) : kind(kind), position(position), name(std::move(name)) {}
   virtual ~kb_device() = default;
 
-  // Throws KB_ERROR_UNAVAILABLE, with the reason, unless this device can run the kernel.
-  virtual void load(const kb_kernel& kernel) = 0;
+  // Throws if the device lacks the call's code or cannot run its launch. It is asked before a call is queued, so that
+  // a refusal reaches the caller however much work is ahead.
+  virtual void accept(const kbrt::Call& call) = 0;
   virtual kbrt::Stream& default_stream() = 0;
   virtual std::shared_ptr<kbrt::Stream> create_stream() = 0;
-  // Zeroed host memory that this device copies fastest.
+  // Returns zeroed host memory of the kind that this device copies fastest.
   virtual std::shared_ptr<kbrt::Buffer> allocate_pinned(std::int64_t bytes) = 0;
   virtual std::shared_ptr<kbrt::Buffer> wrap(char* data, std::int64_t bytes) = 0;
-  // The description is valid.
+  // The description has passed Texture::check.
   virtual std::shared_ptr<kbrt::Texture> create_texture(const kb_texture_description& description) = 0;
-  // Returns when it is done. No work may be running.
+  // Overwrites the start of a __constant__ variable, and returns when that is done. Nothing may be reading it.
   virtual void write(const kb_constant& constant, std::span<const std::byte> bytes) = 0;
+  // Waits for the work that any of its streams has been handed.
   virtual void synchronize() = 0;
 
+  // Whether its memory is the host's, and its streams finish all work before they return.
+  bool is_host() const { return position == 0; }
+
   int kind;
+  int position;  // As for kb_device_at; below kMaxDevices.
   std::string name;
 };
+
+inline bool kbrt::Stream::is_default() const { return this == &device.default_stream(); }

@@ -7,7 +7,7 @@
 namespace {
 
 // Plain storage: recording an error must not allocate, and needs no destructor at thread exit.
-thread_local char last_message[2048];
+thread_local char last_message[kbrt::kLongestMessage];
 thread_local int last_argument = -1;
 
 }  // namespace

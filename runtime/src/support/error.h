@@ -18,6 +18,9 @@ class Error : public std::runtime_error {
   int argument;
 };
 
+// A longer message is cut off. The terminating zero counts.
+constexpr std::size_t kLongestMessage = 2048;
+
 kb_status set_last_error(kb_status status, const char* message, int argument = -1) noexcept;
 
 // Throws for a null argument of the C API.

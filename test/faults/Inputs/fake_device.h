@@ -119,6 +119,10 @@ class Device {
   std::mutex mutex;
   std::map<void*, std::shared_ptr<Queue>> queues{{reinterpret_cast<void*>(1), std::make_shared<Queue>()}};
   std::map<void*, Event> events;
+  std::map<void*, int> allowed_shared_bytes;  // By kernel.
+  int gpu_count = 1;
+  int context_references = 0;
+  bool refuses_odd_pitches = false;
   bool has_pools = true;
   bool is_lost = false;
   long calls_to_skip = -1;

@@ -10,19 +10,29 @@ namespace {
 Device& device = *new Device;  // NOLINT(bugprone-throwing-static-initialization)
 thread_local int contexts = 0;
 
-enum Rules { kPlain, kNeedsNoContext, kReleases };
+enum Rules { kPlain, kNeedsNoContext, kReleases, kReleasesContext };
+
+struct InvalidValue {};
+
+void refuse_unless(bool condition) {
+  if (!condition) throw InvalidValue();
+}
 
 // A release that fails has still released, as nothing could be done otherwise.
 template <class Body>
 int call(const char* name, Rules rules, Body body) {
   const std::lock_guard lock(device.mutex);
-  require(rules == kNeedsNoContext || contexts > 0, "no context is current");
-  if (device.is_lost) return kIllegalAddress;
+  require(rules == kNeedsNoContext || rules == kReleasesContext || contexts > 0, "no context is current");
+  if (device.is_lost) return device.error;
   const bool fails = device.calls_to_skip-- == 0;
-  if (!fails || rules == kReleases) body();
+  try {
+    if (!fails || rules == kReleases || rules == kReleasesContext) body();
+  } catch (const InvalidValue&) {
+    return kbrt::cuda::kInvalidValue;
+  }
   if (!fails) return 0;
   device.failed = name;
-  device.is_lost = device.error == kIllegalAddress;
+  device.is_lost = device.error == kIllegalAddress || device.error == kWatchdog;
   return device.error;
 }
 
@@ -54,6 +64,9 @@ const char* disarm() {
 }
 
 void remove_memory_pools() { device.has_pools = false; }
+void set_gpu_count(int count) { device.gpu_count = count; }
+void refuse_odd_pitches() { device.refuses_odd_pitches = true; }
+int context_references() { return device.context_references; }
 
 std::map<std::string, int> census() {
   const std::lock_guard lock(device.mutex);
@@ -96,13 +109,17 @@ extern "C" int cuCtxPopCurrent_v2(void** /*context*/) {
 
 // clang-format off
 DEFINE(cuInit, kNeedsNoContext, (unsigned), )
-DEFINE(cuDeviceGetCount, kNeedsNoContext, (int* count), *count = 1)
+DEFINE(cuDeviceGetCount, kNeedsNoContext, (int* count), *count = device.gpu_count)
 DEFINE(cuDeviceGet, kNeedsNoContext, (int* handle, int), *handle = 0)
 DEFINE(cuDeviceGetName, kNeedsNoContext, (char* name, int size, int), std::snprintf(name, size, "stand-in"))
 DEFINE(cuDeviceGetAttribute, kNeedsNoContext, (int* value, int which, int),
-       *value = which == cuda::kAttributeMemoryPools ? int{device.has_pools} : 100)
+       *value = which == cuda::kAttributeMemoryPools ? int{device.has_pools}
+                : which == cuda::kAttributeSharedMemory ? kSharedBytesOnRequest : 100)
 DEFINE(cuDeviceTotalMem_v2, kNeedsNoContext, (size_t* bytes, int), *bytes = size_t{1} << 32)
-DEFINE(cuDevicePrimaryCtxRetain, kNeedsNoContext, (void** context, int), *context = &device)
+DEFINE(cuDevicePrimaryCtxRetain, kNeedsNoContext, (void** context, int),
+       *context = &device; ++device.context_references)
+DEFINE(cuDevicePrimaryCtxRelease_v2, kReleasesContext, (int),
+       require(device.context_references-- > 0, "the context was not retained"))
 DEFINE(cuCtxGetCurrent, kNeedsNoContext, (void** context), *context = contexts > 0 ? &device : nullptr)
 DEFINE(cuCtxPushCurrent_v2, kNeedsNoContext, (void*), ++contexts)
 DEFINE(cuCtxSynchronize, kPlain, (), device.finish())
@@ -127,6 +144,7 @@ DEFINE(cuMemFree_v2, kReleases, (void* memory), device.finish(); device.destroy(
 DEFINE(cuMemHostAlloc, kPlain, (void** memory, size_t bytes, unsigned), *memory = device.create("pinned", bytes))
 DEFINE(cuMemFreeHost, kReleases, (void* memory), device.destroy("pinned", memory))
 DEFINE(cuMemPoolCreate, kPlain, (void** pool, const void*), *pool = device.create("pool"))
+DEFINE(cuMemPoolDestroy, kReleases, (void* pool), device.destroy("pool", pool))
 DEFINE(cuMemPoolSetAttribute, kPlain, (void* pool, int, void*), device.check("pool", pool))
 DEFINE(cuMemPoolTrimTo, kPlain, (void* pool, size_t), device.check("pool", pool))
 DEFINE(cuMemAllocFromPoolAsync, kPlain, (void** memory, size_t bytes, void*, void*),
@@ -138,6 +156,7 @@ DEFINE(cuPointerGetAttribute, kPlain, (void*, int, void*), require(false, "wrapp
 DEFINE(cuMemcpyAsync, kPlain, (void* to, void* from, size_t bytes, void* queue),
        copy_rows(queue, to, 0, from, 0, bytes, 1))
 DEFINE(cuMemcpy2DAsync_v2, kPlain, (const cuda::Copy2D* c, void* queue),
+       refuse_unless(!device.refuses_odd_pitches || (c->to.pitch % 512 == 0 && c->from.pitch % 512 == 0));
        copy_rows(queue, c->to.device, c->to.pitch, c->from.device, c->from.pitch, c->row_bytes, c->rows))
 DEFINE(cuMemcpy3DAsync_v2, kPlain, (const cuda::Copy3D* c, void* queue),
        copy_rows(queue, c->to.array ? c->to.array : c->to.device, 0, c->from.array ? c->from.array : c->from.device, 0,
@@ -154,13 +173,16 @@ DEFINE(cuTexObjectDestroy, kReleases, (void* object), device.destroy("texture", 
 DEFINE(cuSurfObjectCreate, kPlain, (void** object, const void*), *object = device.create("surface"))
 DEFINE(cuSurfObjectDestroy, kReleases, (void* object), device.destroy("surface", object))
 
-DEFINE(cuFuncGetAttribute, kPlain, (int* value, int, void*), *value = 0)
-DEFINE(cuFuncSetAttribute, kPlain, (void*, int, int), )
+DEFINE(cuFuncGetAttribute, kPlain, (int* value, int which, void*),
+       *value = which == cuda::kFunctionMostThreads ? kMostThreads : 0)
+DEFINE(cuFuncSetAttribute, kPlain, (void* kernel, int, int bytes), device.allowed_shared_bytes[kernel] = bytes)
 DEFINE(cuOccupancyMaxPotentialBlockSize, kPlain, (int* blocks, int* threads, void*, void*, size_t, int most),
        *blocks = 100; *threads = most)
 DEFINE(cuLaunchKernel, kPlain,
-       (Kernel kernel, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void* queue,
+       (Kernel kernel, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, int shared_bytes, void* queue,
         void** parameters, void**),
+       const int allowed = device.allowed_shared_bytes[reinterpret_cast<void*>(kernel)];
+       refuse_unless(shared_bytes <= std::max(allowed, kSharedBytesByDefault));
        const Work work = kernel(parameters);
        device.queue_work(queue, {work.memory}, 1, work.run))
 // clang-format on

@@ -8,6 +8,11 @@
 
 namespace fake {
 
+// The limits of every kernel. A launch with more shared memory than the first must have opted in.
+constexpr int kSharedBytesByDefault = 48 << 10;
+constexpr int kSharedBytesOnRequest = 100 << 10;
+constexpr int kMostThreads = 512;
+
 // What a launch queues. `memory` is the address that it works on.
 struct Work {
   const void* memory;
@@ -18,6 +23,7 @@ using Kernel = Work (*)(void** parameters);
 
 constexpr int kOutOfMemory = 2;
 constexpr int kIllegalAddress = 700;  // Drops all queued work, and every later call fails too.
+constexpr int kWatchdog = 702;        // As sticky as that.
 constexpr int kUnknown = 999;
 
 // Lets `skipped` calls succeed, and fails the next.
@@ -26,6 +32,11 @@ void fail_after(long skipped, int error);
 const char* disarm();
 
 void remove_memory_pools();
+void set_gpu_count(int count);
+// From now on a copy of rows is refused unless both pitches are multiples of 512, as those of cuMemAllocPitch are.
+void refuse_odd_pitches();
+// The references to primary contexts, of all GPUs together.
+int context_references();
 // The live objects of each kind.
 std::map<std::string, int> census();
 bool has_queued_work_on_host_memory();

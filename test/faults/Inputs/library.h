@@ -4,6 +4,7 @@
 #include <kernelbind/abi.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 
@@ -51,7 +52,23 @@ constexpr kb_parameter kInChunks[] = {{"data", 1, 4, 4, kOwnElement | KB_VIEW_WR
 constexpr kb_parameter kWhole[] = {{"data", 1, 4, 4, KB_VIEW_IS_RANGE | KB_VIEW_WRITTEN}};
 constexpr kb_parameter kSummed[] = {{"data", 1, 4, 4, kOwnElement}, {"sum", 1, 8, 8, KB_REDUCER_SUM | KB_VIEW_WRITTEN}};
 
-inline void* slots[5];
+inline std::uint32_t gpu_constant = 0;
+
+// result[0] = gpu_constant;
+inline fake::Work queue_read_constant(void** parameters) {
+  std::uint32_t* result = *static_cast<std::uint32_t**>(parameters[0]);
+  return {result, [=] { *result = gpu_constant; }};
+}
+
+inline const char* write_constant(const void* bytes, std::int64_t count) {
+  std::memcpy(&gpu_constant, bytes, count);
+  return nullptr;
+}
+
+constexpr kb_parameter kValue[] = {{"value", 0, 4, 4, 0}};
+constexpr kb_parameter kPointer[] = {{"result", 1, 4, 4, KB_VIEW_WRITTEN}};
+
+inline void* slots[11];
 inline const kb_kernel step{"step",        1,      0, 1, kInChunks, nullptr, &kOnCpu, &kOnGpu<queue_step>, &slots[0],
                             KB_KIND_INDEX, nullptr};
 inline const kb_kernel step_whole{"step_whole",  1,      0, 1, kWhole, nullptr, &kOnCpu, &kOnGpu<queue_step>, &slots[1],
@@ -59,5 +76,15 @@ inline const kb_kernel step_whole{"step_whole",  1,      0, 1, kWhole, nullptr, 
 inline const kb_kernel sum{"sum",         1,      0, 2, kSummed, nullptr, &kOnCpu, &kOnGpu<queue_sum>, &slots[2],
                            KB_KIND_INDEX, nullptr};
 inline const kb_library all{KB_ABI_VERSION, 0, 0, "by_hand", &step, &slots[3], &slots[4], 0, nullptr};
+inline const kb_library debug{KB_ABI_VERSION, 1, 0, "debug", &step, &slots[5], &slots[6], 0, nullptr};
+
+inline const kb_kernel read_constant{
+    "read_constant", 1,      0, 1, kPointer, nullptr, nullptr, &kOnGpu<queue_read_constant>, &slots[7],
+    KB_KIND_BLOCKS,  nullptr};
+inline const kb_kernel set_constant{"set_constant", 0,      0, 1, kValue, nullptr, nullptr, nullptr, &slots[8],
+                                    KB_KIND_SETTER, nullptr};
+inline const kb_constant constant{&set_constant, {}, nullptr, write_constant};
+inline const kb_library with_constant{KB_ABI_VERSION, 0,          0, "with_constant", &step,
+                                      &slots[9],      &slots[10], 1, &constant};
 
 }  // namespace library

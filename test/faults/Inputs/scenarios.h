@@ -3,6 +3,7 @@
 
 #include <future>
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <vector>
 
@@ -189,6 +190,39 @@ void texture() {
   expect(found == texels, "wrong texels");
 }
 
+inline void debug_call() {
+  const Buffer buffer(kSmall);
+  const void* arguments[] = {&buffer.view};
+  check(kb_run(&library::debug, &library::step, nullptr, arguments));
+  Numbers found(kSmall);
+  copy(view_of(found), buffer.view);
+  expect(found == Numbers(kSmall, library::stepped(0)), "wrong elements");
+}
+
+inline kb_status read_constant(const kb_view& result, kb_stream* stream,
+                               const kb_launch_config& config = {{1, 1, 1}, {1, 1, 1}, 0}) {
+  const void* arguments[] = {&result, &config};
+  return kb_run(&library::with_constant, &library::read_constant, stream, arguments);
+}
+
+// Each call keeps the value that it was made with, even on a stream that is released.
+inline void constants() {
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const Stream kept;
+  const Buffer results[] = {Buffer(1), Buffer(1), Buffer(1)};
+  for (std::uint32_t value = 0; value < 3; ++value) {
+    const void* arguments[] = {&value};
+    check(kb_run(&library::with_constant, &library::set_constant, nullptr, arguments));
+    check(read_constant(results[value].view, value == 1 ? Stream().handle : kept.handle));
+  }
+  for (std::uint32_t value = 0; value < 3; ++value) {
+    Numbers found(1);
+    copy(view_of(found), results[value].view);
+    expect(found[0] == value, "a call saw another value of the constant");
+  }
+}
+
 struct Scenario {
   const char* name;
   void (*run)();
@@ -204,6 +238,8 @@ constexpr Scenario kAll[] = {{"a small call", call_on_array<library::step, kSmal
                              {"async copies and waits", async_copies},
                              {"a pinned buffer", pinned_buffer},
                              {"a synced array", synced_array},
+                             {"a debug build's call", debug_call},
+                             {"constants", constants},
                              {"a texture of rank 1", texture<1>},
                              {"a texture of rank 2", texture<2>}};
 

@@ -1,5 +1,6 @@
 // Fails each driver call of each scenario in turn, in a process of its own, and checks what follows.
 // With --load, many threads run the scenarios with no fault, for the sanitizers.
+// With --quirks, the cases of quirks.h run, each in a process of its own.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <thread>
 
+#include "quirks.h"
 #include "scenarios.h"
 
 namespace {
@@ -38,7 +40,11 @@ Exit start_up(long skipped, int error) {
   const char* reason = nullptr;
   check(kb_library_device(&library::all, &chosen, &reason));
   if (!fake::disarm()) return kNoCallLeft;
+  if (std::string_view(fake::disarm()).starts_with("cuDevicePrimaryCtxRelease"))
+    return kHandled;  // Nobody can be told.
   expect(kb_device_kind(chosen) == KB_DEVICE_CPU, "the fault was ignored");
+  expect(error == fake::kIllegalAddress || (fake::context_references() == 0 && fake::census().empty()),
+         "a GPU that is not used keeps something");
   expect_cause(reason, error);
   call_on_array<library::step, kSmall>();
   return kHandled;
@@ -64,10 +70,11 @@ Exit fail_in(const Scenario& scenario, long skipped, int error) {
   }
   const std::optional<Failure> again = attempt(scenario.run);
   expect(!again, "the next run failed: " + (again ? again->message : ""));
-  // All that stays is the default stream with its workspace, and one lane with its own. Events are kept for reuse.
+  // All that stays is the default stream with its workspace, and one lane with its own. Events are kept for reuse,
+  // and a debug build has its fault record in place of workspaces.
   const std::map<std::string, int> kept{{"stream", 3}, {"pinned", 1}, {"memory", 1},
                                         {"pooled", 0}, {"pool", 1},   {"event", 4}};
-  const int workspaces = std::string_view(scenario.name).ends_with("sum") ? 2 : 0;
+  const int workspaces = std::string_view(scenario.name).ends_with("sum") ? 2 : scenario.run == debug_call ? 1 : 0;
   const std::map<std::string, int> census = fake::census();
   for (const auto& [kind, count] : census) {
     const bool holds_workspaces = kind == (census.contains("pool") ? "pooled" : "memory");
@@ -84,7 +91,7 @@ int in_child(const Trial& trial) {
     try {
       _exit(trial());
     } catch (const std::exception& wrong) {
-      std::fprintf(stderr, "%s, after a fault in %s\n", wrong.what(), fake::disarm());
+      std::fprintf(stderr, "%s, after a fault in %s\n", wrong.what(), fake::disarm() ? fake::disarm() : "no call");
     }
     _exit(kWrong);
   }
@@ -128,6 +135,18 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape): t
   if (option == "--load") {
     load();
     return 0;
+  }
+  if (option == "--quirks") {
+    const auto fails = [](const Scenario& quirk) {
+      const bool failed = in_child([&] {
+                            const std::optional<Failure> failure = attempt(quirk.run);
+                            expect(!failure, failure ? failure->message : "");
+                            return kHandled;
+                          }) != kHandled;
+      std::printf("%s: %s\n", quirk.name, failed ? "WRONG" : "ok");
+      return failed;
+    };
+    return std::ranges::count_if(quirks::kAll, fails) == 0 ? 0 : 1;
   }
   int wrong = sweep("start-up", start_up);
   for (const Scenario& scenario : kAll)

@@ -93,6 +93,11 @@ struct launch_config {
   dim3 block;
   std::size_t shared_bytes;
   cudaStream_t stream;
+
+  kb_launch_config for_runtime() const {
+    const auto bytes = static_cast<std::uint32_t>(shared_bytes < UINT32_MAX ? shared_bytes : UINT32_MAX);
+    return {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, bytes};
+  }
 };
 
 // The tool rewrites `kernel<<<config>>>(arguments)` as KB_LAUNCH(kernel)(config)(arguments). This makes the function

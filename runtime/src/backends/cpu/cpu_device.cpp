@@ -1,17 +1,17 @@
 #include "backends/cpu/cpu_device.h"
 
-#include "backends/cpu/clock.h"
 #include "backends/cpu/execute.h"
+#include "backends/cpu/limits.h"
+#include "backends/cpu/timing.h"
 #include "memory/host_memory.h"
 #include "memory/texture.h"
 #include "support/settings.h"
-#include "support/state.h"
 
 namespace kbrt::cpu {
 namespace {
 
 struct CpuBuffer final : Buffer {
-  CpuBuffer(Device& device, std::int64_t bytes, Kind kind = Kind::owned)
+  CpuBuffer(Device* device, std::int64_t bytes, Kind kind = Kind::owned)
       : Buffer(device, bytes, kind), block(allocate_host(bytes)) {
     data = block.get();
     fill_in_parallel(Region::dense(data, {1, 1, bytes}, 1), 0);
@@ -22,7 +22,7 @@ struct CpuBuffer final : Buffer {
 
 struct CpuTexture final : Texture {
   CpuTexture(Device& device, const kb_texture_description& description) : Texture(description) {
-    storage = std::make_shared<CpuBuffer>(device, texels.bytes());
+    storage = std::make_shared<CpuBuffer>(&device, texels.bytes());
     texels.data = storage->data;
     object = {description, storage->data};
     for (kb_texture_operand& each : operands) {
@@ -36,8 +36,8 @@ struct CpuTexture final : Texture {
 
 float size_of(const Call& call) { return static_cast<float>(volume(call.range)); }
 
-// Its work is done when these return, so what is queued becomes a job. The default stream spares short work that
-// detour, which would take longer than the work.
+// The CPU has no queue of its own: work is done when these return, so what is queued becomes a command. The default
+// stream spares short work that detour, which would take longer than the work.
 class CpuStream final : public Stream {
  public:
   using Stream::Stream;
@@ -46,26 +46,24 @@ class CpuStream final : public Stream {
     if (call.buffers.empty() || !call.is_index_kernel()) return execute(*this, call);
     const Clock::time_point start = Clock::now();
     execute(*this, call);
-    state_of(*call.kernel).wall_nanoseconds = nanoseconds_since(start) / std::max(size_of(call), 1.0f);
+    timings_of(*call.kernel).wall_nanoseconds = nanoseconds_since(start) / std::max(size_of(call), 1.0f);
   }
   void copy(const Copy& copy) override { copy_in_parallel(copy.to, copy.from); }
   void fill(const Fill& fill) override { fill_in_parallel(fill.to, fill.element); }
 
+  // Programs catch a divergent barrier at the call.
+  bool never_queues(const Call& call) const override { return call.is_global_kernel() && is_default(); }
   bool would_block(const Call& call) const override {
     if (!is_default()) return true;
-    if (!call.is_index_kernel()) return false;  // Programs catch a divergent barrier at the call.
     constexpr float kShortNanoseconds = 2e6;
-    const float last = state_of(*call.kernel).wall_nanoseconds;
+    const float last = timings_of(*call.kernel).wall_nanoseconds;
     return last == 0 || last * size_of(call) > kShortNanoseconds;
   }
   bool would_block(std::int64_t bytes) const override { return !is_default() || bytes > 16 << 20; }
 
   void synchronize() override {}
   void sleep_until_done(const Buffers& /*buffers*/) override {}
-  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override { return std::make_shared<CpuBuffer>(device, bytes); }
-
- private:
-  bool is_default() const { return this == &device.default_stream(); }
+  std::shared_ptr<Buffer> allocate(std::int64_t bytes) override { return std::make_shared<CpuBuffer>(&device, bytes); }
 };
 
 std::string describe() {
@@ -76,16 +74,19 @@ std::string describe() {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice() : Device(KB_DEVICE_CPU, describe()), stream_(std::make_shared<CpuStream>(*this)) {}
+  CpuDevice() : Device(KB_DEVICE_CPU, 0, describe()), stream_(std::make_shared<CpuStream>(*this)) {}
 
-  void load(const kb_kernel& /*kernel*/) override {}
+  void accept(const Call& call) override {
+    if (call.is_global_kernel())
+      check_launch(call.kernel->name, call.config(), kLaunchLimits, call.kernel->parameter_count());
+  }
   Stream& default_stream() override { return *stream_; }
   std::shared_ptr<Stream> create_stream() override { return std::make_shared<CpuStream>(*this); }
   std::shared_ptr<Buffer> allocate_pinned(std::int64_t bytes) override {
-    return std::make_shared<CpuBuffer>(*this, bytes, Buffer::Kind::host);
+    return std::make_shared<CpuBuffer>(nullptr, bytes, Buffer::Kind::host);
   }
   std::shared_ptr<Buffer> wrap(char* data, std::int64_t bytes) override {
-    auto buffer = std::make_shared<Buffer>(*this, bytes, Buffer::Kind::wrapped);
+    auto buffer = std::make_shared<Buffer>(this, bytes, Buffer::Kind::wrapped);
     buffer->data = data;
     return buffer;
   }

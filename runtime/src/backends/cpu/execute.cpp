@@ -4,14 +4,13 @@
 #include <atomic>
 #include <cstring>
 
-#include "backends/cpu/clock.h"
 #include "backends/cpu/shares.h"
+#include "backends/cpu/timing.h"
 #include "call/host_code.h"
 #include "call/reduction.h"
 #include "memory/host_memory.h"
 #include "support/error.h"
 #include "support/settings.h"
-#include "support/state.h"
 #include "support/team.h"
 
 namespace kbrt::cpu {
@@ -35,8 +34,8 @@ class TileRunner {
       : call_(call),
         tiles_(tiles),
         partials_(partials),
-        entry_((call.aliased || !settings().fast_paths ? call.kernel->cpu->aliased
-                                                       : call.kernel->cpu->distinct)[settings().isa]),
+        entry_((call.aliased || !settings().fast_paths ? call.kernel->table.cpu->aliased
+                                                       : call.kernel->table.cpu->distinct)[settings().isa]),
         arguments_(arguments),
         fault_(fault) {
     for (const Operand* operand : call.owners) {
@@ -53,7 +52,7 @@ class TileRunner {
   void run(std::int64_t tile) {
     const Box box = tiles_[tile];
     std::uint64_t* partial = partials_.of(tile);
-    for (const Operand* result : call_.results) arguments_.aim(*result, {partial++, nullptr, nullptr, 1});
+    for (const Operand* result : call_.results) arguments_.direct_result(*result, {partial++, nullptr, nullptr, 1});
     for (const auto& [operand, block] : scratch_) {
       const Region aligned = Region::dense(block.get(), box.count, operand->region.element_size());
       if (operand->needs_contents) copy(aligned, operand->region.window(box));
@@ -82,7 +81,7 @@ void run_tiles(const Call& call, const Arguments& arguments, const Tiling& tiles
   if (tiles.size() == 1) return mine.run(0);
 
   // Work alone until the last call's speed, or this one's so far, shows that help would pay.
-  std::atomic<float>& remembered = state_of(*call.kernel).cpu_nanoseconds;
+  std::atomic<float>& remembered = timings_of(*call.kernel).core_nanoseconds;
   const float tile_indices = static_cast<float>(volume(call.range)) / static_cast<float>(tiles.size());
   float tile_time = remembered.load(std::memory_order_relaxed) * tile_indices;
   const Clock::time_point start = Clock::now();
@@ -149,7 +148,7 @@ void execute(Stream& stream, const Call& call) {
 
   const auto run = [&](kb_fault* fault) {
     call.is_index_kernel() ? run_range(call, arguments, fault)
-                           : run_host_code(call.kernel->cpu->host, call, arguments, stream, nullptr, fault);
+                           : run_host_code(call.kernel->table.cpu->host, call, arguments, stream, nullptr, fault);
   };
   if (call.debug) {
     kb_fault fault{};

@@ -3,18 +3,18 @@
 #include <mutex>
 
 #include "backends/cpu/block_runner.h"
-#include "backends/cpu/clock.h"
-#include "call/host_code.h"
+#include "backends/cpu/limits.h"
+#include "backends/cpu/timing.h"
 #include "memory/region.h"
 #include "support/error.h"
 #include "support/settings.h"
-#include "support/state.h"
+#include "support/slot.h"
 #include "support/team.h"
 
 namespace kbrt::cpu {
 namespace {
 
-// Their stacks are kept for the next launch, whichever thread runs it.
+// Idle block runners. Their stacks are kept for the next launch, whichever thread runs it.
 class BlockRunners {
  public:
   std::int64_t run(BlockQueue& queue, int seat) {
@@ -43,8 +43,7 @@ void run_grid(const kb_grid& grid) {
   const std::int64_t blocks = block_count(grid.config);
 
   // A block's time may depend on the arguments, so only a launch of few threads trusts the last one's.
-  auto& remembered =
-      state_in<std::atomic<float>>(grid.state, [] { return std::make_unique<std::atomic<float>>(0.0f); });
+  auto& remembered = state_in<std::atomic<float>>(grid.state);
   const auto& block = grid.config.block;
   const float threads = static_cast<float>(blocks) * static_cast<float>(block[0] * block[1] * block[2]);
   const float thread_time = remembered.load(std::memory_order_relaxed);
@@ -68,12 +67,7 @@ void run_grid(const kb_grid& grid) {
 kb_status KB_CALL kb_run_grid(const kb_grid* grid) {
   using namespace kbrt;
   return guarded([&] {
-    std::string why = why_impossible(grid->config);
-    if (grid->config.shared_bytes > KB_MAX_SHARED_BYTES) {
-      why = std::to_string(grid->config.shared_bytes) +
-            " bytes of dynamic shared memory are more than the CPU's limit of " + std::to_string(KB_MAX_SHARED_BYTES);
-    }
-    if (!why.empty()) throw Error(KB_ERROR_ARGUMENT, std::string(grid->name) + ": " + why);
+    check_launch(grid->name, grid->config, cpu::kLaunchLimits, -1);
     if (block_count(grid->config) > 0) cpu::run_grid(*grid);
   });
 }

@@ -1,7 +1,6 @@
 #include "backends/cuda/driver.h"
 
 #include <algorithm>
-#include <array>
 
 #ifdef _WIN32
 #ifndef NOMINMAX
@@ -47,6 +46,40 @@ std::string load(Driver& driver) {
   return result == 0 ? "" : "the NVIDIA driver did not start: " + driver.describe(result);
 }
 
+struct StickyError {
+  Result result;
+  const char* advice;
+};
+
+constexpr const char* kUseDebugBuild = "a debug build finds out-of-range accesses";
+constexpr const char* kCheckHardware = "the hardware reported the fault, so check the GPU with nvidia-smi";
+
+constexpr StickyError kStickyErrors[] = {
+    {214, kCheckHardware},  // An uncorrectable ECC error.
+    {220, kCheckHardware},  // An uncorrectable NVLink error.
+    {226, nullptr},         // A fault that the GPU has contained.
+    {700, kUseDebugBuild},  // An illegal address.
+    {702,
+     "a kernel ran for longer than the display's watchdog allows, so split the work into shorter calls, or use a GPU "
+     "that drives no display"},
+    {709, "other code in the process has destroyed or reset the primary context"},
+    {710, "an assert failed in a kernel, and printed its line"},
+    {714, "a kernel's stack overflowed or was overwritten, as by deep recursion or an overrun of a local array"},
+    {715, nullptr},  // An illegal instruction.
+    {716, "a kernel used an address that is not aligned for its type"},
+    {717, kUseDebugBuild},  // An address in the wrong kind of memory.
+    {718, kUseDebugBuild},  // An invalid program counter.
+    {719, kUseDebugBuild},  // Any other fault of a kernel.
+    {721, nullptr},         // Tensor memory that was not freed.
+    {810, nullptr},         // The MPS server has ended this client.
+    {911, nullptr},         // A fault of an external device.
+};
+
+const StickyError* find_sticky(Result result) {
+  const auto* found = std::ranges::find(kStickyErrors, result, &StickyError::result);
+  return found == std::end(kStickyErrors) ? nullptr : found;
+}
+
 }  // namespace
 
 std::string Driver::describe(Result result) const {
@@ -67,11 +100,8 @@ const Driver& driver() {
   return loaded;
 }
 
-bool is_sticky(Result result) {
-  // Uncorrectable ECC and NVLink errors, an illegal address, a timeout, a destroyed context, an assertion, the
-  // faults of a running kernel, and the end of an MPS client or an external device.
-  constexpr std::array kSticky{214, 220, 226, 700, 702, 709, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
-  return std::ranges::find(kSticky, result) != kSticky.end();
-}
+bool is_sticky(Result result) { return find_sticky(result) != nullptr; }
+
+const char* advice_for(Result result) { return is_sticky(result) ? find_sticky(result)->advice : nullptr; }
 
 }  // namespace kbrt::cuda

@@ -18,6 +18,7 @@ using MemoryPool = struct OpaqueMemoryPool*;
 using Array = struct OpaqueArray*;
 using Address = void*;  // CUdeviceptr, and the texture and surface objects.
 
+constexpr Result kInvalidValue = 1;
 constexpr Result kOutOfMemory = 2;
 constexpr int kAttributeMultiprocessors = 16;
 constexpr int kAttributeSharedMemory = 97;
@@ -133,6 +134,7 @@ struct PoolProperties {
   X(cuDeviceGetAttribute, "", int*, int, int)                                                                          \
   X(cuDeviceTotalMem, "_v2", std::size_t*, int)                                                                        \
   X(cuDevicePrimaryCtxRetain, "", Context*, int)                                                                       \
+  X(cuDevicePrimaryCtxRelease, "_v2", int)                                                                             \
   X(cuCtxGetCurrent, "", Context*)                                                                                     \
   X(cuCtxPushCurrent, "_v2", Context)                                                                                  \
   X(cuCtxPopCurrent, "_v2", Context*)                                                                                  \
@@ -150,6 +152,7 @@ struct PoolProperties {
   X(cuMemHostAlloc, "", void**, std::size_t, unsigned)                                                                 \
   X(cuMemFreeHost, "", void*)                                                                                          \
   X(cuMemPoolCreate, "", MemoryPool*, const PoolProperties*)                                                           \
+  X(cuMemPoolDestroy, "", MemoryPool)                                                                                  \
   X(cuMemPoolSetAttribute, "", MemoryPool, int, void*)                                                                 \
   X(cuMemPoolTrimTo, "", MemoryPool, std::size_t)                                                                      \
   X(cuMemAllocFromPoolAsync, "", Address*, std::size_t, MemoryPool, Queue)                                             \
@@ -183,10 +186,12 @@ struct Driver {
   std::string describe(Result result) const;
 };
 
-// Loaded and initialised.
+// Loads and initialises the driver at the first call.
 const Driver& driver();
 
 // Whether every later call in the process fails too.
 bool is_sticky(Result result);
+// Returns what the user can do about a sticky error, or null.
+const char* advice_for(Result result);
 
 }  // namespace kbrt::cuda

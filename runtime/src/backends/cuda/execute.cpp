@@ -17,7 +17,7 @@
 namespace kbrt::cuda {
 namespace {
 
-// Up to here, one thread and one slot finish before a team would have started.
+// Up to this size, one thread and one slot finish before a team would have started.
 constexpr std::int64_t kSmallCallBytes = 192 << 10;
 
 class Execution {
@@ -31,7 +31,6 @@ class Execution {
   }
 
   void run() {
-    load_functions(gpu_, *call_.kernel);
     if (volume(call_.range) == 0) return deliver(Partials(call_, 0));
     std::vector<const Operand*> host;
     bool must_wait = std::ranges::any_of(call_.results, &Operand::on_host);
@@ -49,8 +48,8 @@ class Execution {
       launch_whole(nullptr);
     } else if (host.empty()) {
       launch_and_wait(call_.results.empty() ? Lease() : gpu_.staging().acquire());
-    } else if (SlotLayout layout(host); call_.kernel->kind != KB_KIND_HOST && settings().fast_paths && !call_.debug &&
-                                        layout.bytes(call_.range) <= kSmallCallBytes) {
+    } else if (SlotLayout layout(host); call_.kernel->kind != Kernel::Kind::host_function && settings().fast_paths &&
+                                        !call_.debug && layout.bytes(call_.range) <= kSmallCallBytes) {
       run_small(layout);
     } else {
       run_large(host);
@@ -67,7 +66,7 @@ class Execution {
     return operand.buffer && operand.buffer->kind == Buffer::Kind::page_locked;
   }
 
-  // As in can_map, and with no copy at all.
+  // Whether the kernel can work on a pinned buffer where it lies, which pays for the same reason as in can_map.
   bool is_used_in_place(const Operand& operand) const {
     return is_page_locked(operand) && operand.windowed && !call_.has_loops() && operand.region.is_aligned(16) &&
            !operand.needs_repacking();
@@ -124,14 +123,16 @@ class Execution {
       return launch_reduction(gpu_, queue, call_, arguments, box, slot ? slot->results() : nullptr, fault);
     }
     if (call_.is_index_kernel()) return launch(gpu_, queue, call_, arguments, box, fault);
-    if (call_.kernel->cuda->host) run_host_code(call_.kernel->cuda->host, call_, arguments, stream_, queue, fault);
-    if (call_.kernel->kind == KB_KIND_BLOCKS) launch_blocks(gpu_, queue, call_, arguments);
+    if (const kb_host_entry entry = call_.kernel->table.cuda->host)
+      run_host_code(entry, call_, arguments, stream_, queue, fault);
+    if (call_.is_global_kernel()) launch_blocks(gpu_, queue, call_, arguments);
   }
 
   void collect_fault() {
     kb_fault fault{};
-    gpu_.check(driver().cuMemcpyAsync(&fault, gpu_.fault_record(), sizeof fault, queue_), "running a call");
-    fill(reinterpret_cast<char*>(gpu_.fault_record()), 0, sizeof fault);
+    const DrainOnFailure drain(queue_);
+    gpu_.check(driver().cuMemcpyAsync(&fault, gpu_.fault_record(queue_), sizeof fault, queue_), "running a call");
+    fill(reinterpret_cast<char*>(gpu_.fault_record(queue_)), 0, sizeof fault);
     wait(queue_);
     throw_if_faulted(fault, *call_.kernel);
   }
@@ -140,7 +141,7 @@ class Execution {
     const Box all{{}, call_.range};
     if (!call_.debug) return start(queue_, arguments_, all, slot);
     try {
-      start(queue_, arguments_, all, slot, gpu_.fault_record());
+      start(queue_, arguments_, all, slot, gpu_.fault_record(queue_));
     } catch (...) {
       collect_fault();
       throw;

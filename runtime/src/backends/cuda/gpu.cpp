@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "backends/cuda/functions.h"
 #include "backends/cuda/gpu_buffer.h"
 #include "backends/cuda/gpu_stream.h"
 #include "backends/cuda/gpu_texture.h"
-#include "backends/cuda/launch.h"
 #include "backends/cuda/staging.h"
+#include "call/call.h"
 #include "support/error.h"
-#include "support/state.h"
 
 namespace kbrt::cuda {
 namespace {
@@ -19,7 +19,7 @@ Gpus find_gpus() {
   Gpus found{{}, "the NVIDIA driver reports no GPU"};
   int count = 0;
   Result result = api.cuDeviceGetCount(&count);
-  for (int ordinal = 0; result == 0 && ordinal < std::min(count, kMaxGpus); ++ordinal) {
+  for (int ordinal = 0; result == 0 && ordinal < std::min(count, kMaxDevices - 1); ++ordinal) {
     int handle = 0;
     char product[256] = {};
     result = api.cuDeviceGet(&handle, ordinal);
@@ -38,40 +38,69 @@ const Gpus& gpus() {
 }
 
 Gpu::Gpu(int ordinal, int handle, const std::string& product)
-    : Device(KB_DEVICE_CUDA, "cuda:" + std::to_string(ordinal) + " (" + product + ")"),
+    : Device(KB_DEVICE_CUDA, ordinal + 1, "cuda:" + std::to_string(ordinal) + " (" + product + ")"),
       ordinal_(ordinal),
       handle_(handle),
+      legacy_stream_(std::make_shared<GpuStream>(*this, reinterpret_cast<Queue>(kLegacyStream))),
       staging_(std::make_unique<Staging>(*this)) {}
 
 Gpu::~Gpu() = default;
 
-// May be repeated after a failure.
+// A reference to the primary context, which is current while this exists. The driver frees the context, with hundreds
+// of megabytes on the device, when the process's last reference goes.
+class Gpu::PrimaryContext {
+ public:
+  explicit PrimaryContext(Gpu& gpu) : gpu_(gpu) {
+    gpu.check(driver().cuDevicePrimaryCtxRetain(&context_, gpu.handle_), "creating the context");
+    const Result result = driver().cuCtxPushCurrent(context_);
+    if (result != 0) driver().cuDevicePrimaryCtxRelease(gpu.handle_);
+    gpu.check(result, "entering the context");
+  }
+  PrimaryContext(const PrimaryContext&) = delete;
+  PrimaryContext& operator=(const PrimaryContext&) = delete;
+  ~PrimaryContext() {
+    Context popped = nullptr;
+    driver().cuCtxPopCurrent(&popped);
+    if (context_) driver().cuDevicePrimaryCtxRelease(gpu_.handle_);
+  }
+
+  // Keeps the reference for the life of the process.
+  Context keep() { return std::exchange(context_, nullptr); }
+
+ private:
+  Gpu& gpu_;
+  Context context_ = nullptr;
+};
+
+// A start that fails keeps nothing, and may be repeated.
 void Gpu::start() {
   const std::lock_guard lock(start_mutex_);
   if (started_) return;
+  PrimaryContext context(*this);
+  check(driver().cuDeviceGetAttribute(&multiprocessors_, kAttributeMultiprocessors, handle_), "reading attributes");
+  try {
+    create_pool();
+    stream_ = std::make_shared<GpuStream>(*this);
+  } catch (...) {
+    if (pool_) driver().cuMemPoolDestroy(std::exchange(pool_, nullptr));
+    throw;
+  }
+  context_ = context.keep();
+  started_ = true;
+}
+
+// A pool of our own leaves the settings of the device's default pool to the application.
+void Gpu::create_pool() {
   const Driver& api = driver();
-  if (!context_) check(api.cuDevicePrimaryCtxRetain(&context_, handle_), "creating the context");
-  check(api.cuDeviceGetAttribute(&multiprocessors_, kAttributeMultiprocessors, handle_), "reading attributes");
   int has_pools = 0;
   check(api.cuDeviceGetAttribute(&has_pools, kAttributeMemoryPools, handle_), "reading attributes");
-
-  check(api.cuCtxPushCurrent(context_), "entering the context");
-  const std::unique_ptr<const Driver, void (*)(const Driver*)> leave(&api, [](const Driver* entered) {
-    Context popped = nullptr;
-    entered->cuCtxPopCurrent(&popped);
-  });
-  if (has_pools != 0) {
-    // A pool of our own leaves the settings of the device's default pool to the application.
-    const PoolProperties properties{kAllocationPinned, 0, kLocationDevice, ordinal_, nullptr, {}};
-    if (!pool_) check(api.cuMemPoolCreate(&pool_, &properties), "creating the memory pool");
-    std::size_t total = 0;
-    check(api.cuDeviceTotalMem(&total, handle_), "reading attributes");
-    std::uint64_t kept = total / 4;
-    check(api.cuMemPoolSetAttribute(pool_, kPoolReleaseThreshold, &kept), "creating the memory pool");
-  }
-  stream_ = std::make_shared<GpuStream>(*this);
-  legacy_stream_ = std::make_shared<GpuStream>(*this, reinterpret_cast<Queue>(kLegacyStream));
-  started_ = true;
+  if (has_pools == 0) return;
+  const PoolProperties properties{kAllocationPinned, 0, kLocationDevice, ordinal_, nullptr, {}};
+  check(api.cuMemPoolCreate(&pool_, &properties), "creating the memory pool");
+  std::size_t total = 0;
+  check(api.cuDeviceTotalMem(&total, handle_), "reading attributes");
+  std::uint64_t kept = total / 4;
+  check(api.cuMemPoolSetAttribute(pool_, kPoolReleaseThreshold, &kept), "creating the memory pool");
 }
 
 Gpu::Scope::Scope(Gpu& gpu) {
@@ -92,8 +121,8 @@ Gpu::Scope::~Scope() {
 void Gpu::fail(Result result, const char* doing) {
   const std::string message = name + ": " + driver().describe(result) + " while " + doing;
   if (is_sticky(result)) {
-    auto first = std::make_unique<std::string>(
-        message + ". The device is unusable until the process restarts; a debug build finds out-of-range accesses");
+    auto first = std::make_unique<std::string>(message + ". The device is unusable until the process restarts");
+    if (const char* advice = advice_for(result)) *first += std::string("; ") + advice;
     const std::string* none = nullptr;
     if (lost_.compare_exchange_strong(none, first.get())) none = first.release();
   }
@@ -132,15 +161,19 @@ void Gpu::free_on(Queue queue, char* memory) noexcept {
   }
 }
 
+char* Gpu::allocate_zeroed(Queue queue, std::int64_t bytes) {
+  char* memory = allocate_on(queue, bytes);
+  const Result result = driver().cuMemsetD8Async(memory, 0, static_cast<std::size_t>(bytes), queue);
+  if (result != 0) free_on(queue, memory);
+  check(result, "zeroing memory");
+  return memory;
+}
+
 char* Gpu::workspace(Queue queue) {
   const std::lock_guard lock(mutex_);
   char*& memory = workspaces_[queue];
-  if (memory) return memory;
-  char* fresh = allocate_on(queue, kWorkspaceBytes);
-  const Result result = driver().cuMemsetD8Async(fresh, 0, kWorkspaceBytes, queue);
-  if (result != 0) free_on(queue, fresh);
-  check(result, "zeroing memory");
-  return memory = fresh;
+  if (!memory) memory = allocate_zeroed(queue, kWorkspaceBytes);
+  return memory;
 }
 
 void Gpu::free_workspace(Queue queue) noexcept {
@@ -173,9 +206,17 @@ void Gpu::clean_up(const std::function<void()>& release) noexcept {
   }
 }
 
-void Gpu::load(const kb_kernel& kernel) {
-  const Scope scope(*this);
-  load_functions(*this, kernel);
+void Gpu::probe(const kb_kernel& kernel) {
+  if (const std::string* first = lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  const PrimaryContext context(*this);
+  find_function(*this, kernel, KB_CUDA_PLAIN);
+  start();
+}
+
+void Gpu::accept(const Call& call) {
+  const Functions& functions = functions_of(*this, *call.kernel);
+  if (!call.is_global_kernel()) return;
+  check_launch(call.kernel->name, call.config(), functions.limits, call.kernel->parameter_count());
 }
 
 Stream& Gpu::default_stream() {
@@ -210,17 +251,12 @@ void Gpu::write(const kb_constant& constant, std::span<const std::byte> bytes) {
   if (!constant.cuda) return;
   const Scope scope(*this);
   const char* error = constant.cuda(bytes.data(), std::ssize(bytes));
-  synchronize();  // A copy from pageable memory may return before the data arrives.
+  legacy_stream_->synchronize();  // A copy from pageable memory may return before the data arrives.
   if (error) throw Error(KB_ERROR_DEVICE, name + ": " + error + " in " + constant.setter->name);
 }
 
-kb_fault* Gpu::fault_record() {
-  if (!fault_record_) {
-    void* record = allocate_on(stream_->queue(), sizeof(kb_fault));
-    check(driver().cuMemsetD8Async(record, 0, sizeof(kb_fault), stream_->queue()), "zeroing memory");
-    stream_->synchronize();
-    fault_record_ = record;
-  }
+kb_fault* Gpu::fault_record(Queue queue) {
+  if (!fault_record_) fault_record_ = allocate_zeroed(queue, sizeof(kb_fault));
   return static_cast<kb_fault*>(fault_record_);
 }
 

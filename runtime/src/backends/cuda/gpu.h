@@ -17,6 +17,7 @@ namespace kbrt::cuda {
 class GpuStream;
 class Staging;
 
+// An event that has been recorded on a queue. The last copy gives it back for reuse.
 using Mark = std::shared_ptr<OpaqueEvent>;
 
 constexpr std::int64_t kWorkspaceBytes = 256 << 10;
@@ -26,7 +27,10 @@ class Gpu final : public Device {
   Gpu(int ordinal, int handle, const std::string& product);
   ~Gpu() override;
 
-  void load(const kb_kernel& kernel) override;
+  // Throws, with the reason, unless this GPU can load the kernel. If it cannot, it is left with no context of ours.
+  void probe(const kb_kernel& kernel);
+
+  void accept(const Call& call) override;
   Stream& default_stream() override;
   std::shared_ptr<Stream> create_stream() override;
   std::shared_ptr<Buffer> allocate_pinned(std::int64_t bytes) override;
@@ -62,7 +66,7 @@ class Gpu final : public Device {
   char* workspace(Queue queue);
   void free_workspace(Queue queue) noexcept;
 
-  // The point that a queue has reached now.
+  // Returns the point that a queue has reached now.
   Mark mark(Queue queue);
   // Whether the program has ever made a stream of its own.
   bool has_streams() const { return has_streams_.load(std::memory_order_relaxed); }
@@ -74,17 +78,23 @@ class Gpu final : public Device {
   // CUDA's default stream, which its libraries and its blocking calls use.
   GpuStream& legacy_stream() { return *legacy_stream_; }
 
-  // Debug code finds the one record through a global variable, so debug calls take turns.
-  std::recursive_mutex& debug_turn() { return debug_turn_; }
-  // On the device, and zero between calls. Needs the turn.
-  kb_fault* fault_record();
+  // Debug code finds the one fault record through a global variable, so debug calls run one at a time.
+  std::recursive_mutex& debug_mutex() { return debug_mutex_; }
+  // The record is on the device, and zero between calls. The caller holds the debug mutex, and waits for `queue`
+  // before it lets go.
+  kb_fault* fault_record(Queue queue);
 
+  int handle() const { return handle_; }
   int ordinal() const { return ordinal_; }
   int multiprocessors() const { return multiprocessors_; }
   Staging& staging() { return *staging_; }
 
  private:
+  class PrimaryContext;
+
   void start();
+  void create_pool();
+  char* allocate_zeroed(Queue queue, std::int64_t bytes);
   [[noreturn]] void fail(Result result, const char* doing);
 
   int ordinal_;
@@ -96,14 +106,14 @@ class Gpu final : public Device {
   MemoryPool pool_ = nullptr;  // Null where the device has no pools.
   std::shared_ptr<GpuStream> stream_;
   std::shared_ptr<GpuStream> legacy_stream_;
-  std::recursive_mutex debug_turn_;
+  std::recursive_mutex debug_mutex_;
   void* fault_record_ = nullptr;
   std::unique_ptr<Staging> staging_;
   std::atomic<bool> has_streams_ = false;
-  std::mutex mutex_;  // For the next two.
+  std::mutex mutex_;  // Guards the workspaces and the spare events.
   std::map<Queue, char*> workspaces_;
   std::vector<Event> spare_events_;
-  std::atomic<const std::string*> lost_ = nullptr;
+  std::atomic<const std::string*> lost_ = nullptr;  // The message of the first sticky error.
 };
 
 struct Gpus {

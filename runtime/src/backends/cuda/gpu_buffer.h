@@ -6,9 +6,9 @@
 namespace kbrt::cuda {
 
 struct GpuBuffer final : Buffer {
-  // From the pool.
+  // Allocates from the pool.
   GpuBuffer(GpuStream& stream, std::int64_t bytes);
-  // The caller's. Throws unless the driver knows it as this GPU's.
+  // Wraps the caller's memory. Throws unless the driver knows it as this GPU's.
   GpuBuffer(GpuStream& stream, char* memory, std::int64_t bytes);
   ~GpuBuffer() override;
 

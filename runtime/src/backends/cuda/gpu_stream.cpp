@@ -33,8 +33,8 @@ void GpuStream::wait_for(const Mark& mark) {
 
 void GpuStream::take_over(const Buffers& buffers) {
   for (const auto& each : buffers) {
-    if (&each->device != &gpu_) continue;
-    auto& buffer = static_cast<GpuBuffer&>(*each);
+    if (each->device != &gpu_) continue;
+    auto& buffer = static_cast<GpuBuffer&>(*each.buffer);
     if (buffer.last_stream.get() != this) {
       if (!buffer.is_idle) wait_for(buffer.last_use ? buffer.last_use : gpu_.mark(buffer.last_stream->queue_));
       buffer.last_stream = shared();
@@ -49,28 +49,28 @@ void GpuStream::leave(const Buffers& buffers, bool is_done) {
   if (!is_done && !gpu_.has_streams()) return;
   Mark mark;
   for (const auto& each : buffers) {
-    if (&each->device != &gpu_) continue;
+    if (each->device != &gpu_) continue;
     if (!mark && !is_done) mark = gpu_.mark(queue_);
-    static_cast<GpuBuffer&>(*each).last_use = mark;
-    static_cast<GpuBuffer&>(*each).is_idle = is_done;
+    static_cast<GpuBuffer&>(*each.buffer).last_use = mark;
+    static_cast<GpuBuffer&>(*each.buffer).is_idle = is_done;
   }
 }
 
 void GpuStream::run(const Call& call) {
   const Gpu::Scope scope(gpu_);
-  if (GpuStream& legacy = gpu_.legacy_stream();
-      (call.kernel->flags & KB_KERNEL_DEFAULT_STREAM) != 0 && this != &legacy) {
+  if (GpuStream& legacy = gpu_.legacy_stream(); call.kernel->uses_legacy_stream && this != &legacy) {
     legacy.wait_for(gpu_.mark(queue_));
     legacy.run(call);
     return wait_for(gpu_.mark(legacy.queue_));
   }
-  std::unique_lock turn(gpu_.debug_turn(), std::defer_lock);
-  if (call.debug) turn.lock();
+  std::unique_lock one_debug_call(gpu_.debug_mutex(), std::defer_lock);
+  if (call.debug) one_debug_call.lock();
   take_over(call.buffers);
   const auto mirror_textures = [&] {
     for (const Operand& operand : call.operands) {
       if (!operand.texture || !operand.written) continue;
-      static_cast<GpuTexture*>(operand.texture)->mirror(queue_, call.has(operand, KB_TEXTURE_SURFACE));
+      const bool wrote_array = operand.parameter->as<TextureDemand>()->reading == TextureDemand::Reading::surface;
+      static_cast<GpuTexture*>(operand.texture)->mirror(queue_, wrote_array);
     }
   };
   try {
@@ -114,7 +114,7 @@ void GpuStream::synchronize() {
   gpu_.check(driver().cuStreamSynchronize(queue_), "waiting for queued work");
 }
 
-// Not a host callback, which the driver skips after a fault.
+// This waits for an event, because after a fault the driver would skip a host callback.
 void GpuStream::sleep_until_done(const Buffers& buffers) {
   const Gpu::Scope scope(gpu_);
   take_over(buffers);

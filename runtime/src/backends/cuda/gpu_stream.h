@@ -26,9 +26,9 @@ class GpuStream final : public Stream {
 
   // Makes this stream wait for the buffers' earlier work on other streams.
   void take_over(const Buffers& buffers);
-  // Follows the work on them. `is_done` if that has been waited for.
+  // Records that the buffers' work ends here. `is_done` if it has been waited for.
   void leave(const Buffers& buffers, bool is_done = false);
-  // The copy between the regions, with no regard to buffers or a texture.
+  // Copies between the regions, with no regard to buffers or a texture.
   void transfer(const Copy& copy);
 
  private:

@@ -26,7 +26,7 @@ void GpuTexture::create(GpuStream& stream) {
                                  static_cast<unsigned>(description.channels),
                                  allows(surface) ? kArraySurface : 0};
     gpu_.allocate_with(texels.bytes(), [&] { return driver().cuArray3DCreate(&array_, &shape); });
-    const Buffers used{storage};
+    const Buffers used{{storage, true}};
     stream.take_over(used);
     copy_array(stream.queue(), stream.allocate(texels.bytes())->data, true);
     stream.leave(used);
@@ -61,7 +61,7 @@ void GpuTexture::create_objects(int format) {
   }
 }
 
-// The driver frees these at once, whatever is queued.
+// The driver frees arrays and texture objects at once, whatever is queued, so this waits first.
 GpuTexture::~GpuTexture() {
   gpu_.clean_up([this] {
     if (storage) storage->synchronize();

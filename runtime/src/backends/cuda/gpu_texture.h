@@ -14,12 +14,12 @@ class GpuTexture final : public Texture {
   GpuTexture(Gpu& gpu, const kb_texture_description& description) : Texture(description), gpu_(gpu) {}
   ~GpuTexture() override;
 
-  // Apart from the constructor, so that the destructor frees what a failure leaves.
+  // This is not part of the constructor, so that the destructor frees what a failure leaves.
   void create(GpuStream& stream);
 
   // As Stream::copy.
   void copy(GpuStream& stream, const Copy& copy);
-  // After a kernel has written it.
+  // Copies between the array and the linear memory, after a kernel has written one of them.
   void mirror(Queue queue, bool from_array);
 
  private:

@@ -24,6 +24,20 @@ std::pair<Region, Region> as_bytes(const Region& a, const Region& b) {
   return {convert(a), convert(b)};
 }
 
+// The driver may refuse any pitch that cuMemAllocPitch did not choose. The rows are then copied one by one.
+void copy_rows(Gpu& gpu, Queue queue, const Copy2D& copy) {
+  constexpr std::size_t kLargestPitch = 0x7FFFFFFF;
+  if (copy.rows > 1 && std::max(copy.to.pitch, copy.from.pitch) <= kLargestPitch) {
+    const Result result = driver().cuMemcpy2DAsync(&copy, queue);
+    if (result != kInvalidValue) return gpu.check(result, "copying");
+  }
+  for (std::size_t row = 0; row < copy.rows; ++row) {
+    char* target = static_cast<char*>(copy.to.device) + row * copy.to.pitch;
+    char* source = static_cast<char*>(copy.from.device) + row * copy.from.pitch;
+    gpu.check(driver().cuMemcpyAsync(target, source, copy.row_bytes, queue), "copying");
+  }
+}
+
 }  // namespace
 
 Pace::Pace(std::int64_t bytes, bool fixed) {
@@ -97,19 +111,16 @@ void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from)
   }
   // The driver copies evenly spaced rows. With one row in a plane, the planes are those.
   const int row_axis = to.extents[1] == 1 ? 0 : 1;
-  constexpr std::int64_t kLargestPitch = 0x7FFFFFFF;
-  const bool pitched = std::max(to.strides[row_axis], from.strides[row_axis]) <= kLargestPitch;
-  const std::int64_t rows = pitched ? to.extents[row_axis] : 1;
+  const std::int64_t rows = to.extents[row_axis];
   const Tiling parts(to.extents, rows * to.extents[2]);
   for (std::int64_t part = 0; part < parts.size(); ++part) {
     char* target = to.window(parts[part]).data;
     char* source = from.window(parts[part]).data;
-    const Copy2D copy{{0, 0, kMemoryUnified, nullptr, source, nullptr, size(from.strides[row_axis])},
-                      {0, 0, kMemoryUnified, nullptr, target, nullptr, size(to.strides[row_axis])},
-                      size(to.row_bytes()),
-                      size(rows)};
-    gpu.check(rows > 1 ? api.cuMemcpy2DAsync(&copy, queue) : api.cuMemcpyAsync(target, source, copy.row_bytes, queue),
-              "copying");
+    copy_rows(gpu, queue,
+              {{0, 0, kMemoryUnified, nullptr, source, nullptr, size(from.strides[row_axis])},
+               {0, 0, kMemoryUnified, nullptr, target, nullptr, size(to.strides[row_axis])},
+               size(to.row_bytes()),
+               size(rows)});
   }
 }
 

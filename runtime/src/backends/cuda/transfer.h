@@ -28,11 +28,11 @@ void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const Ch
 void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host);
 void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device);
 
-// Queued. Either region may also be page-locked memory.
+// Queues a copy. Either region may also be page-locked memory.
 void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from);
-// The same, but it returns when done.
+// As copy_on_device, but it returns when done.
 void copy_page_locked(Gpu& gpu, Queue queue, const Region& to, const Region& from);
-// Queued.
+// Queues a fill.
 void fill_on_device(Gpu& gpu, Queue queue, const Region& to, std::span<const std::byte> element);
 
 // Waits for a queue when an exception leaves the scope, so that the GPU no longer uses what is then released.

@@ -4,6 +4,7 @@
 
 #include <kernelbind/amp/parts/memory.h>
 #include <kernelbind/amp/parts/tiles.h>
+#include <kernelbind/backend/launch_policy.h>
 
 #include <limits>
 
@@ -62,9 +63,8 @@ __global__ void __launch_bounds__(D0*(D1 > 0 ? D1 : 1) * (D2 > 0 ? D2 : 1)) each
 template <int N, class Body>
 void start(const extent<N>& range, const Body& body) {
   const unsigned rows = range.size() / static_cast<unsigned>(range[N - 1]);
-  // Neighbouring rows often read the same elements, so a block covers several rows to share them in the cache.
-  dim3 block(256);
-  while (block.y < rows && (block.x > 32 || block.x >= 2U * range[N - 1])) block = {block.x / 2, block.y * 2};
+  const kb::detail::block_shape shape = kb::detail::block_for(1, rows, range[N - 1], /*reads_neighbours=*/true);
+  const dim3 block(1U << shape.columns, 1U << shape.rows);
   const unsigned down = kb::blocks(rows, block.y), deep = kb::blocks(down, 65535);
   const dim3 grid(kb::blocks(range[N - 1], block.x), kb::blocks(down, deep), deep);
   each_index<<<grid, block, 0, kb::stream()>>>(range, rows, body);

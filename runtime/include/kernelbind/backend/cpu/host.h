@@ -49,7 +49,7 @@ struct thread_loop {
     }
   }
 
-  // False if a thread has waited.
+  // Returns false if a thread has waited.
   template <bool Narrow>
   static KB_LOOP_INLINE bool run_block(const Body& body, dim3 size, uint3 start) {
     // The counter is the usual `i`, so that the compiler can split the loop at an `if (i < n)`.
@@ -95,12 +95,10 @@ kb_status run_blocks(const char* name, const kb_launch_config& config, const Bod
 
 template <class Body>
 void launch_blocks(const char* name, const launch_config& config, const Body& body) {
-  const auto& [grid, block, shared_bytes, stream] = config;
-  const auto shared = static_cast<std::uint32_t>(std::min<std::size_t>(shared_bytes, UINT32_MAX));
-  check(run_blocks(name, {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared}, body, this_call().fault));
+  check(run_blocks(name, config.for_runtime(), body, this_call().fault));
 }
 
-// A block of one thread runs a stretch of the range.
+// Runs kb::parallel_for as blocks of one thread, each of which takes a stretch of the range.
 template <int N, class Body>
 void run_indices(const shape<N>& range, const Body& body) {
   const std::int64_t total = range.size();
@@ -146,7 +144,7 @@ kb_status bound_entry(const kb_host_call* call, const void* const* arguments) {
   }(decltype(signature_of(Kernel))());
 }
 
-// Host code that launches.
+// Runs host code that launches kernels, and turns its failures into a status.
 template <class Body>
 kb_status run_on_device(const kb_host_call* call, Body body) {
   return guarded(call, body);
@@ -178,7 +176,7 @@ constexpr kb_cpu_code hand_written_code() {
   return detail::code_with(detail::host_entry<Function, detail::as_given>);
 }
 
-// As a kb_constant_writer.
+// The body of a kb_constant_writer.
 template <class T>
 const char* write_constant(T& variable, const void* bytes, std::int64_t count) {
   std::memcpy(const_cast<void*>(static_cast<const volatile void*>(&variable)), bytes, static_cast<std::size_t>(count));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kernelbind/backend/cuda/launch.h>
+#include <kernelbind/backend/launch_policy.h>
 #include <kernelbind/detail/host_entry.h>
 
 // The kernel has an address only if the launch does not deduce its template arguments.
@@ -28,37 +29,48 @@ const void* address_of(const launch_config& /*makes_the_call_dependent*/, void (
   return reinterpret_cast<const void*>(kernel);
 }
 
-// Lets the kernel have all the dynamic shared memory that the device allows, and returns how much that is.
-inline int allow_shared_memory(const void* kernel) {
-  int device = 0;
-  int bytes = 0;
-  cudaFuncAttributes attributes{};
-  check(cudaGetDevice(&device));
-  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-  check(cudaFuncGetAttributes(&attributes, kernel));
-  bytes -= static_cast<int>(attributes.sharedSizeBytes);
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-  return bytes;
-}
+// A kernel for start_with_opt_in, in the toolkit's API. `address` is null if the launch deduces template arguments.
+struct toolkit_kernel {
+  const char* name;
+  const void* address;
+
+  bool may_be_refusal(cudaError_t error) const {
+    return address && (error == cudaErrorInvalidValue || error == cudaErrorInvalidConfiguration ||
+                       error == cudaErrorLaunchOutOfResources);
+  }
+
+  launch_limits limits() const {
+    int device = 0;
+    int bytes = 0;
+    cudaFuncAttributes attributes{};
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    check(cudaFuncGetAttributes(&attributes, address));
+    return {kb_device_name(current_call->device), static_cast<std::uint32_t>(attributes.maxThreadsPerBlock),
+            static_cast<std::uint32_t>(bytes - attributes.sharedSizeBytes)};
+  }
+
+  void allow_shared_bytes(int bytes) const {
+    check(cudaFuncSetAttribute(address, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  }
+
+  [[noreturn]] void refuse(const char* why) const { fail(KB_ERROR_ARGUMENT, "%s: %s", name, why); }
+};
 
 template <class Start>
 void launch_blocks(const char* name, const void* kernel, const launch_config& config, Start start) {
-  // A hand-written export may share the function.
+  // A hand-written export may share the function, and it reports CUDA's errors in its own way.
   if (!current_call || !current_call->stream) return start(config.stream);
   const auto& [grid, block, shared_bytes, named] = config;
+  const toolkit_kernel function{name, kernel};
+  if (refusal why; refuses({}, config.for_runtime(), why)) function.refuse(why);
   if (grid.x == 0 || grid.y == 0 || grid.z == 0) return;
   const cudaStream_t queue = named ? named : kb::stream();
   check(cudaGetLastError());
-  start(queue);
-  cudaError_t error = cudaGetLastError();
-  if (error != cudaSuccess && shared_bytes > 0 && kernel) {
-    if (const int limit = allow_shared_memory(kernel); shared_bytes > static_cast<std::size_t>(limit)) {
-      fail(KB_ERROR_ARGUMENT, "%s: %zu bytes of dynamic shared memory are more than the device's limit of %d", name,
-           shared_bytes, limit);
-    }
+  const cudaError_t error = start_with_opt_in(function, config.for_runtime(), [&] {
     start(queue);
-    error = cudaGetLastError();
-  }
+    return cudaGetLastError();
+  });
   if (error == cudaSuccess) return;
   const bool is_bad_call = error == cudaErrorInvalidValue || error == cudaErrorInvalidConfiguration;
   fail(is_bad_call ? KB_ERROR_ARGUMENT : KB_ERROR_DEVICE,
@@ -80,14 +92,16 @@ __global__ void each_of(const shape<N> range, const Body body) {
 
 template <int N, class Body>
 void run_indices(const shape<N>& range, const Body& body) {
-  constexpr std::int64_t threads = 256;
+  if (range.size() == 0) return;
+  const std::int64_t threads = std::int64_t{1} << block_for(1, 1, range.size(), /*reads_neighbours=*/false).columns;
   const unsigned grid = kb::blocks(std::min(range.size(), threads << 30), threads);
-  each_of<<<grid, threads, 0, kb::stream()>>>(range, body);
+  each_of<<<grid, static_cast<unsigned>(threads), 0, kb::stream()>>>(range, body);
   check(cudaGetLastError());
 }
 
-// Static, as is the variable.
-[[maybe_unused]] static void aim_checks([[maybe_unused]] const kb_host_call& call) {
+// Tells a debug build's kernels where to record a failed check. Each source has its own `current_fault`, and so its own
+// copy of this function.
+[[maybe_unused]] static void set_fault_record([[maybe_unused]] const kb_host_call& call) {
 #if KB_DEBUG
   check(cudaMemcpyToSymbolAsync(current_fault, &call.fault, sizeof call.fault, 0, cudaMemcpyHostToDevice,
                                 static_cast<cudaStream_t>(call.queue)));
@@ -96,7 +110,7 @@ void run_indices(const shape<N>& range, const Body& body) {
 
 template <auto Kernel>
 kb_status before_bound(const kb_host_call* call, const void* const* /*arguments*/) {
-  return guarded(call, [&] { aim_checks(*call); });
+  return guarded(call, [&] { set_fault_record(*call); });
 }
 
 template <auto Kernel>
@@ -104,17 +118,17 @@ const char* resolve_bound(std::int32_t variant, void** function) {
   return find_function(variant == KB_CUDA_PLAIN ? reinterpret_cast<const void*>(Kernel) : nullptr, function);
 }
 
-// A GPU that can load this can load the source's other kernels.
+// A GPU that can load this empty kernel can load the source's others.
 static __global__ void probe() {}
 
 static constexpr kb_cuda_code code_with(kb_host_entry entry) { return {resolve_bound<probe>, 0, entry}; }
 
-// Host code that launches.
+// Runs host code that launches kernels, and turns its failures into a status.
 template <class Body>
 kb_status run_on_device(const kb_host_call* call, Body body) {
   return guarded(call, [&] {
-    static_cast<void>(cudaGetLastError());  // An earlier call's.
-    aim_checks(*call);
+    static_cast<void>(cudaGetLastError());  // Clears an error that an earlier call left.
+    set_fault_record(*call);
     body();
     check(cudaGetLastError());
   });
@@ -125,7 +139,7 @@ kb_status host_entry(const kb_host_call* call, const void* const* arguments) {
   return run_on_device(call, [&] { decltype(signature_of(Function))::template call<as_placed>(Function, arguments); });
 }
 
-// One with a result reports CUDA's errors in its own way.
+// An export that returns a value is trusted to report CUDA's errors through it.
 template <auto Function>
 kb_status hand_written_entry(const kb_host_call* call, const void* const* arguments) {
   using types = decltype(signature_of(Function));
@@ -143,7 +157,7 @@ kb_status hand_written_entry(const kb_host_call* call, const void* const* argume
 
 namespace abi {
 
-// The runtime launches it.
+// A __global__ kernel, which the runtime launches.
 template <auto Kernel>
 constexpr kb_cuda_code bound_code() {
   return {detail::resolve_bound<Kernel>, 0, KB_DEBUG ? detail::before_bound<Kernel> : nullptr};
@@ -159,7 +173,7 @@ constexpr kb_cuda_code hand_written_code() {
   return detail::code_with(detail::hand_written_entry<Function>);
 }
 
-// As a kb_constant_writer.
+// The body of a kb_constant_writer.
 template <class T>
 const char* write_constant(const T& variable, const void* bytes, std::int64_t count) {
   return detail::take_error(cudaMemcpyToSymbol(variable, bytes, static_cast<std::size_t>(count)));

@@ -111,14 +111,14 @@ __global__ void each_stack(const kb_launch launch, const typename argument<Args>
       argument<Args>::template read<true>(wires)...);
 }
 
-// Null for success.
+// Returns the error's text, or null for success.
 inline const char* take_error(cudaError_t error) {
   if (error == cudaSuccess) return nullptr;
   static_cast<void>(cudaGetLastError());  // Each library's cudart keeps its own, and it is reported here.
   return cudaGetErrorString(error);
 }
 
-// As kb_cuda_code::resolve. `entry` may be null.
+// The body of a kb_cuda_code::resolve. `entry` is null for a variant that the kernel lacks.
 inline const char* find_function(const void* entry, void** function) {
   cudaFunction_t found = nullptr;
   const cudaError_t error = entry ? cudaGetFuncBySymbol(&found, entry) : cudaSuccess;

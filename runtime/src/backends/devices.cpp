@@ -1,4 +1,4 @@
-#include "backends/device_choice.h"
+#include "backends/devices.h"
 
 #include <charconv>
 #include <optional>
@@ -7,12 +7,12 @@
 #include "backends/cuda/gpu.h"
 #include "support/error.h"
 #include "support/settings.h"
-#include "support/state.h"
+#include "support/slot.h"
 
 namespace kbrt {
 namespace {
 
-// The first GPU, or the numbered one, that loads the library. Otherwise null, with the reason.
+// Returns the first GPU, or the numbered one, that loads the library. Otherwise null, with the reason.
 DeviceChoice find_gpu(const kb_library& library, std::optional<std::size_t> only) {
   if (!library.probe->cuda) return {nullptr, "library '" + std::string(library.name) + "' was built without CUDA"};
   const cuda::Gpus& gpus = cuda::gpus();
@@ -24,7 +24,7 @@ DeviceChoice find_gpu(const kb_library& library, std::optional<std::size_t> only
   for (std::size_t ordinal = 0; ordinal < gpus.devices.size(); ++ordinal) {
     if (only && *only != ordinal) continue;
     try {
-      gpus.devices[ordinal]->load(*library.probe);
+      gpus.devices[ordinal]->probe(*library.probe);
       return {gpus.devices[ordinal], "the first GPU that runs library '" + std::string(library.name) + "'"};
     } catch (const Error& error) {
       reasons += (reasons.empty() ? "" : "; ") + std::string(error.what());
@@ -60,24 +60,31 @@ DeviceChoice choose(const kb_library& library) {
 
 }  // namespace
 
+Device& host_device() { return cpu::device(); }
+
+Device* device_at(int position) {
+  if (position <= 0) return position == 0 ? &cpu::device() : nullptr;
+  const std::vector<cuda::Gpu*>& gpus = cuda::gpus().devices;
+  return position <= std::ssize(gpus) ? gpus[position - 1] : nullptr;
+}
+
 const DeviceChoice& device_choice(const kb_library& library) {
   return state_in<DeviceChoice>(library.state, [&] { return std::make_unique<DeviceChoice>(choose(library)); });
 }
 
-void check_can_run(const kb_library& library, const kb_kernel& kernel, const Device& device) {
-  if (!kernel.gpu_only || device.kind != KB_DEVICE_CPU) return;
+void check_can_run(const kb_library& library, const Kernel& kernel, const Device& device) {
+  if (!kernel.why_gpu_only || !device.is_host()) return;
   const DeviceChoice& choice = device_choice(library);
-  throw Error(KB_ERROR_UNAVAILABLE, "'" + std::string(kernel.name) + "' runs only on a GPU (" + kernel.gpu_only +
+  throw Error(KB_ERROR_UNAVAILABLE, "'" + std::string(kernel.name) + "' runs only on a GPU (" + kernel.why_gpu_only +
                                         "), but the call is on the CPU" +
                                         (choice.device == &device ? ": " + choice.reason : ""));
 }
 
-void check_abi_version(const kb_library& library) {
-  if (library.abi_version <= KB_ABI_VERSION) return;
-  throw Error(KB_ERROR_VERSION, "library '" + std::string(library.name) +
-                                    "' needs a kernelbind runtime of ABI version " +
-                                    std::to_string(library.abi_version) + ", but this one has version " +
-                                    std::to_string(KB_ABI_VERSION) + "; update the runtime");
+// All of a source's exports come from one back end, so that they share their variables.
+kb_host_entry hand_written_entry(const kb_library& library, const Kernel& kernel) {
+  const bool is_on_cpu =
+      !kernel.table.cuda || (kernel.follows_library_device && device_choice(library).device->is_host());
+  return is_on_cpu ? kernel.table.cpu->host : kernel.table.cuda->host;
 }
 
 }  // namespace kbrt

@@ -7,8 +7,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "queue/device.h"
-
 namespace kbrt {
 
 template <class Handle, class Object>
@@ -27,7 +25,7 @@ class HandleTable {
     return reinterpret_cast<Handle*>(last_);
   }
 
-  // Null after `remove`.
+  // Returns null for a handle that has been removed.
   std::shared_ptr<Object> find(Handle* handle) {
     const std::lock_guard lock(mutex_);
     const auto found = objects_.find(reinterpret_cast<std::uintptr_t>(handle));
@@ -46,10 +44,5 @@ class HandleTable {
   std::uintptr_t last_ = 0;
   std::unordered_map<std::uintptr_t, std::shared_ptr<Object>> objects_;
 };
-
-inline auto& stream_handles() { return HandleTable<kb_stream, Stream>::instance(); }
-inline auto& texture_handles() { return HandleTable<kb_texture, Texture>::instance(); }
-inline auto& task_handles() { return HandleTable<kb_task, Job>::instance(); }
-inline auto& buffer_handles() { return HandleTable<kb_buffer, Buffer>::instance(); }
 
 }  // namespace kbrt

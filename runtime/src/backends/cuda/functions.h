@@ -1,0 +1,30 @@
+// Where a kernel's GPU code comes from. The rest of the back end sees only loaded functions.
+#pragma once
+
+#include "backends/cuda/gpu.h"
+#include "call/kernel.h"
+#include "call/launch_check.h"
+
+namespace kbrt::cuda {
+
+struct Variant {
+  Function function = nullptr;  // Null if the kernel has no such variant.
+  int threads = 0;              // For an index kernel, the block size that fills a multiprocessor best.
+};
+
+struct Functions {
+  const Variant& operator[](int variant) const { return variants[variant]; }
+
+  std::array<Variant, 4> variants;  // By KB_CUDA_*.
+  int lanes = 0;                    // The indices that a thread of the packed or stacked variant runs.
+  LaunchLimits limits;              // Only for a __global__ kernel.
+};
+
+// Returns a KB_CUDA_ variant in the current context, or null if the kernel has none. Throws KB_ERROR_UNAVAILABLE if the
+// library has no code for this GPU.
+Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant);
+
+// Loads all variants at the first call.
+const Functions& functions_of(Gpu& gpu, const Kernel& kernel);
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,29 @@
+// The one place that knows which back ends there are: it lists their devices, and chooses one for a library.
+#pragma once
+
+#include <string>
+
+#include "call/kernel.h"
+
+namespace kbrt {
+
+// The CPU.
+Device& host_device();
+// As kb_device_at.
+Device* device_at(int position);
+
+struct DeviceChoice {
+  Device* device;
+  std::string reason;
+};
+
+// Where a library's calls run when they do not say. Throws if KERNELBIND_DEVICE forces a device that cannot be had.
+const DeviceChoice& device_choice(const kb_library& library);
+
+// Throws if a GPU-only export is called on the CPU.
+void check_can_run(const kb_library& library, const Kernel& kernel, const Device& device);
+
+// Returns the back end's copy of a hand-written export that calls are to run.
+kb_host_entry hand_written_entry(const kb_library& library, const Kernel& kernel);
+
+}  // namespace kbrt

@@ -1,0 +1,73 @@
+#include "call/dispatch.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "call/library_guard.h"
+#include "call/synced.h"
+#include "queue/submit.h"
+
+namespace kbrt {
+namespace {
+
+void place_synced(Call& call, SyncedUses& uses, Stream& stream, Placement& placement) {
+  for (Operand& operand : call.operands) {
+    Synced* synced = Synced::from(operand.buffer);
+    if (!synced || !(operand.is_result() || (operand.used && volume(call.range) > 0))) continue;
+    uses.add(*synced, operand.region, operand.needs_contents, operand.written);
+    operand.on_host = false;
+    operand.buffer = nullptr;
+  }
+  if (!uses.empty()) uses.place(&stream, placement);
+}
+
+// This depends on the call alone, never on what is running, because it decides where a failure is reported.
+// Host code runs on its caller's thread, and a debug build reports to its caller.
+bool caller_waits(const Call& call, const Stream& stream) {
+  const auto on_host = [](const Operand* operand) { return operand->on_host; };
+  return call.kernel->kind == Kernel::Kind::host_function || call.debug || call.kernel->prints ||
+         std::ranges::any_of(call.owners, on_host) || std::ranges::any_of(call.results, on_host) ||
+         stream.never_queues(call);
+}
+
+void hand_over(const Call& call, Stream& stream, DeviceConstants* constants) {
+  if (constants) constants->admit(*call.kernel, &stream);
+  stream.run(call);
+}
+
+void run_and_wait(const Call& call, Stream& stream, DeviceConstants* constants) {
+  const Work work{stream, call.buffers, constants};
+  // Only an index kernel is sure to share no __device__ variable with the stream's other work.
+  const bool is_all_on_host = call.is_index_kernel() && std::ranges::all_of(call.operands, &Operand::on_host);
+  wait_to_run(work, is_all_on_host ? Behind::host_copies : Behind::all_work);
+  const Access access(work);
+  hand_over(call, stream, constants);
+  if (call.kernel->prints || call.kernel->returns_value) stream.synchronize();
+  // .NET's console does not share C's buffer, so the text would come late.
+  if (call.kernel->prints) std::fflush(stdout);
+}
+
+void run_without_waiting(const Call& call, Stream& stream, DeviceConstants* constants) {
+  const auto keep = [&] {
+    return
+        [&stream, constants, kept = std::make_shared<KeptCall>(call)] { hand_over(kept->call(), stream, constants); };
+  };
+  submit(
+      {stream, call.buffers, constants}, stream.would_block(call), [&] { hand_over(call, stream, constants); }, keep);
+}
+
+}  // namespace
+
+void dispatch(Call& call, Placement& placement, Device& device) {
+  if (volume(call.range) == 0 && call.results.empty()) return;
+  device.accept(call);
+  Stream& stream = placement.stream_on(device);
+  SyncedUses synced;
+  place_synced(call, synced, stream, placement);
+  call.buffers = placement.take_buffers();
+  const LibraryGuard guard(*call.library, *call.kernel, device);
+  (caller_waits(call, stream) ? run_and_wait : run_without_waiting)(call, stream, guard.constants());
+  synced.commit();
+}
+
+}  // namespace kbrt

@@ -1,0 +1,93 @@
+// A kernel as the runtime sees it. The tables of abi.h are decoded into this, and read nowhere else.
+#pragma once
+
+#include <kernelbind/abi.h>
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "memory/texture.h"
+#include "queue/device.h"
+
+namespace kbrt {
+
+// What the kernel does with a parameter's elements. The KB_VIEW_ flags of the same names say more.
+struct ElementUse {
+  bool is_written;
+  bool is_elementwise;
+  bool is_overwritten;
+  bool is_discarded;
+  bool is_shape_only;
+  bool is_range;
+  bool covers_range;
+};
+
+struct Parameter {
+  struct Value {};
+  struct View {
+    int alignment;
+    bool needs_dense_rows;
+    bool has_int_extents;
+  };
+  // Its argument is a view of one element, which receives the result.
+  struct Reducer {
+    enum class Operation { sum, minimum, maximum };
+
+    Operation operation;
+    NumberKind number;
+  };
+
+  template <class Role>
+  const Role* as() const {
+    return std::get_if<Role>(&role);
+  }
+  bool is_value() const { return as<Value>() != nullptr; }
+  bool is_reducer() const { return as<Reducer>() != nullptr; }
+
+  const char* name;
+  int position;
+  int rank;
+  int size;  // Of the value, or of an element.
+  ElementUse use;
+  std::variant<Value, View, Reducer, TextureDemand> role;
+};
+
+struct Kernel {
+  enum class Kind { index, global, host_function, hand_written, setter };
+
+  int parameter_count() const { return static_cast<int>(parameters.size()); }
+
+  const kb_kernel& table;  // For the entry points, which each back end finds there.
+  const char* name;
+  Kind kind;
+  int rank;
+  std::pmr::vector<Parameter> parameters;  // Empty for a hand-written export.
+  std::size_t operand_count;               // The parameters that are not values.
+  kb_prologue prologue;                    // May be null.
+  const kb_requirement* requirements;
+  const char* why_gpu_only;  // Null if the CPU can run it.
+
+  // The KB_KERNEL_ flags say more.
+  bool has_loops;
+  bool uses_position;
+  bool prints;
+  bool returns_value;
+  bool is_serial;
+  bool uses_legacy_stream;
+  bool is_stateful;
+  bool follows_library_device;
+  bool may_read_constants;
+
+  // Where each device's back end keeps what it has loaded or measured.
+  DeviceSlots& device_slots;
+};
+
+// Throws unless this runtime can serve the library.
+void check_abi_version(const kb_library& library);
+
+// Returns the kernel that a table describes. C++ AMP describes each launch as a host function, in a table on its stack,
+// so a host function is decoded anew, into `storage`. Check the ABI version first.
+const Kernel& decode(const kb_kernel& table, std::optional<Kernel>& storage, std::pmr::memory_resource* memory);
+
+}  // namespace kbrt

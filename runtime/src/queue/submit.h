@@ -1,0 +1,53 @@
+// The order of work. Work follows the earlier work that shares its stream or a buffer, and the last write of the shared
+// data that it reads. What nothing holds up goes straight to its device; the rest is a command (command.h).
+#pragma once
+
+#include <functional>
+
+#include "queue/work.h"
+
+namespace kbrt {
+
+// What work waits for on its stream. Work with nothing on the device can pass all but the copies of host memory.
+enum class Behind { all_work, host_copies };
+
+// For work that its caller waits for: waits until it may run, and throws the failures that it is the one to report.
+void wait_to_run(const Work& work, Behind behind = Behind::all_work);
+
+namespace submission {
+
+bool may_run_now(const Work& work);
+void run_later(const Work& work, std::function<void()> run);
+// Call in a handler.
+void keep_failure_for_next_wait(const Work& work);
+
+}  // namespace submission
+
+// For work that its caller does not wait for. Either `run` runs now, or what `keep` returns runs as a command. In both
+// cases a failure is left for the next wait, so where it is reported does not depend on what is still running.
+template <class Run, class Keep>
+void submit(const Work& work, bool would_block, const Run& run, const Keep& keep) {
+  const bool is_nested = Access::is_held();
+  if (!is_nested && (would_block || !submission::may_run_now(work))) return submission::run_later(work, keep());
+  try {
+    const Access access(work);
+    run();
+  } catch (...) {
+    if (is_nested) throw;
+    submission::keep_failure_for_next_wait(work);
+  }
+}
+
+// Has `write` run after the data's earlier readers and before its later ones, unless this version is queued already.
+// `write` must not throw.
+void submit_write(Device& device, SharedData& data, std::uint64_t version, std::function<void()> write);
+void wait_for_write(const SharedData& data);
+
+// These wait for the commands and then for the device, and throw the failures that are theirs to report.
+void synchronize(Stream& stream);
+void synchronize(Device& device);
+void synchronize(const std::shared_ptr<Buffer>& buffer);
+// Waits as that does, but leaves the failures for a later wait.
+void wait_without_reporting(const std::shared_ptr<Buffer>& buffer) noexcept;
+
+}  // namespace kbrt
