@@ -75,7 +75,7 @@ tidy_the_rest() {
   flags+=(-DELEMENT=int -DFROM_COMMAND_LINE=3 -DWHITE=255)
   # Generates the library headers that the C and C++ programs include.
   for source in examples/{cmake/square,power/power,vector-add/vector_add}.cpp test/sanitizers/Inputs/crowd.cu; do
-    kernelbind generate "$source" -o "$scratch" || return
+    kernelbind generate "$source" --bind-all -o "$scratch" || return
   done
   kernelbind generate test/runtime/kernels/{basics,language,reductions,textures}.cpp -D FROM_COMMAND_LINE=3 \
     --name suite -o "$scratch" || return

@@ -1,5 +1,6 @@
 #include "call/call.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "memory/texture.h"
@@ -24,19 +25,22 @@ kb_operand describe(const Operand& operand, const Region& region, const Extents&
 
 }  // namespace
 
-KeptCall::KeptCall(const Call& original) : call_(original) {
+KeptCall::KeptCall(const Call& original) : call_(*original.library, *original.kernel, nullptr, &memory_) {
+  call_ = original;  // The vectors keep their own allocator.
   for (auto* operands : {&call_.owners, &call_.results}) {
     for (const Operand*& operand : *operands) operand = &call_.operands[operand - original.operands.data()];
   }
-  const auto keep = [&](const void* value, std::size_t size) {
-    const auto* bytes = static_cast<const std::byte*>(value);
-    arguments_.push_back(values_.emplace_back(bytes, bytes + size).data());
+  const int count = call_.kernel->parameter_count();
+  const void** arguments = std::pmr::polymorphic_allocator<const void*>(&memory_).allocate(count + 1);
+  const auto keep = [&](int position, std::size_t size) {
+    arguments[position] = std::memcpy(memory_.allocate(size), original.arguments[position], size);
   };
+  std::fill_n(arguments, count + 1, nullptr);
   for (const Parameter& parameter : call_.kernel->parameters) {
-    keep(original.arguments[parameter.position], parameter.is_value() ? parameter.size : 0);
+    if (parameter.is_value()) keep(parameter.position, parameter.size);
   }
-  if (call_.is_global_kernel()) keep(&original.config(), sizeof(kb_launch_config));
-  call_.arguments = arguments_.data();
+  if (call_.is_global_kernel()) keep(count, sizeof(kb_launch_config));
+  call_.arguments = arguments;
 }
 
 Arguments::Arguments(const Call& call) : call_(call) {

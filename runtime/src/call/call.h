@@ -1,6 +1,7 @@
 // A kernel call that has passed its checks, with what may be done to speed it up.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "call/kernel.h"
@@ -76,9 +77,10 @@ class KeptCall {
   const Call& call() const { return call_; }
 
  private:
+  // Most calls fit here, which saves a queued call half of its allocations.
+  std::array<std::byte, 640> room_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
   Call call_;
-  std::vector<std::vector<std::byte>> values_;
-  std::vector<const void*> arguments_;
 };
 
 // What a debug build fills discarded views with: NaN, -1, or a very large number.

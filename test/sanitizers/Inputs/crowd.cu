@@ -3,6 +3,10 @@
 
 KB_KERNEL void add(kb::index<1> i, kb::view<int> x, int step) { x[i] += step; }
 
+__constant__ int level;
+
+KB_KERNEL void read_level(kb::index<1> i, kb::view<int> x) { x[i] = level; }
+
 KB_KERNEL void total(kb::index<1> i, kb::view<const int> x, kb::sum<int64_t>& sum) { sum += x[i]; }
 
 __global__ void add_blocks(const int* x, int n, int* sum) {
@@ -13,6 +17,15 @@ __global__ void add_blocks(const int* x, int n, int* sum) {
   if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = value;
   __syncthreads();
   if (threadIdx.x == 0) atomicAdd(sum, warps[0] + warps[1]);
+}
+
+__global__ void diverge(int* x) {
+  if (threadIdx.x == 0) {
+    __syncthreads();
+    x[0] = 1;
+  } else {
+    __syncthreads();
+  }
 }
 
 KB_EXPORT int total_by_blocks(kb::view<const int> x) {

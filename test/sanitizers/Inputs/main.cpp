@@ -36,6 +36,15 @@ void download(kb_stream* stream, const kb_view& from, std::vector<int>& to) {
   expect(kb_copy_async(stream, &host, &from, sizeof(int), finish, done, nullptr) == KB_OK && status.get() == KB_OK);
 }
 
+// The failure must reach this thread once, whatever the others set or wait for.
+void fail_beside_setters(int round, kb_stream* stream, const kb_view& own) {
+  const kb_launch_config config{{1, 1, 1}, {2, 1, 1}, 0};
+  expect(crowd_set_level(round) == KB_OK && crowd_read_level_on(stream, &own) == KB_OK);
+  expect(crowd_diverge_on(stream, &config, &own) == KB_OK);
+  expect((round % 2 == 0 ? kb_stream_synchronize(stream) : kb_buffer_synchronize(own.buffer)) == KB_ERROR_DEVICE);
+  expect(kb_stream_synchronize(stream) == KB_OK && kb_device_synchronize(own.device) == KB_OK);
+}
+
 void one_round(int round, const kb_view& shared) {
   const int64_t length = 1 + (round * 7919 % 50'000);
   kb_stream* stream = nullptr;
@@ -44,6 +53,7 @@ void one_round(int round, const kb_view& shared) {
   expect(crowd_add_on(stream, &own, round) == KB_OK && crowd_add_on(stream, &shared, 1) == KB_OK);
   std::vector<int> values(length);
   download(stream, own, values);
+  fail_beside_setters(round, stream, own);
   expect(crowd_add_on(stream, &own, 1) == KB_OK);
   kb_buffer_release(own.buffer);
   kb_stream_release(stream);

@@ -22,7 +22,7 @@ export KERNELBIND_THREADS=4
 cp "$runtime" "$out/random"
 "$out/random/main"
 
-kernelbind build "$here/crowd.cu" -o "$out/crowd" --cuda off
+kernelbind build "$here/crowd.cu" -o "$out/crowd" --cuda off --bind diverge
 cp "$runtime" "$out/crowd"
 "$CXX" -std=c++20 "${flags[@]}" "$here/main.cpp" -o "$out/crowd/main" -I "$out/crowd" -I "$root/runtime/include" \
   -L "$out/crowd" -lcrowd -lkernelbind_runtime "-Wl,-rpath,\$ORIGIN"
