@@ -19,25 +19,28 @@ function(kernelbind_phase folder)
   set_target_properties(kernelbind_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
-kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp type.cpp)
+kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp source.cpp type.cpp)
 kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp USES kernelbind_llvm)
 kernelbind_phase(analysis
-  SOURCES analyze.cpp
-    source/files.cpp source/flows.cpp source/landmarks.cpp source/scope.cpp source/unit.cpp
-    source/uncertain_text.cpp source/uncertainty.cpp
+  SOURCES analyze.cpp classify.cpp merge.cpp read.cpp
+    source/clang_messages.cpp source/conditions.cpp source/encoding.cpp source/files.cpp source/flows.cpp
+    source/hidden_names.cpp source/input.cpp source/landmarks.cpp source/marks.cpp source/scope.cpp
+    source/toolkit_names.cpp source/uncertain_text.cpp source/uncertainty.cpp source/unit.cpp
+    recovery/cpu_text.cpp recovery/excuses.cpp recovery/lost_exports.cpp recovery/pieces.cpp
+    recovery/recovered_types.cpp recovery/unknown_names.cpp recovery/uses.cpp recovery/words.cpp
     signature/parameters.cpp signature/signature.cpp signature/spelling.cpp signature/types.cpp
-    device/annotations.cpp device/body.cpp device/const_writes.cpp device/gpu_limits.cpp device/reach.cpp
-    index/access.cpp index/findings.cpp index/index_kernels.cpp index/prologue.cpp index/roles.cpp
+    device/annotations.cpp device/body.cpp device/const_writes.cpp device/device_code.cpp device/gpu_limits.cpp
+    device/reach.cpp
+    index/access.cpp index/findings.cpp index/index_kernels.cpp index/prologue.cpp index/range.cpp index/roles.cpp
     index/walk_calls.cpp index/walk_expressions.cpp index/walk_statements.cpp
-    cuda/global_kernels.cpp cuda/lock_step.cpp cuda/texture_objects.cpp
+    cuda/constants.cpp cuda/global_kernels.cpp cuda/lock_step.cpp cuda/texture_objects.cpp
     host/hand_written.cpp host/host_code.cpp host/host_functions.cpp host/narrowing.cpp
-    amp/amp.cpp amp/lambdas.cpp
-    recovery/clang_messages.cpp recovery/cpu_text.cpp recovery/pieces.cpp recovery/recovered_types.cpp
-    recovery/uses.cpp
-  USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only)
+    amp/amp.cpp amp/lambdas.cpp amp/overloads.cpp amp/repair.cpp
+  USES kernelbind_model kernelbind_parse kernelbind_rewrite kernelbind_llvm fmt::fmt-header-only)
 # GCC warns of code in Clang's headers once it has inlined it.
 target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
-kernelbind_phase(rewrite SOURCES cuda_syntax.cpp inline_source.cpp scopes.cpp USES kernelbind_model)
+kernelbind_phase(rewrite
+  SOURCES inline_source.cpp left_out.cpp overlaps.cpp scopes.cpp translate.cpp USES kernelbind_model)
 kernelbind_phase(abi
   SOURCES claims.cpp dotnet_names.cpp exports.cpp mirrors.cpp names.cpp type_names.cpp
   USES kernelbind_model)
@@ -64,7 +67,8 @@ target_compile_definitions(kernelbind_driver PRIVATE "KERNELBIND_VERSION=\"${PRO
 add_executable(kernelbind driver/main.cpp)
 add_executable(kernelbind::tool ALIAS kernelbind)
 target_link_libraries(kernelbind PRIVATE
-  kernelbind_driver kernelbind_analysis kernelbind_parse kernelbind_emit kernelbind_abi kernelbind_model kernelbind_llvm)
+  kernelbind_driver kernelbind_analysis kernelbind_parse kernelbind_emit kernelbind_rewrite kernelbind_abi
+  kernelbind_model kernelbind_llvm)
 set_target_properties(kernelbind PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -38,6 +38,12 @@ struct Holder {
   }
 };
 
+// One text cannot choose an overload for each side.
+int pick(int) restrict(cpu) { return 1; }
+int pick(float) restrict(amp) { return 2; }
+// CHECK: amp.cpp:[[@LINE+1]]:{{.*}} error: C++ AMP would choose the overload of 'pick' by its restrict here{{.*}} [KB2008]
+int either_side() restrict(amp, cpu) { return pick(1.0f); }
+
 extern "C" __declspec(dllexport) void mistakes(int* data, int n) {
   const array_view<int, 1> view(n, data);
   const Holder holder(view);

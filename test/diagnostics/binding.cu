@@ -24,8 +24,9 @@ template <int Tile>
 // ALL: binding.cu:[[@LINE+1]]:17: warning: no instantiation of 'tiled' was found; {{.*}} [KB1012]
 __global__ void tiled(float* data) { data[Tile] = 0; }
 
+__device__ float first;
 // ALL: binding.cu:[[@LINE+1]]:21: warning: 'source' has no setter, {{.*}} [KB1012]
-__constant__ float* source;
+__constant__ float* source = &first;
 __global__ void plain(float* data) { *data = *source; }
 
 #ifndef QUIET

@@ -84,6 +84,25 @@ __global__ void portable_assembly(unsigned* out) {
 #endif
 }
 
+// The note blames the toolkit's name, and none of the user's that looks like one.
+extern "C" __declspec(dllexport) void blamed(int cuCount) {
+  int* cudaInput;
+  const int norm = 4, __bytes = cuCount * norm;
+  // CHECK: gpu_only.cu:[[@LINE+1]]:{{.*}} note: 'blamed' runs only on a GPU: 'cudaMalloc' needs the CUDA toolkit
+  cudaMalloc(&cudaInput, __bytes);
+  // CHECK: gpu_only.cu:[[@LINE+1]]:{{.*}} warning: 'from_thrust' is not declared, unless by a header that only nvcc reads{{.*}} [KB2014]
+  from_thrust(cudaInput);
+}
+
+// A GPU-only kernel takes no other with it that only shares a name: `looped` above, and these.
+// CHECK: gpu_only.cu:[[@LINE+1]]:{{.*}} note: 'timed_share' runs only on a GPU: 'clock'
+__global__ void timed_share(int* out) { extern __shared__ int data[]; extern __device__ int total; *out = data[0] = clock() + total; }
+__global__ void same_array(int* out) { extern __shared__ int data[]; *out = data[0]; }
+__global__ void same_extern(int* out) { extern __device__ int total; *out = total; }
+__device__ int total;
+cudaEvent_t start;
+__global__ void same_as_broken(Sampler* out) { const int start = 1; out[start].bias = 0; }
+
 typedef struct { cudaEvent_t event; } Timer;
 static Timer timer;
 void defined_elsewhere();

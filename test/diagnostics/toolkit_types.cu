@@ -3,6 +3,7 @@
 // RUN: %kernelbind generate %s -o %t --bind-all 2>&1 | FileCheck %s
 // RUN: grep -o 'toolkit_types_[a-z0-9_]*_on(' %t/toolkit_types.g.h | FileCheck %s --check-prefix=BOUND \
 // RUN:   --implicit-check-not=_on(
+// BOUND: toolkit_types_whole_on(
 // BOUND: toolkit_types_mixed_view_f32_on(
 // BOUND: toolkit_types_sound_view_i32_on(
 
@@ -25,6 +26,26 @@ __global__ void held(Holder* states) {}
 __global__ void boxed(Box<State> state) {}
 // CHECK-DAG: warning: 'chosen' is not bound: {{.*}} toolkit
 __global__ void chosen(Box<Again>::Type* states) {}
+
+// Clang accepts these types, with a wrong value or without a field.
+enum Limit { stack = cudaLimitStackSize, next };
+struct Aligned {
+  alignas(CUDA_IPC_HANDLE_SIZE) char bytes[3];
+};
+struct Derived : Aligned {};
+// CHECK-DAG: warning: 'by_enum' is not bound: {{.*}} toolkit
+__global__ void by_enum(Limit limit) {}
+// CHECK-DAG: warning: 'by_alignment' is not bound: {{.*}} toolkit
+__global__ void by_alignment(Aligned* data) {}
+// CHECK-DAG: warning: 'by_base' is not bound: {{.*}} toolkit
+__global__ void by_base(Derived* data) {}
+
+// An error in a constructor's body does not change the layout.
+struct Whole {
+  Whole() { cudaGetDevice(&device); }
+  int device;
+};
+__global__ void whole(Whole data) {}
 
 template <class T>
 // CHECK-DAG: warning: no instantiation of 'generic' was found

@@ -23,7 +23,7 @@ main=({basics,constants,fast_paths,inference,language,preprocessor,reductions,st
 main+=({textures,vocabulary}.cpp -D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
 library debug suite Kernels "${main[@]}" "${debug[@]}"
-cuda=({blocks,hand_written,host_functions,intrinsics,queued,texture_objects}.cu)
+cuda=({blocks,hand_written,host_functions,intrinsics,queued,texture_objects}.cu plain_project.cpp)
 cuda+=(--bind-all --bind 'transpose<int, 16>' --export library_name)
 library cuda_release cuda_suite Cuda "${cuda[@]}"
 library cuda_debug cuda_suite Cuda "${cuda[@]}" "${debug[@]}"

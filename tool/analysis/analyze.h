@@ -1,19 +1,21 @@
-// From a source file to its part of the model.
+// From a source file to its part of the model. analyze.cpp runs the phases:
 //
-//   analyze          parses, once more for each set of GPU branches, and merges what each reading saw
-//     files          the user's files and their directives                     landmarks
-//     scope          what would change when their code is put in a namespace
-//     kernels        finds the index kernels, and imports each signature       signature, parameters, types, spelling
-//       prologue     kb::over, kb::require and kb::discard
-//       reach        what a kernel calls and reads, and whether a GPU can      body, offences, annotations
-//       access       how it uses each view                                     roles, findings
-//   and, for a source with more than index kernels:
-//     pieces         its declarations, and which needs which                   uses
-//     clang_messages which errors only mean that the toolkit is needed
-//     amp            the device code of C++ AMP                                amp_lambdas
-//     bound          __global__ kernels and __constant__ data                  texture_objects, flows, guesses
-//     host_functions KB_EXPORT and hand-written exports                        host_code, narrowing, hand_written
-//     cpu_text       what the CPU can run                                      lock_step
+//   classify    what kind of source it is, by its active code
+//   amp/repair  makes a C++ AMP source standard C++
+//   read        parses it as one back end sees it, and imports its exports
+//   merge       joins what the back ends saw
+//
+// The folders hold what `read` calls:
+//
+//   source/     the user's files, their directives, and what a namespace around them would change
+//   recovery/   code that names the CUDA toolkit, whose headers are never read: which errors that explains, which
+//               declaration needs which, and what the CPU's text leaves out
+//   signature/  an export's parameters and their types
+//   device/     what a kernel calls and reads, and whether a GPU can
+//   index/      KB_KERNEL functions: their opening calls, and how they use each view
+//   cuda/       __global__ kernels and __constant__ variables
+//   host/       KB_EXPORT functions and hand-written exports
+//   amp/        the kernels of C++ AMP
 #pragma once
 
 #include <string>

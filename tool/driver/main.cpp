@@ -13,6 +13,7 @@
 #include "driver/report.h"
 #include "emit/emit.h"
 #include "emit/explain.h"
+#include "rewrite/overlaps.h"
 
 namespace kbt {
 namespace {
@@ -49,6 +50,18 @@ void check_selection(const Selection& selection, const Library& library, Diagnos
   check(selection.functions, "host function");
 }
 
+void check_promised_exports(const Library& library, Diagnostics& diagnostics) {
+  std::map<std::string, Location> missing;
+  for (const Source& source : library.sources) missing.insert(source.promised_exports.begin(), source.promised_exports.end());
+  for (const Source& source : library.sources) {
+    for (const Kernel& kernel : source.kernels) missing.erase(kernel.name);
+  }
+  for (const auto& [name, location] : missing) {
+    diagnostics.warning(Code::not_bound, location,
+                        "'" + name + "' is not exported, because no source defines it with types that C# can pass; add its source, or remove the mark");
+  }
+}
+
 // Runs the phases in order, and stops after one with an error. The exception is make_interface, which runs even after
 // errors in the analysis, so that one run reports bad names and bad bodies together.
 void run(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
@@ -60,7 +73,11 @@ void run(const Options& options, const Installation& installation, Diagnostics& 
   Library library{options.name, options.csharp_namespace, options.csharp_class, options.is_public, options.macros, {}};
   for (const std::string& source : options.sources)
     library.sources.push_back(analyze(invocation, options.selection, source, root.string(), diagnostics));
-  if (diagnostics.error_count() == 0) check_selection(options.selection, library, diagnostics);
+  if (diagnostics.error_count() == 0) {
+    check_selection(options.selection, library, diagnostics);
+    check_promised_exports(library, diagnostics);
+    for (const Source& source : library.sources) check_for_overlaps(source, diagnostics);
+  }
   const Interface interface = make_interface(library, diagnostics);
   if (interface.exports.empty() && diagnostics.error_count() == 0) {
     diagnostics.error(Code::no_kernels, {options.sources.front(), 0, 0, {}},

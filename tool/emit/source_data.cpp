@@ -115,6 +115,7 @@ Json source_data(const Library& library, const Interface& interface, const Sourc
   return {{"source", quote(source.files.front().name)},
           {"macros", library.macros},
           {"tests_ndebug", source.tests_ndebug},
+          {"needs_sized_integers", source.needs_sized_integers},
           {"uses_halves", source.uses_halves},
           {"text", inline_source(source, backend, scope)},
           {"structs", structs},

@@ -37,6 +37,8 @@ enum class Code {
   inconsistent_declaration = 1010,
   inside_macro = 1011,
   not_bound = 1012,
+  overlapping_edits = 1013,
+  unset_variable = 1014,
 
   exceptions = 2001,
   allocation = 2002,
@@ -51,6 +53,7 @@ enum class Code {
   gpu_only = 2011,
   host_code = 2012,
   device_reset = 2013,
+  unchecked_name = 2014,
 
   name_collision = 3001,
   unusable_name = 3002,

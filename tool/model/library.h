@@ -1,6 +1,7 @@
 // The whole model: what analysis produces and every later phase reads.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -26,11 +27,14 @@ struct Source {
   std::vector<Definition> definitions;   // That its kernels use; each after those that it contains.
   std::set<std::string> gpu_only_types;  // Those that the CPU's text lacks, by Type::cpp.
   std::set<std::string> selected;        // The names after --bind and --export that it has.
+  // The functions that it marks for export but does not define, by name. Another source may define them.
+  std::map<std::string, Location> promised_exports;
   bool has_host_code = false;            // It may have more than index kernels.
   bool is_cuda = false;                  // It has __global__ kernels.
   bool is_amp = false;                   // It includes <amp.h>.
-  bool uses_halves = false;
-  bool tests_ndebug = false;
+  bool needs_sized_integers = false;     // It uses Visual Studio's __int64 or its like.
+  bool uses_halves = false;              // It may name a half-precision type, whose header nvcc does not include.
+  bool tests_ndebug = false;             // Its directives or its code mention NDEBUG.
 };
 
 struct Library {

@@ -69,6 +69,7 @@ class Respeller {
     }
   }
 
+  // Blanks the `__device__` of `[=] __device__ (int i) {...}`, where plain C++ allows no attribute.
   void lambda(std::size_t first) {
     std::size_t k = first;
     while (is(k, "__device__") || is(k, "__host__")) ++k;
@@ -103,11 +104,15 @@ class Respeller {
     return continues ? start_of_kernel(first - 1) : first;
   }
 
-  // Returns the last word that it took.
+  // Respells the launch whose `<<` is at `open`, if it is one. Returns the last word that it took.
   std::size_t launch(std::size_t open) {
     std::size_t close = open + 2;
+    int groups = 0;
     for (int depth = 0; depth > 0 || !is(close, ">>") || !is(close + 1, ">"); ++close) {
       if (close >= words_.size() || is(close, ";")) return open;
+      // Brackets in an `#if 0` must not pair with ones after it.
+      if (is(close - 1, "#")) groups += static_cast<int>(words_[close].text.starts_with("if")) - static_cast<int>(is(close, "endif"));
+      if (groups < 0) return open;
       depth += static_cast<int>(is(close, "(")) - static_cast<int>(is(close, ")"));
     }
     const LaunchText found{words_[start_of_kernel(open)].begin, words_[open].begin, words_[open + 1].end(),

@@ -41,11 +41,11 @@ bool is_toolkit_header(llvm::StringRef name) {
   return kNames.match(name);
 }
 
-Overlay::Overlay(std::string source, std::string ending, MendedFiles mended)
+Overlay::Overlay(std::string source, std::string ending, RepairedFiles repaired)
     : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
       source_(std::move(source)),
       ending_(std::move(ending)),
-      mended_(std::move(mended)) {}
+      repaired_(std::move(repaired)) {}
 
 bool Overlay::hides(llvm::StringRef path) {
   llvm::StringRef folder = path;
@@ -63,7 +63,7 @@ bool Overlay::hides(llvm::StringRef path) {
 llvm::ErrorOr<Status> Overlay::status(const llvm::Twine& path) {
   llvm::ErrorOr<Status> real = ProxyFileSystem::status(path);
   if (!real || !real->isRegularFile()) return real;
-  if (path.str() != source_ && !mended_.contains(real->getUniqueID()) && !hides(path.str())) return real;
+  if (path.str() != source_ && !repaired_.contains(real->getUniqueID()) && !hides(path.str())) return real;
   const auto file = openFileForRead(path);
   return file ? (*file)->status() : file.getError();
 }
@@ -77,7 +77,7 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> Overlay::openFileForRead(const l
   if (!status || !status->isRegularFile() || name.ends_with(".pch")) return file;
   auto buffer = (*file)->getBuffer(name, static_cast<int64_t>(status->getSize()));
   if (!buffer) return buffer.getError();
-  if (const auto found = mended_.find(status->getUniqueID()); found != mended_.end())
+  if (const auto found = repaired_.find(status->getUniqueID()); found != repaired_.end())
     buffer = llvm::MemoryBuffer::getMemBuffer(found->second, name);
 
   const llvm::StringRef text = (*buffer)->getBuffer();

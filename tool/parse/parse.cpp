@@ -15,38 +15,50 @@
 namespace kbt {
 namespace {
 
-class InclusionRecorder : public clang::PPCallbacks {
+// Records what the preprocessor does with the user's files.
+class Recorder : public clang::PPCallbacks {
  public:
-  InclusionRecorder(const clang::SourceManager& sources, std::vector<Inclusion>& inclusions,
-                    std::vector<clang::SourceLocation>& skipped)
-      : sources_(sources), inclusions_(inclusions), skipped_(skipped) {}
+  Recorder(const clang::SourceManager& sources, const ParseRequest& request, Parsed& parsed)
+      : sources_(sources), request_(request), parsed_(parsed) {}
 
-  bool FileNotFound(llvm::StringRef name) override { return is_toolkit_header(name); }
+  // Returns whether to go on without the header.
+  bool FileNotFound(llvm::StringRef name) override { return request_.only_preprocesses || is_toolkit_header(name); }
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
+                        clang::FileID, clang::SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile && !clang::SrcMgr::isSystem(kind)) parsed_.skipped[file];
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
+    const auto file = parsed_.skipped.find(sources_.getFileID(range.getBegin()));
+    if (file != parsed_.skipped.end()) file->second.push_back(range);
+  }
 
   void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef spelling, bool angled,
                           clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef search_path,
                           llvm::StringRef, const clang::Module*, bool,
                           clang::SrcMgr::CharacteristicKind kind) override {
     recorded_ = file && !clang::SrcMgr::isSystem(kind);
-    if (!file) skipped_.push_back(hash);
+    if (!file && is_toolkit_header(spelling)) parsed_.toolkit_includes.push_back(hash);
     if (!file || !recorded_) return;
     const clang::OptionalFileEntryRef includer = sources_.getFileEntryRefForID(sources_.getFileID(hash));
     const bool beside = !angled && includer && includer->getDir().getName() == search_path;
-    inclusions_.push_back({hash, *file, spelling.str(), beside, true});
+    parsed_.inclusions.push_back({hash, *file, spelling.str(), beside, true});
   }
 
   void FileSkipped(const clang::FileEntryRef&, const clang::Token&, clang::SrcMgr::CharacteristicKind) override {
-    if (recorded_) inclusions_.back().entered = false;
+    if (recorded_) parsed_.inclusions.back().entered = false;
   }
 
  private:
   const clang::SourceManager& sources_;
-  std::vector<Inclusion>& inclusions_;
-  std::vector<clang::SourceLocation>& skipped_;
-  bool recorded_ = false;
+  const ParseRequest& request_;
+  Parsed& parsed_;
+  bool recorded_ = false;  // Whether the last #include was of one of the user's files.
 };
 
-// Holds back what Clang says before it opens: that may only be that the precompiled header is stale.
+// Drops Clang's messages until it is opened. Before the parse begins, they can only say that the precompiled header is
+// stale, and the caller then tries again.
 class Gate : public clang::DiagnosticConsumer {
  public:
   explicit Gate(clang::DiagnosticConsumer& behind) : behind_(behind) {}
@@ -79,20 +91,25 @@ class Action : public clang::ASTFrontendAction {
     gate_.is_open = true;
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     std::string predefines = preprocessor.getPredefines() + "#include <kernelbind/kernel.h>\n";
-    if (request_.as_device) predefines += "#include <kernelbind/emulation/as_device.h>\n";
+    for (const std::string& directive : request_.directives) predefines += directive + "\n";
     for (const std::string& directive : invocation_.prelude) predefines += directive + "\n";
     preprocessor.setPredefines(predefines);
     const clang::SourceManager& sources = compiler.getSourceManager();
-    preprocessor.addPPCallbacks(std::make_unique<InclusionRecorder>(sources, inclusions_, skipped_));
+    compiler.createSema(getTranslationUnitKind(), nullptr);
+    Parsed& parsed = parsed_.emplace(Parsed{compiler.getASTContext(), preprocessor, compiler.getSema(), {}, {}, {}, {}});
+    preprocessor.addPPCallbacks(std::make_unique<Recorder>(sources, request_, parsed));
     if (request_.wants_tokens) {
       preprocessor.setTokenWatcher([&](const clang::Token& token) {
-        if (!token.isAnnotation() && !sources.isInSystemHeader(token.getLocation())) tokens_.push_back(token);
+        if (!token.isAnnotation() && !sources.isInSystemHeader(token.getLocation())) parsed.tokens.push_back(token);
       });
     }
-    ASTFrontendAction::ExecuteAction();
-    if (compiler.getDiagnostics().hasFatalErrorOccurred()) return;
-    use_({compiler.getASTContext(), compiler.getPreprocessor(), compiler.getSema(), std::move(inclusions_),
-          std::move(skipped_), std::move(tokens_)});
+    if (request_.only_preprocesses) {
+      preprocessor.EnterMainSourceFile();
+      preprocessor.LexTokensUntilEOF();
+    } else {
+      ASTFrontendAction::ExecuteAction();
+    }
+    if (!compiler.getDiagnostics().hasFatalErrorOccurred()) use_(parsed);
   }
 
  private:
@@ -100,9 +117,7 @@ class Action : public clang::ASTFrontendAction {
   const ParseRequest& request_;
   Gate& gate_;
   llvm::function_ref<void(const Parsed&)> use_;
-  std::vector<Inclusion> inclusions_;
-  std::vector<clang::SourceLocation> skipped_;
-  std::vector<clang::Token> tokens_;
+  std::optional<Parsed> parsed_;
 };
 
 }  // namespace
@@ -134,13 +149,15 @@ void parse(const Invocation& invocation, const ParseRequest& request, Overlay& o
                                    invocation.include_directory,
                                    "-isystem",
                                    invocation.include_directory + "/kernelbind/compat"};
-  command.insert(command.end(), request.flags.begin(), request.flags.end());
+  command.insert(command.end(), request.header_flags.begin(), request.header_flags.end());
   command.insert(command.end(), invocation.flags.begin(), invocation.flags.end());
   command.insert(command.end(), {"-isystem", invocation.include_directory + "/kernelbind/amp"});
 
   // Returns whether the parse began.
   const auto run = [&](const std::vector<std::string>& precompiled) {
     std::vector<std::string> whole = command;
+    // Before the invocation's flags, so that the user's have the last word.
+    whole.insert(whole.begin() + 1, request.source_flags.begin(), request.source_flags.end());
     llvm::append_range(whole, precompiled);
     whole.insert(whole.end(), {"-fsyntax-only", "-x", "c++", request.source});
     Gate gate(diagnostics);
@@ -152,7 +169,7 @@ void parse(const Invocation& invocation, const ParseRequest& request, Overlay& o
     return gate.is_open;
   };
   if (!invocation.cache.empty()) {
-    const PrecompiledHeader header(invocation.cache, command, request.flags);
+    const PrecompiledHeader header(invocation.cache, command, request.header_flags);
     if ((header.exists() && run(header.flags())) || (header.build() && run(header.flags()))) return;
   }
   run({});

@@ -6,6 +6,7 @@
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -37,15 +38,19 @@ struct Parsed {
   clang::Preprocessor& preprocessor;
   clang::Sema& sema;
   std::vector<Inclusion> inclusions;
-  std::vector<clang::SourceLocation> toolkit_includes;  // They were skipped.
-  std::vector<clang::Token> tokens;                     // The user's, with macros expanded; if they were asked for.
+  std::vector<clang::SourceLocation> toolkit_includes;  // Of the toolkit's headers, which were not read.
+  // For each time that one of the user's files was entered, the text that its conditional directives skipped.
+  std::map<clang::FileID, std::vector<clang::SourceRange>> skipped;
+  std::vector<clang::Token> tokens;  // The user's, with macros expanded, if they were asked for.
 };
 
 struct ParseRequest {
   std::string source;
-  std::vector<std::string> flags;  // Such as the macros that choose a back end's branches.
-  bool as_device = false;          // Whether to read <kernelbind/emulation/as_device.h> first.
+  std::vector<std::string> header_flags;  // Those that change what <kernelbind/kernel.h> declares.
+  std::vector<std::string> source_flags;  // The others. They need no precompiled header of their own.
+  std::vector<std::string> directives;    // Read after <kernelbind/kernel.h>, and before the invocation's prelude.
   bool wants_tokens = false;
+  bool only_preprocesses = false;  // The AST then has none of the source, and a missing header is no error.
 };
 
 // Instantiates a class template that the source only names. False if the type has no definition.

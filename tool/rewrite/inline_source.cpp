@@ -1,40 +1,21 @@
 #include "rewrite/inline_source.h"
 
 #include <algorithm>
-#include <tuple>
 
-#include "rewrite/cuda_syntax.h"
-#include "rewrite/scopes.h"
+#include "rewrite/left_out.h"
+#include "rewrite/translate.h"
 
 namespace kbt {
 namespace {
 
 using Kind = Landmark::Kind;
-using Order = Edit::Order;
+using Order = TextEdit::Order;
 
-void sort(std::vector<Edit>& edits) {
-  std::ranges::stable_sort(edits, {},
-                           [](const Edit& edit) { return std::tuple(edit.span.begin, edit.order, ~edit.reach); });
+const edit::Prologue& prologue_at(const SourceFile& file, Span end) {
+  return std::get<edit::Prologue>(file.edits.lower_bound({end, edit::Prologue()})->kind);
 }
 
-// Those that the copy of a prologue needs too.
-std::vector<Edit> expression_edits(const SourceFile& file, Backend backend, bool has_host_code) {
-  std::vector<Edit> edits = cuda_syntax_edits(file, backend);
-  for (const auto& [span, opening] : file.wrapped) wrap(edits, span, opening);
-  for (const auto& [span, text] : file.replaced) edits.push_back({span, Order::replacement, text});
-  for (const Span& span : file.divisors) wrap(edits, span, "KB_DIVISOR(");
-  for (const Span& span : file.asserts) {
-    const auto holds_it = [&](const Span& code) { return code.begin <= span.begin && span.end <= code.end; };
-    const bool is_kernels = !has_host_code || std::ranges::any_of(file.device_code, holds_it);
-    edits.push_back({span, Order::replacement, is_kernels ? "KB_ASSERT" : "KB_HOST_ASSERT"});
-  }
-  if (backend == Backend::cuda) {
-    for (const Span& span : file.twinned_constants) wrap(edits, span, "KB_CONSTANT(");
-  }
-  return edits;
-}
-
-// Writes pieces of files, and a #line wherever the compiler would otherwise count wrongly.
+// Writes stretches of files, and a #line wherever the compiler would otherwise count wrongly.
 class Writer {
  public:
   Writer(const Source& source, Backend backend, const std::string& scope)
@@ -83,15 +64,15 @@ class Writer {
     }
   }
 
-  void apply(const SourceFile& file, const Edit& edit) {
+  void apply(const SourceFile& file, const TextEdit& edit) {
     if (edit.order == Order::removal || edit.text.ends_with('\n')) return write_lines(edit.text);
     get_in_step(file, edit.span.begin);
     out_ += edit.text;
   }
 
   // `edits` are sorted.
-  void copy_edited(const SourceFile& file, Span span, const std::vector<Edit>& edits) {
-    auto edit = std::ranges::lower_bound(edits, span.begin, {}, [](const Edit& e) { return e.span.begin; });
+  void copy_edited(const SourceFile& file, Span span, const std::vector<TextEdit>& edits) {
+    auto edit = std::ranges::lower_bound(edits, span.begin, {}, [](const TextEdit& e) { return e.span.begin; });
     for (; edit != edits.end() && edit->span.end <= span.end; ++edit) {
       copy(file, {span.begin, edit->span.begin});
       apply(file, *edit);
@@ -100,7 +81,8 @@ class Writer {
     copy(file, span);
   }
 
-  void write_prologue(const SourceFile& file, const Prologue& prologue, const std::vector<Edit>& edits) {
+  void write_prologue(const SourceFile& file, const edit::Prologue& prologue) {
+    const std::vector<TextEdit> edits = prologue_edits(file, {backend_, scope_, true});
     for (const std::string& name : prologue.namespaces) write_lines("namespace " + name + " {\n");
     write_lines("\n// The opening calls of " + prologue.kernel + ". They run once, before the launch.\n");
     copy(file, prologue.template_header);
@@ -118,24 +100,9 @@ class Writer {
     write_lines(std::string(prologue.namespaces.size() + 1, '}') + "\n");
   }
 
-  std::vector<Edit> declaration_edits(const SourceFile& file, bool at_top_level) const {
-    std::vector<Edit> edits = at_top_level ? scope_edits(file, scope_) : std::vector<Edit>{};
-    for (const Span& span : file.c_linkages) edits.push_back({span, Order::replacement, "\"C++\""});
-    for (const auto& [end, prologue] : file.prologues) {
-      for (const Span& call : prologue.calls) wrap(edits, call, "KB_BEFORE_LAUNCH(");
-    }
-    if (backend_ == Backend::cpu) return edits;
-    for (const auto& [at, device_only] : file.device_functions) {
-      edits.push_back({{at, at}, Order::specifier, device_only ? "__device__ " : "__host__ __device__ "});
-    }
-    for (const unsigned at : file.device_constants) edits.push_back({{at, at}, Order::specifier, "__device__ "});
-    return edits;
-  }
-
   void write_include(const SourceFile& file, const Landmark& landmark, bool at_top_level) {
     const unsigned line = landmark.span.begin;
-    if (backend_ == Backend::cpu && (file.toolkit_includes.contains(line) || is_left_out(file, line)))
-      return write_lines("");
+    if (backend_ == Backend::cpu && is_include_left_out(file, line)) return write_lines("");
     const auto found = file.includes.find(line);
     if (found == file.includes.end()) return copy(file, landmark.span);
     in_step_ = false;
@@ -146,41 +113,25 @@ class Writer {
 
   void write_file(int position, bool at_top_level) {
     const SourceFile& file = source_.files[position];
-    std::vector<Edit> inner = expression_edits(file, backend_, source_.has_host_code);
-    sort(inner);
-    std::vector<Edit> edits = declaration_edits(file, at_top_level);
-    edits.insert(edits.end(), inner.begin(), inner.end());
-    // These two stand for text that is written below, as it needs #line.
-    for (const Landmark& landmark : file.landmarks) {
-      if (landmark.kind != Kind::code) edits.push_back({landmark.span, Order::directive, {}});
-    }
-    for (const auto& [end, prologue] : file.prologues) {
-      if (backend_ == Backend::cpu && !prologue.kernel.empty()) edits.push_back({{end, end}, Order::prologue, {}});
-    }
-    if (backend_ == Backend::cpu) leave_out_for_cpu(file, edits);
-    sort(edits);
-
     const bool once = position > 0 && std::ranges::count(file.landmarks, Kind::pragma_once, &Landmark::kind) > 0;
     const std::string guard = "KB_ONCE_" + std::to_string(position);
     if (once) write_lines("#ifndef " + guard + "\n#define " + guard + "\n");
     in_step_ = false;
     open_files_.push_back(position);
-    write_edited(file, edits, inner, at_top_level);
+    write_edited(file, at_top_level);
     open_files_.pop_back();
     write_lines(once ? "#endif\n" : "");
   }
 
-  void write_edited(const SourceFile& file, const std::vector<Edit>& edits, const std::vector<Edit>& inner,
-                    bool at_top_level) {
+  void write_edited(const SourceFile& file, bool at_top_level) {
     unsigned done = 0;
     auto landmark = file.landmarks.begin();
     std::vector<int> groups;  // The count of #line directives at each open #if.
-    for (const Edit& edit : edits) {
-      if (edit.span.begin < done) continue;  // Inside a directive, such as the `assert(` of an #if.
+    for (const TextEdit& edit : text_edits(file, {backend_, scope_, at_top_level})) {
       copy(file, {done, edit.span.begin});
       done = edit.span.end;
       if (edit.order == Order::prologue) {
-        write_prologue(file, file.prologues.at(done), inner);
+        write_prologue(file, prologue_at(file, edit.span));
       } else if (edit.order != Order::directive) {
         apply(file, edit);
       } else {
@@ -206,7 +157,7 @@ class Writer {
   Backend backend_;
   const std::string& scope_;
   std::string out_;
-  bool in_step_ = false;
+  bool in_step_ = false;  // Whether the compiler would give the next text its line in the user's file.
   int line_directives_ = 0;
   std::vector<int> open_files_;
   std::map<const SourceFile*, std::vector<unsigned>> line_ends_;

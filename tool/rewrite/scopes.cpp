@@ -40,13 +40,13 @@ std::vector<Group> find_groups(const std::vector<Landmark>& landmarks) {
 
 }  // namespace
 
-std::vector<Edit> scope_edits(const SourceFile& file, const std::string& name) {
-  std::vector<Edit> edits;
+std::vector<TextEdit> scope_edits(const SourceFile& file, const std::string& name) {
+  std::vector<TextEdit> edits;
   const auto enter = [&](unsigned at) {
-    edits.push_back({{at, at}, Edit::Order::enter_scope, "\ninline namespace " + name + " {\n"});
+    edits.push_back({point(at), TextEdit::Order::enter_scope, "\ninline namespace " + name + " {\n"});
   };
   const auto leave = [&](unsigned at) {
-    edits.push_back({{at, at}, Edit::Order::leave_scope, "}  // namespace " + name + "\n"});
+    edits.push_back({point(at), TextEdit::Order::leave_scope, "}  // namespace " + name + "\n"});
   };
   bool inside = false;
   const auto be = [&](bool wanted, unsigned at) {
@@ -74,14 +74,9 @@ std::vector<Edit> scope_edits(const SourceFile& file, const std::string& name) {
   }
   be(false, static_cast<unsigned>(file.text.size()));
 
-  for (const Span& span : file.global_declarations) {
-    edits.push_back({{span.begin, span.begin}, Edit::Order::before_global, "}  // namespace " + name + "\n"});
-    edits.push_back({{span.end, span.end}, Edit::Order::after_global, "inline namespace " + name + " {\n"});
-  }
-  for (const unsigned at : file.main_ends) edits.push_back({{at, at}, Edit::Order::specifier, "return 0; "});
-  for (const auto& [at, functions] : file.hidden_functions) {
-    for (const std::string& function : functions)
-      edits.push_back({{at, at}, Edit::Order::in_scope, "using " + function + ";\n"});
+  for (const Span span : file.spans_of<edit::GlobalDeclaration>()) {
+    edits.push_back({point(span.begin), TextEdit::Order::before_global, "}  // namespace " + name + "\n"});
+    edits.push_back({point(span.end), TextEdit::Order::after_global, "inline namespace " + name + " {\n"});
   }
   return edits;
 }

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "rewrite/edit.h"
+#include "rewrite/text_edit.h"
 
 namespace kbt {
 
 // The file starts and ends outside the namespace, and so does each #include at its top level.
-std::vector<Edit> scope_edits(const SourceFile& file, const std::string& name);
+std::vector<TextEdit> scope_edits(const SourceFile& file, const std::string& name);
 
 }  // namespace kbt

@@ -5,6 +5,7 @@
 
 #include <list>
 #include <numeric>
+#include <sstream>
 
 using namespace concurrency;
 using namespace concurrency::graphics;
@@ -249,3 +250,58 @@ EXPORT bool amp_has_real_accelerator() {
 }
 
 EXPORT bool amp_is_debug() { return accelerator().is_debug; }
+
+// Each side sees only the overloads that can run there, though another fits the arguments better.
+namespace {
+
+int pick(int /*exact*/) restrict(cpu) { return 1; }
+int pick(float /*converted*/) restrict(amp) { return 2; }
+int unmarked(int /*exact*/, int /*unused*/ = 0) { return 1; }
+int unmarked(double /*converted*/, int last = 3) restrict(amp) { return last; }
+
+template <class T>
+T magnitude(T value) restrict(cpu) {
+  return value < 0 ? -value : value;
+}
+[[maybe_unused]] float magnitude(float /*value*/) restrict(amp) { return 0; }
+
+struct chooser {
+  explicit chooser(int /*exact*/) restrict(cpu) : made(1) {}
+  explicit chooser(float /*converted*/) restrict(amp) : made(4) {}
+  int method(int /*exact*/) const restrict(cpu) { return made; }
+  int method(float /*converted*/) const restrict(amp) { return made + 1; }
+  int operator+(int /*exact*/) const restrict(cpu) { return made; }
+  int operator+(float /*converted*/) const restrict(amp) { return made + 2; }
+  int made;
+};
+
+}  // namespace
+
+EXPORT void amp_overloads(int* chosen) {
+  const array_view<int, 1> view(5, chosen);
+  parallel_for_each(extent<1>(1), [=](index<1> /*i*/) restrict(amp) {
+    const chooser object(0);
+    view[0] = pick(0);
+    view[1] = unmarked(0);
+    view[2] = object.made;
+    view[3] = object.method(0);
+    view[4] = object + 0;
+  });
+  view.synchronize();
+  chosen[5] = pick(0.0F) + unmarked(0.0);
+  chosen[6] = static_cast<int>(magnitude(-7.0F));
+}
+
+// A namespace inside AMP's stays outside the one that generated code adds, where the second operator would hide its own.
+namespace Concurrency::printing {
+inline std::ostream& operator<<(std::ostream& out, const std::wstring& text) { return out << text.size(); }
+}  // namespace Concurrency::printing
+struct tag {};
+inline std::ostream& operator<<(std::ostream& out, tag /*value*/) { return out << 4; }
+using namespace Concurrency::printing;
+
+EXPORT int amp_printed() {
+  std::ostringstream out;
+  out << std::wstring(L"abc") << tag();
+  return std::stoi(out.str());
+}

@@ -181,3 +181,22 @@ int main() {
   transpose<double, 8><<<dim3(1, 1), dim3(8, 8)>>>(data, data + 64, 8, 8);
   std::printf("%s\n", cudaGetErrorString(cudaFree(data)));
 }
+
+// Shared arrays are aligned as on a GPU, whatever small variables lie between them.
+__global__ void reverse_quads(const float* from, float* to) {
+  __shared__ char before;
+  __shared__ float tile[128];
+  __shared__ char between;
+  __shared__ struct {
+    int words[128];
+  } copy;
+  __shared__ unsigned char bytes[512];
+  if (threadIdx.x == 0) before = between = 0;
+  reinterpret_cast<float4*>(tile)[threadIdx.x] = reinterpret_cast<const float4*>(from)[threadIdx.x];
+  __syncthreads();
+  reinterpret_cast<int4*>(copy.words)[threadIdx.x] = reinterpret_cast<int4*>(tile)[31 - threadIdx.x + before];
+  __syncthreads();
+  reinterpret_cast<double2*>(bytes)[threadIdx.x] = reinterpret_cast<double2*>(copy.words)[threadIdx.x + between];
+  __syncthreads();
+  reinterpret_cast<float4*>(to)[threadIdx.x] = reinterpret_cast<float4*>(bytes)[threadIdx.x];
+}

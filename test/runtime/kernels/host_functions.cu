@@ -137,3 +137,24 @@ KB_EXPORT void write_then_throw(kb::view<unsigned> data) {
   kb::parallel_for(data.shape(), [=](kb::index<1> i) { data[i] += 1; });
   throw std::runtime_error("too late");
 }
+
+// Only the C library's exit and abort end the process.
+namespace game {
+inline int exit(int room) { return room + 10; }
+}  // namespace game
+struct Job {
+  int abort() const { return 100; }
+  int run() const { return abort(); }
+};
+KB_EXPORT int own_exits() {
+  int calls = 0;
+  const auto abort = [&] { ++calls; };
+  abort();
+  using game::exit;
+  return calls + exit(0) + Job().run();
+}
+KB_EXPORT void real_exits(int which) {
+  if (which == 0) ::std::abort();
+  if (which == 1) _Exit(3);
+  std::quick_exit(4);
+}

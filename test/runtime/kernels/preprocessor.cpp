@@ -47,6 +47,16 @@ KB_KERNEL void before_macros(kb::index<1> i, kb::view<int> values, int amount) {
   values[i] += amount + __LINE__;  // line 47
 }
 
+// Inactive code decides nothing. If it did, this would be a CUDA source, whose CPU copy has __CUDA_ARCH__ too.
+// NOLINTNEXTLINE(readability-avoid-unconditional-preprocessor-if)
+#if 0
+__global__ void old_kernel(int* data) {
+#endif
+#ifdef NEVER_DEFINED
+void old_launch(int* data) { old_kernel<<<1, 1>>>(data); }
+#endif
+#define UNUSED_QUALIFIER __global__
+
 // Named like that kernel and its parameters.
 #define amount 1000
 #define values 0

@@ -135,4 +135,11 @@ internal static unsafe class AmpTests
 
         return array;
     }
+
+    [Test]
+    public static void EachSideHasItsOwnOverloads() =>
+        Check.Elements([2, 3, 4, 5, 6, 2, 7], After(new int[7], Amp.AmpOverloads));
+
+    [Test]
+    public static void AnOperatorOfTheUsersHidesNoOther() => Check.Equal(34, Amp.AmpPrinted());
 }

@@ -261,4 +261,12 @@ internal static class BlockTests
             Check.Elements(Data.Make(40, k => (uint)k % 32), lanes);
         }
     }
+
+    [Test]
+    public static void SharedArraysCanBeCastToVectors()
+    {
+        float[] from = [.. Enumerable.Range(0, 128).Select(k => (float)k)], to = new float[128];
+        Cuda.ReverseQuads(new(1, 32), from, to);
+        Check.Elements(from.Chunk(4).Reverse().SelectMany(quad => quad), to);
+    }
 }

@@ -2,7 +2,7 @@ using System.Runtime.InteropServices;
 
 namespace KernelBind.Tests;
 
-/// <summary>The exports of hand_written.cu.</summary>
+/// <summary>The exports of hand_written.cu and plain_project.cpp.</summary>
 internal static unsafe class HandWrittenTests
 {
     [Test]
@@ -60,4 +60,24 @@ internal static unsafe class HandWrittenTests
         Check.Throws<KernelException>(() => Negated(5000), "negate_on_gpu", "CUDA reports invalid");
         Check.Elements([0, -1, -2], Negated(3));
     }
+
+    [Test]
+    public static void VisualStudiosSizedIntegers()
+    {
+        Check.Equal(0x89ABCDEFu, Cuda.LowHalf(0x0123456789ABCDEF));
+        var sized = new Sized { Tiny = 200, Wide = 1L << 40, Narrow = 60_000 };
+        Check.Equal((1L << 40) + 60_200, Cuda.AddSized(&sized));
+        Check.Equal(24, sizeof(Sized));
+    }
+
+    [Test]
+    public static void OwnFunctionsReplaceCudas() => Check.Equal(107 + 107 + 201 + 300, Cuda.OwnFunctions(3, 7));
+
+    [Test]
+    public static void ExportsInNamespaces() =>
+        Check.Equal((42, 1, 44), (Cuda.InNamespace(), Cuda.InLinkageBlock(), Cuda.InBoth()));
+
+    [Test]
+    public static void OwnFunctionsHideNoOthers() =>
+        Check.Equal((55, true, false), (Cuda.ByLocalDirective(), Cuda.ByOperator(2, 1), Cuda.ByOperator(1, 2)));
 }

@@ -144,4 +144,14 @@ internal static class HostFunctionTests
             Check.Elements([4, 9], data);
         }
     }
+
+    [Test]
+    public static void OnlyTheCLibraryEndsTheProcess()
+    {
+        Check.Equal(111, Cuda.OwnExits());
+        foreach (int which in Enumerable.Range(0, 3))
+        {
+            Check.Throws<KernelException>(() => Cuda.RealExits(which), "tried to end the process");
+        }
+    }
 }

@@ -17,12 +17,16 @@ MARKER = "vocabulary_starts_here"
 LAUNCH = "$"
 CALL_SITE = ["file", "line"]
 HOST_API = "cuda"
+# The first template parameter of a function that only the tool reads as a template.
+REPLACEABLE = "NeverGiven"
 
 
 def functions(declarations):
     """Yields (name, result, parameter types, device only) for each global function after the marker."""
     names = [node.get("name") for node in declarations]
     for node in declarations[names.index(MARKER) :]:
+        if node["kind"] == "FunctionTemplateDecl" and node["inner"][0].get("name") == REPLACEABLE:
+            node = node["inner"][2]
         if node["kind"] != "FunctionDecl" or node.get("isImplicit") or node["name"] == LAUNCH:
             continue
         children = node.get("inner", [])

@@ -1,8 +1,7 @@
 #include "analysis/amp/amp.h"
 
-#include <fmt/ranges.h>
-
 #include "analysis/amp/lambdas.h"
+#include "analysis/amp/overloads.h"
 #include "analysis/cuda/lock_step.h"
 #include "analysis/device/annotations.h"
 
@@ -39,15 +38,16 @@ const CXXMethodDecl* launched_by(const FunctionDecl* callee) {
   return body;
 }
 
-class Preparer {
+class KernelFinder {
  public:
-  explicit Preparer(Program& program) : program_(program), unit_(program.unit), lambdas_(program.unit) {}
+  explicit KernelFinder(Program& program) : program_(program), unit_(program.unit), lambdas_(program.unit) {}
 
   void run() {
+    check_overloads(unit_);
     each_body([&](Piece& piece, const Stmt& part) { find_launch(piece, part); });
     each_body([&](Piece& /*piece*/, const Stmt& part) {
       if (const auto* lambda = dyn_cast<LambdaExpr>(&part)) consider(*lambda);
-      respell_swizzle(part);
+      anchor_swizzle(part);
     });
     for (const Piece& piece : program_.pieces->all()) {
       for (const FunctionDecl* function : piece.bodies) {
@@ -83,7 +83,7 @@ class Preparer {
     return runs_on_accelerator(function) || (method && kernels_.contains(method->getParent()));
   }
 
-  // Those inside device code are device code by themselves.
+  // A lambda inside device code needs no edit, because nvcc takes it for device code too.
   void consider(const LambdaExpr& lambda) {
     const CXXMethodDecl& body = *lambda.getCallOperator();
     if (!is_device_code(body)) return;
@@ -94,17 +94,17 @@ class Preparer {
   }
 
   // Parents come first, so an assignment claims its target before that is seen as a value.
-  void respell_swizzle(const Stmt& statement) const {
+  void anchor_swizzle(const Stmt& statement) {
     const auto* assignment = dyn_cast<CXXOperatorCallExpr>(&statement);
     const bool assigns = assignment && assignment->isAssignmentOp();
     const auto* member = dyn_cast<MemberExpr>(assigns ? assignment->getArg(0)->IgnoreParenImpCasts() : &statement);
     if (!member || !has_annotation(*member->getMemberDecl(), "kb::swizzle")) return;
-    std::vector<std::size_t> components;
+    if (assigns) assigned_swizzles_.insert(member);
+    edit::Swizzle swizzle{{}, assigned_swizzles_.contains(member)};
     for (const char letter : member->getMemberDecl()->getName())
-      components.push_back(StringRef("xyzwrgba").find(letter) % 4);
+      swizzle.components.push_back(static_cast<int>(StringRef("xyzwrgba").find(letter) % 4));
     if (const std::optional<Anchor> name = unit_.spelling(member->getMemberLoc())) {
-      name->file->replaced.try_emplace(
-          name->span, fmt::format("template kb_{}<{}>()", assigns ? "set" : "get", fmt::join(components, ", ")));
+      name->add(swizzle);
     } else {
       unit_.error(Code::inside_macro, member->getMemberLoc(),
                   "a macro pastes this swizzle's name together; write it out");
@@ -114,7 +114,8 @@ class Preparer {
   Program& program_;
   const Unit& unit_;
   AmpLambdas lambdas_;
-  llvm::SmallPtrSet<const CXXRecordDecl*, 8> kernels_;
+  llvm::SmallPtrSet<const CXXRecordDecl*, 8> kernels_;  // The classes of the lambdas and functors that are launched.
+  llvm::SmallPtrSet<const MemberExpr*, 8> assigned_swizzles_;
 };
 
 }  // namespace
@@ -125,6 +126,6 @@ bool runs_only_on_accelerator(const FunctionDecl& function) {
   return runs_on_accelerator(function) && !is_restricted_to(function, "cpu");
 }
 
-void prepare_amp(Program& program) { Preparer(program).run(); }
+void prepare_amp(Program& program) { KernelFinder(program).run(); }
 
 }  // namespace kbt

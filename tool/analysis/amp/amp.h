@@ -5,11 +5,11 @@
 
 namespace kbt {
 
-// Whether it has restrict(amp), with or without cpu.
+// Whether the function has restrict(amp), with or without cpu.
 bool runs_on_accelerator(const clang::FunctionDecl& function);
 bool runs_only_on_accelerator(const clang::FunctionDecl& function);
 
-// For all of the source, because nvcc compiles all of it.
+// Checks the AMP kernels and records their edits. It takes the whole source, exported or not, as nvcc will.
 void prepare_amp(Program& program);
 
 }  // namespace kbt

@@ -22,7 +22,7 @@ void make_public(const Unit& unit, const Decl& member) {
   if (member.getAccess() != AS_private && member.getAccess() != AS_protected) return;
   const Decl* whole = member.getDescribedTemplate();
   if (const std::optional<Anchor> start = unit.expansion((whole ? whole : &member)->getBeginLoc()))
-    start->file->replaced[{start->span.begin, start->span.begin}] = "public: ";
+    start->add_before(edit::NeededPublic());
 }
 
 void make_public(const Unit& unit, QualType type) {
@@ -71,7 +71,8 @@ void AmpLambdas::check_kernel(QualType type, SourceLocation where) const {
   const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition() || unit_.is_ours(*record)) return;
   const bool is_users = unit_.is_users(*record);
-  if (!is_users && !record->isTriviallyCopyable() && record->getName() != "array" && record->getName() != "pair")
+  const bool is_plain_holder = record->isInStdNamespace() && (record->getName() == "array" || record->getName() == "pair");
+  if (!is_users && !record->isTriviallyCopyable() && !is_plain_holder)
     return refuse(fmt::format("a kernel cannot hold '{}'; wrap its elements in an array_view", name));
   for (const CXXBaseSpecifier& base : record->bases()) check_kernel(base.getType(), where);
   for (const FieldDecl* field : record->fields()) {
@@ -93,25 +94,31 @@ void AmpLambdas::add(const LambdaExpr& lambda, bool also_on_host) {
   const SourceRange introducer = lambda.getIntroducerRange();
   const std::optional<Anchor> brackets = unit_.anchor({spelled(introducer.getBegin()), spelled(introducer.getEnd())});
   const std::optional<Anchor> brace = unit_.spelling(lambda.getBody()->getBeginLoc());
-  if (!brackets || !brace || brace->file != brackets->file) {
+  const auto refuse_macro = [&] {
     unit_.error(Code::inside_macro, lambda.getBeginLoc(), "a macro hides part of this lambda; write it out");
-    return;
-  }
-  brackets->file->device_functions[brackets->span.end] = !also_on_host;
+  };
+  if (!brackets || !brace || brace->file != brackets->file) return refuse_macro();
+  also_on_host ? brackets->add_after(edit::HostAndDeviceFunction()) : brackets->add_after(edit::DeviceFunction());
 
   const bool has_default = lambda.getCaptureDefault() != LCD_None;
   if (lambda.getCaptureDefault() != LCD_ByRef && llvm::none_of(lambda.captures(), by_reference)) return;
-  Rewrite& rewrite = rewrites_[{brackets->file, brackets->span}];
-  rewrite.brace = brace->span;
-  rewrite.kept.assign(has_default ? 1 : 0, "=");
+  edit::AmpCaptures& captures = captures_[{brackets->file, brackets->span}];
+  captures.has_default = has_default;
+  captures.body = brace->span.end;
+  captures.initialised.clear();
   for (const LambdaCapture& capture : lambda.captures()) {
     const ValueDecl* variable = capture.capturesVariable() ? capture.getCapturedVar() : nullptr;
     const bool has_value = lambda.isInitCapture(&capture);
-    if (!by_reference(capture)) {
-      if (has_value || !has_default)
-        rewrite.kept.push_back(has_value ? unit_.text(variable->getSourceRange()) : variable->getNameAsString());
+    if (!by_reference(capture) && has_value) {
+      const SourceRange range = variable->getSourceRange();
+      std::optional<Anchor> text = unit_.anchor(range);
+      if (!text) text = unit_.anchor({spelled(range.getBegin()), spelled(range.getEnd())});
+      if (!text || !brackets->span.contains(text->span)) return refuse_macro();
+      captures.initialised.push_back(text->span);
+    } else if (!by_reference(capture)) {
+      if (!has_default) captures.copied.insert(variable->getNameAsString());
     } else if (variable && !has_value && is_array_or_texture(unit_, variable->getType())) {
-      rewrite.references.insert(variable->getNameAsString());
+      captures.referenced.insert(variable->getNameAsString());
     } else {
       unit_.error(Code::host_code, capture.getLocation(),
                   "a restrict(amp) lambda can capture only an array or a texture by reference, and not 'this'; copy "
@@ -121,19 +128,7 @@ void AmpLambdas::add(const LambdaExpr& lambda, bool also_on_host) {
 }
 
 void AmpLambdas::finish() const {
-  for (const auto& [place, rewrite] : rewrites_) {
-    const auto& [file, brackets] = place;
-    std::vector<std::string> captures = rewrite.kept;
-    std::string opening = "{";
-    for (const std::string& name : rewrite.references) {
-      captures.push_back(fmt::format("kb_{0} = ::concurrency::parts::capture({0})", name));
-      opening += fmt::format(" auto& {0} = kb_{0}.get();", name);
-    }
-    // The lines after it keep their numbers.
-    const std::string breaks(StringRef(file->text).slice(brackets.begin, brackets.end).count('\n'), '\n');
-    file->replaced[brackets] = "[" + llvm::join(captures, ", ") + breaks + "]";
-    file->replaced[rewrite.brace] = opening;
-  }
+  for (const auto& [place, captures] : captures_) place.first->add(place.second, captures);
 }
 
 }  // namespace kbt

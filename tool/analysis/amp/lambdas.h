@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "analysis/source/unit.h"
 
@@ -16,18 +15,12 @@ class AmpLambdas {
   void add(const clang::LambdaExpr& lambda, bool also_on_host);
   // Reports what a kernel's object holds that would not work on the device.
   void check_kernel(clang::QualType type, clang::SourceLocation where) const;
-  // Anchors the edits.
+  // Records the edits. Each instantiation may capture other arrays, so they are known only after the last.
   void finish() const;
 
  private:
-  struct Rewrite {
-    Span brace;
-    std::vector<std::string> kept;     // The captures that stay as they are.
-    std::set<std::string> references;  // The names of the arrays and textures.
-  };
-
   const Unit& unit_;
-  std::map<std::pair<SourceFile*, Span>, Rewrite> rewrites_;  // By the place of the brackets.
+  std::map<std::pair<SourceFile*, Span>, edit::AmpCaptures> captures_;  // By the place of the brackets.
 };
 
 }  // namespace kbt

@@ -159,41 +159,6 @@ class BoundKernelImporter {
   llvm::SmallPtrSet<const FunctionDecl*, 8> imported_;
 };
 
-// A __device__ variable counts too, because another kernel may have left the address of a constant in it.
-bool may_read_constants(const Piece* piece) {
-  return llvm::any_of(piece->references, [](const Piece::Reference& reference) {
-    const auto* variable = dyn_cast<VarDecl>(reference.decl);
-    return variable && (has_annotation(*variable, "kb::constant") || has_annotation(*variable, "kb::device")) &&
-           !variable->getType().isConstant(variable->getASTContext());
-  });
-}
-
-void import_setter(Program& program, const VarDecl& variable) {
-  const Unit& unit = program.unit;
-  Kernel kernel = declare(unit, variable, Kernel::Kind::setter);
-  kernel.exported_name = "set_" + kernel.name;
-  QualType type = variable.getType();
-  for (; const ConstantArrayType* array = unit.ast.getAsConstantArrayType(type); type = array->getElementType())
-    kernel.extents.push_back(array->getSExtSize());
-  const std::optional<Type> element = kernel.extents.size() <= 3 && program.types.can_import(type)
-                                          ? program.types.import(type, variable.getLocation())
-                                          : std::nullopt;
-  if (!element) {
-    unit.diagnostics.warning(Code::not_bound, kernel.location,
-                             fmt::format("'{}' has no setter, because C# cannot pass its type; set it with "
-                                         "cudaMemcpyToSymbol in a KB_EXPORT function",
-                                         kernel.name));
-    return;
-  }
-  Parameter& value = kernel.parameters.emplace_back();
-  value.name = kernel.extents.empty() ? "value" : "values";
-  value.type = *element;
-  value.rank = static_cast<int>(kernel.extents.size());
-  value.is_const = value.use.touched = value.is_view();
-  value.location = kernel.location;
-  program.exports.push_back({std::move(kernel), &variable});
-}
-
 }  // namespace
 
 std::string instantiations(const Selection& selection) {
@@ -206,24 +171,5 @@ std::string instantiations(const Selection& selection) {
 }
 
 void import_bound_kernels(Program& program) { BoundKernelImporter(program).run(); }
-
-void import_setters(Program& program) {
-  std::vector<Piece*> roots;
-  for (Imported& each : program.exports) {
-    if (each.kernel.kind == Kernel::Kind::hand_written) continue;
-    roots.push_back(program.pieces->of(*each.decl));
-    each.kernel.may_read_constants |=
-        each.kernel.kind == Kernel::Kind::host || llvm::any_of(closure({roots.back()}), may_read_constants);
-  }
-  const std::vector<Piece*> used = closure(roots);
-  each_declaration(program.unit, [&](const Decl& decl) {
-    const auto* variable = dyn_cast<VarDecl>(&decl);
-    if (variable && !variable->isInvalidDecl() && has_annotation(decl, "kb::constant") &&
-        variable->getDefinition() == variable && !variable->getType().isConstant(program.unit.ast) &&
-        llvm::is_contained(used, program.pieces->of(decl))) {
-      import_setter(program, *variable);
-    }
-  });
-}
 
 }  // namespace kbt

@@ -1,4 +1,4 @@
-// The __global__ kernels that the command line names, and the __constant__ data that kernels read.
+// The __global__ kernels that the command line names.
 #pragma once
 
 #include <string>
@@ -11,7 +11,5 @@ namespace kbt {
 std::string instantiations(const Selection& selection);
 
 void import_bound_kernels(Program& program);
-// Call after all other exports are in.
-void import_setters(Program& program);
 
 }  // namespace kbt

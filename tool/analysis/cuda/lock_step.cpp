@@ -20,14 +20,16 @@ bool is_volatile_memory(const Stmt& statement) {
   return !variable || !variable->hasLocalStorage() || variable->getType()->isReferenceType();
 }
 
-bool is_atomic(const Stmt& statement) {
+bool is_atomic(const Unit& unit, const Stmt& statement) {
   const auto* call = dyn_cast<CallExpr>(&statement);
   const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
-  return callee && callee->getIdentifier() && callee->getName().starts_with("atomic");
+  return callee && unit.is_ours(*callee) && callee->getIdentifier() && callee->getName().starts_with("atomic");
 }
 
-// A loop that does nothing but ask again. One that retries a compare-and-swap has something to assign.
-bool is_spin(const ASTContext& ast, const Stmt& statement) {
+// Whether the statement is a loop that only repeats an atomic operation until another thread changes the value. A loop
+// that retries a compare-and-swap assigns something, and does not count.
+bool is_spin(const Unit& unit, const Stmt& statement) {
+  const ASTContext& ast = unit.ast;
   const auto* repeat = dyn_cast<DoStmt>(&statement);
   if (repeat && repeat->getCond()->isIntegerConstantExpr(ast) && repeat->getCond()->EvaluateKnownConstInt(ast) == 0)
     return false;
@@ -38,14 +40,15 @@ bool is_spin(const ASTContext& ast, const Stmt& statement) {
     return (binary && binary->isAssignmentOp()) || (overloaded && overloaded->isAssignmentOp()) ||
            (unary && unary->isIncrementDecrementOp());
   };
-  const auto polls = [](const Stmt& part) {
-    if (!is_atomic(part)) return false;
+  const auto calls_atomic = [&](const Stmt& part) { return is_atomic(unit, part); };
+  const auto polls = [&](const Stmt& part) {
+    if (!calls_atomic(part)) return false;
     const auto& call = cast<CallExpr>(part);
     const auto* operand = call.getNumArgs() == 2 ? dyn_cast<IntegerLiteral>(call.getArg(1)->IgnoreImpCasts()) : nullptr;
     return operand && operand->getValue() == 0 && call.getDirectCallee()->getName() != "atomicExch";
   };
   return isa<WhileStmt, DoStmt, ForStmt>(statement) &&
-         (any_part(&statement, polls) || (any_part(&statement, is_atomic) && !any_part(&statement, assigns)));
+         (any_part(&statement, polls) || (any_part(&statement, calls_atomic) && !any_part(&statement, assigns)));
 }
 
 // Follows the accesses to shared memory in the order of the text. Between two waits, a thread that writes its own
@@ -63,7 +66,7 @@ class Exchanges {
   struct Access {
     const VarDecl* array;
     llvm::FoldingSetNodeID subscripts;
-    llvm::SmallPtrSet<const VarDecl*, 4> by_thread;  // What in them tells threads apart.
+    llvm::SmallPtrSet<const VarDecl*, 4> by_thread;  // The variables in the subscripts that differ by thread.
   };
 
   bool waits(const FunctionDecl* callee) {
@@ -105,7 +108,7 @@ class Exchanges {
       each_statement(subscript->getIdx(), [&](const Stmt& part) {
         const VarDecl* variable = isa<DeclRefExpr>(part) ? named_variable(cast<Expr>(part)) : nullptr;
         const auto is_position = [&](const ValueDecl& decl) {
-          return decl.getIdentifier() && (decl.getName() == "threadIdx" || decl.getName() == "thread_rank" ||
+          return unit_.is_ours(decl) && decl.getIdentifier() && (decl.getName() == "threadIdx" || decl.getName() == "thread_rank" ||
                                           (isa<FieldDecl>(decl) && decl.getName() == "local"));
         };
         if (variable && (is_helpers_parameter(*variable) || derives_from(*variable, is_position)))
@@ -194,7 +197,7 @@ Obstacle relies_on_lock_step(const Unit& unit, const FunctionDecl& function) {
   each_statement(function, [&](const Stmt& part) {
     if (is_volatile_memory(part))
       note(part.getBeginLoc(), "volatile memory suggests warps in lock step; use __syncwarp() in its place");
-    if (is_spin(unit.ast, part))
+    if (is_spin(unit, part))
       note(part.getBeginLoc(), "this loop may wait for a thread that the CPU would run only after it");
   });
   note(Exchanges(unit, function).run(),

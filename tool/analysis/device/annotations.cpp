@@ -39,7 +39,7 @@ void anchor_function(const Unit& unit, const FunctionDecl& function, bool device
   if (has_annotation(written, "kb::kernel") || is_marked(written, "kb::global") ||
       has_annotation(written, "kb::device"))
     return;
-  // nvcc works out the side of these itself.
+  // nvcc works out by itself whether an implicit or defaulted function is for the device.
   if (written.isImplicit() || written.getFirstDecl()->isDefaulted()) return;
   if (const auto* method = dyn_cast<CXXMethodDecl>(&written); method && method->getParent()->isLambda()) {
     if (!method->getParent()->getParentFunctionOrMethod() && (device_only || !function.isConstexpr())) {
@@ -51,7 +51,7 @@ void anchor_function(const Unit& unit, const FunctionDecl& function, bool device
   for (const FunctionDecl* declaration : written.redecls()) {
     if (!unit.is_users(*declaration)) continue;
     if (const std::optional<Anchor> start = start_of(unit, *declaration)) {
-      start->file->device_functions[start->span.begin] |= device_only;
+      device_only ? start->add_before(edit::DeviceFunction()) : start->add_before(edit::HostAndDeviceFunction());
     } else if (!written.isConstexpr()) {
       refuse_macro(unit, *declaration, "__host__ __device__");
     }
@@ -68,7 +68,7 @@ void anchor_constant(const Unit& unit, const Expr& use) {
   if (can_annotate && !(record && record->isLambda())) {
     for (const VarDecl* declaration : variable.redecls()) {
       if (const std::optional<Anchor> start = start_of(unit, *declaration)) {
-        start->file->device_constants.insert(start->span.begin);
+        start->add_before(edit::DeviceConstant());
       } else {
         refuse_macro(unit, *declaration, "__device__");
       }
@@ -94,7 +94,7 @@ void anchor_constant(const Unit& unit, const Expr& use) {
                            "macro; pass it to the macro as an argument",
                            name));
   } else {
-    anchor->file->twinned_constants.insert(anchor->span);
+    anchor->add(edit::CopiedConstant());
   }
 }
 
@@ -102,8 +102,7 @@ void anchor_divisor(const Unit& unit, const Expr& divisor) {
   // The text of a macro's argument may also serve as something else than a divisor, unless the whole division is in it.
   const SourceLocation start = divisor.getBeginLoc();
   if (unit.sources().isMacroArgExpansion(start) && unit.sources().isAtStartOfImmediateMacroExpansion(start)) return;
-  if (const std::optional<Anchor> anchor = unit.anchor(divisor.getSourceRange()))
-    anchor->file->divisors.insert(anchor->span);
+  if (const std::optional<Anchor> anchor = unit.anchor(divisor.getSourceRange())) anchor->add(edit::Divisor());
 }
 
 }  // namespace kbt

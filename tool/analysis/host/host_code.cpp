@@ -9,7 +9,7 @@ using namespace clang;
 
 namespace {
 
-// v.data()[k] or *v.data()
+// Whether the statement is `v.data()[k]` or `*v.data()`.
 bool reads_through_data(const Stmt& statement) {
   const auto* subscript = dyn_cast<ArraySubscriptExpr>(&statement);
   const auto* unary = dyn_cast<UnaryOperator>(&statement);
@@ -21,9 +21,9 @@ bool reads_through_data(const Stmt& statement) {
 }
 
 // The kernel of a kb::launch<kernel>(...).
-const FunctionDecl* launched_kernel(const FunctionDecl& callee) {
+const FunctionDecl* launched_kernel(const Unit& unit, const FunctionDecl& callee) {
   const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(callee.getDeclContext());
-  if (!owner || owner->getName() != "index_call") return nullptr;
+  if (!owner || !unit.is_ours(*owner) || owner->getName() != "index_call") return nullptr;
   const TemplateArgument& kernel = owner->getTemplateArgs()[0];
   return kernel.getKind() == TemplateArgument::Declaration ? dyn_cast<FunctionDecl>(kernel.getAsDecl()) : nullptr;
 }
@@ -82,9 +82,9 @@ void HostCode::prepare_lambda(const LambdaExpr& lambda) const {
   }
   const std::optional<Anchor> bracket = unit_.spelling(lambda.getIntroducerRange().getEnd());
   if (!bracket) return;
+  // The overlay has blanked any qualifier that the user wrote here, so the AST cannot show it.
   const StringRef rest = StringRef(bracket->file->text).substr(bracket->span.end).ltrim();
-  if (!rest.starts_with("__device__") && !rest.starts_with("__host__"))
-    bracket->file->device_functions[bracket->span.end] = true;
+  if (!rest.starts_with("__device__") && !rest.starts_with("__host__")) bracket->add_after(edit::DeviceFunction());
 }
 
 void HostCode::check(const Stmt& statement) {
@@ -114,10 +114,10 @@ void HostCode::check(const Stmt& statement) {
 void HostCode::follow(const FunctionDecl* callee, SourceLocation at) {
   if (!callee || callee->isInvalidDecl() || is_marked(*callee, "kb::global")) return;
   const std::string name = callee->getNameAsString();
-  if (const FunctionDecl* kernel = launched_kernel(*callee)) {
+  if (const FunctionDecl* kernel = launched_kernel(unit_, *callee)) {
     if (llvm::any_of(program_.exports, [&](const Imported& each) { return declaresSameEntity(each.decl, kernel); }))
       return;
-    if (is_marked(*kernel, "kb::kernel") && !kernel->isTemplateInstantiation()) return;  // It has an error of its own.
+    if (is_marked(*kernel, "kb::kernel") && !kernel->isTemplateInstantiation()) return;  // The kernel has an error.
     unit_.error(Code::no_instantiation, at,
                 fmt::format("kb::launch needs a KB_KERNEL, and a template's explicit instantiation, which '{}' is not",
                             kernel->getNameAsString()));

@@ -12,9 +12,9 @@ class HostCode {
   // Reports what host code cannot do, and hands the bodies of kb::parallel_for to the index kernels' checks.
   HostCode(Program& program, const clang::FunctionDecl& root);
 
-  // The user's.
+  // The root, and the user's functions that it calls at any depth.
   const std::vector<const clang::FunctionDecl*>& functions() const { return functions_; }
-  // Parents first, and not inside the bodies of kb::parallel_for.
+  // Visits parents first, and does not go inside the bodies of kb::parallel_for.
   void each_statement(const clang::FunctionDecl& function, llvm::function_ref<void(const clang::Stmt&)> visit) const;
 
  private:

@@ -12,15 +12,9 @@ using namespace clang;
 
 namespace {
 
-std::string literal(StringRef text) {
-  std::string result = "\"";
-  llvm::raw_string_ostream(result).write_escaped(text);
-  return result + '"';
-}
-
-// A static variable of one of the toolkit's types is not in the AST.
+// Whether the piece may have a static variable that the AST lacks, as it does when the type is the toolkit's.
 bool may_hide_state(const Piece& piece) {
-  const auto is_static = [](const Piece::Word& word) { return word.name->getTokenID() == tok::kw_static; };
+  const auto is_static = [](const Word& word) { return word.token->is(tok::kw_static); };
   const auto is_variable = [](const Decl* decl) { return isa<VarDecl>(decl); };
   return piece.has_errors && !piece.words.empty() &&
          (llvm::any_of(llvm::drop_begin(piece.words), is_static) || llvm::any_of(piece.decls, is_variable));
@@ -109,39 +103,50 @@ class HostFunctionImporter {
     for (const Piece::Launch& launch : piece.launches) {
       needs_gpu(launch.where, "launch");
       const std::optional<Anchor> start = unit_.spelling(launch.where);
-      if (start && kernel.kind == Kernel::Kind::host && !piece.not_compiled)
-        start->file->redirected_launches.insert(start->span.begin);
+      if (start && kernel.kind == Kernel::Kind::host && !piece.not_compiled) start->add_before(edit::RedirectedLaunch());
     }
     for (const auto& [decl, where] : piece.references) {
       if (has_annotation(*decl, "kb::host_api")) needs_gpu(where, "use of CUDA");
       kernel.uses_default_stream |= has_annotation(*decl, "kb::default_stream");
       kernel.is_stateful |= is_host_state(unit_, *decl);
-      const StringRef name = decl->getIdentifier() ? decl->getName() : "";
-      kernel.is_serial |= name.starts_with("cudaMemcpyToSymbol");
+      kernel.is_serial |= has_annotation(*decl, "kb::host_api") && decl->getName().starts_with("cudaMemcpyToSymbol");
     }
-    // By the words, because the AST may have lost the call.
-    for (const auto& [name, where] : piece.words) {
-      if ((name->isStr("exit") || name->isStr("abort")) && program_.pieces->named(name).empty()) replace_exit(where);
-      if (!name->isStr("cudaDeviceReset")) continue;
-      unit_.diagnostics.warning(Code::device_reset, unit_.locate(where),
+    for (const Word& word : piece.words) {
+      if (ends_process(piece, word)) anchor_exit(word);
+      if (!word.may_be("cudaDeviceReset") || word.is_member) continue;
+      unit_.diagnostics.warning(Code::device_reset, unit_.locate(word.where()),
                                 "cudaDeviceReset destroys kernelbind's streams and buffers too, and using them "
                                 "afterwards is undefined; remove it");
     }
   }
 
-  void replace_exit(SourceLocation where) const {
-    std::optional<Anchor> word = unit_.spelling(where);
-    if (!word || !StringRef(word->file->text).substr(word->span.end).ltrim().starts_with("(")) return;
-    StringRef before = StringRef(word->file->text).take_front(word->span.begin);
-    if (before.consume_back("::")) before.consume_back("std");
-    if (before.ends_with(".") || before.ends_with(">") || llvm::isAlnum(before.back())) return;
-    word->file->replaced[{static_cast<unsigned>(before.size()), word->span.end}] = "KB_EXIT";
+  // Whether the word calls the C library's exit or one of its like. Beside an error, the AST may have lost the call.
+  bool ends_process(const Piece& piece, const Word& word) const {
+    constexpr StringRef kNames[] = {"exit", "abort", "quick_exit", "_Exit", "_exit"};
+    const auto* function = dyn_cast_or_null<FunctionDecl>(word.decl);
+    return llvm::any_of(kNames, [&](StringRef name) { return word.may_be(name); }) && !word.is_member &&
+           program_.pieces->words().kind_near(*word.token, 1) == tok::l_paren &&
+           (function ? function->isExternC() : !word.decl && piece.not_compiled);
+  }
+
+  // The edit takes in the qualifier of `::exit`, `std::exit` or `::std::exit`.
+  void anchor_exit(const Word& word) const {
+    const Words& words = program_.pieces->words();
+    const Token* first = word.token;
+    if (words.kind_near(*first, -1) == tok::coloncolon) --first;
+    if (first != word.token && words.kind_near(*first, -1) == tok::identifier) {
+      if (!first[-1].getIdentifierInfo()->isStr("std")) return;
+      first -= words.kind_near(*first, -2) == tok::coloncolon ? 2 : 1;
+    }
+    const SourceManager& sources = unit_.sources();
+    if (const auto name = unit_.anchor({sources.getSpellingLoc(first->getLocation()), sources.getSpellingLoc(word.where())}))
+      name->add(edit::ProcessExit());
   }
 
   void describe_views(const FunctionDecl& function, Kernel& kernel, bool extents_are_checked,
                       std::int64_t alignment) const {
     const bool samples = llvm::any_of(closure({program_.pieces->of(function)}),
-                                      [](const Piece* piece) { return piece->mentions("sample"); });
+                                      [](const Piece* piece) { return piece->may_call("sample"); });
     for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
       if (parameter.rank == 0) continue;
       ViewUse& use = parameter.use;
@@ -176,11 +181,12 @@ class HostFunctionImporter {
       const Expr& condition = *call->getArg(0);
       const Requirement requirement{unit_.text(condition.getSourceRange()), first_parameter(condition, root)};
       if (llvm::is_contained(root.getBody()->children(), call)) kernel.requirements.push_back(requirement);
-      const std::optional<Anchor> text = unit_.anchor(condition.getSourceRange());
-      if (!text) return;
-      const std::string name =
-          requirement.parameter < 0 ? "nullptr" : literal(kernel.parameters[requirement.parameter].name);
-      text->file->wrapped.try_emplace(text->span, fmt::format("KB_REQUIRED({}, {}, ", literal(requirement.text), name));
+      // The text is edited once, whichever exports reach it, so only an export's own call can blame a parameter.
+      const int blamed = is_marked(function, "kb::export") ? first_parameter(condition, function) : -1;
+      if (const std::optional<Anchor> text = unit_.anchor(condition.getSourceRange())) {
+        text->add(edit::RequiredCondition{requirement.text,
+                                          blamed < 0 ? "" : function.getParamDecl(blamed)->getNameAsString()});
+      }
     });
   }
 

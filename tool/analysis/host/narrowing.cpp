@@ -81,7 +81,7 @@ bool check_narrowing(const Program& program, const HostCode& code) {
   llvm::append_range(on_device, program.cuda_code.functions());
   bool all_checked = true;
   for (const FunctionDecl* function : code.functions()) {
-    // The check throws, and it names one type.
+    // The check throws, which device code and constant expressions cannot, and its one text names one type.
     const bool can_check = !function->isTemplateInstantiation() && !function->isConstexpr() &&
                            !has_annotation(*function, "kb::device") && !llvm::is_contained(on_device, function);
     code.each_statement(*function, [&](const Stmt& statement) {
@@ -96,9 +96,11 @@ bool check_narrowing(const Program& program, const HostCode& code) {
       }
       const QualType type = cast->getType().getCanonicalType().getUnqualifiedType();
       const std::optional<Anchor> text = unit.anchor(cast->getSubExpr()->getSourceRange());
-      const std::string opening = fmt::format("KB_FITS({}, ", type.getAsString());
-      all_checked &= can_check && text && type->isBuiltinType() &&
-                     text->file->wrapped.try_emplace(text->span, opening).first->second == opening;
+      if (can_check && text && type->isBuiltinType()) {
+        text->add(edit::NarrowedExtent{type.getAsString()});
+      } else {
+        all_checked = false;
+      }
     });
   }
   return all_checked;

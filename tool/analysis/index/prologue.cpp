@@ -176,7 +176,8 @@ class PrologueImporter {
       return found ? found->span : Span{};
     };
 
-    Prologue prologue;
+    edit::Prologue prologue;
+    std::vector<Span> calls;
     const FunctionTypeLoc type = written.getFunctionTypeLoc();
     prologue.parameters = span(type ? type.getParensRange() : SourceRange());
     if (const FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate()) {
@@ -193,7 +194,7 @@ class PrologueImporter {
     for (const Stmt* statement : statements) {
       if (isa<NullStmt>(statement)) continue;
       prologue.statements.push_back(span(statement->getSourceRange()));
-      if (as_opening_call(statement)) prologue.calls.push_back(prologue.statements.back());
+      if (as_opening_call(statement)) calls.push_back(prologue.statements.back());
     }
     if (!editable || !whole) {
       unit_.error(
@@ -202,8 +203,9 @@ class PrologueImporter {
           "macro; write the kernel as a template, or make the macro a single call");
       return;
     }
-    if (kernel_.has_prologue) prologue.kernel = kernel_.name;
-    whole->file->prologues.emplace(whole->span.end, std::move(prologue));
+    for (const Span call : calls) whole->file->add(call, edit::OpeningCall());
+    prologue.kernel = kernel_.name;
+    if (kernel_.has_prologue && unit_.side != Side::gpu) whole->add_after(std::move(prologue));
   }
 
   const Unit& unit_;

@@ -31,7 +31,7 @@ void judge_export(Program& program, Imported& entry) {
   for (const Piece* piece : closure({program.pieces->of(*entry.decl)})) {
     if (!why) why = piece->not_compiled;
     if (!why && kernel.kind != Kernel::Kind::index) why = piece->not_emulated;
-    kernel.prints |= piece->mentions("printf");
+    kernel.prints |= piece->may_call("printf");
     for (const auto& [decl, where] : piece->references) {
       if (!why && kernel.kind == Kernel::Kind::host && has_annotation(*decl, "kb::texture_function"))
         why = Note{program.unit.locate(where), "the CPU has only the texture objects that C# passes to a bound kernel"};
@@ -47,7 +47,8 @@ void judge_export(Program& program, Imported& entry) {
                                 {}});
 }
 
-// In a build with CUDA, hand-written exports always come from nvcc's copy of the source.
+// In a build with CUDA, hand-written exports always come from nvcc's copy of the source, while KB_EXPORT functions on
+// the CPU come from the other. Each copy has its own globals.
 void check_shared_state(Program& program) {
   const Unit& unit = program.unit;
   std::map<const ValueDecl*, const Imported*> first_user[2];
@@ -68,9 +69,9 @@ void check_shared_state(Program& program) {
   }
 }
 
-// It would be compiled though nothing calls it, and it may call what no source defines.
+// Whether the piece would be compiled and linked even if nothing called it. It may call what no source defines.
 bool is_dead_weight(const Piece& piece) {
-  if (piece.decls.empty()) return !piece.words.empty() && piece.words[0].name->getTokenID() == tok::kw_template;
+  if (piece.decls.empty()) return !piece.words.empty() && piece.words[0].token->is(tok::kw_template);
   return llvm::all_of(piece.decls, [](const Decl* decl) {
     const auto* function = dyn_cast<FunctionDecl>(decl);
     return (function && function->doesThisDeclarationHaveABody() && !function->isInlined() &&
@@ -103,7 +104,7 @@ void choose_cpu_text(Program& program) {
   check_shared_state(program);
   const llvm::SetVector<const Piece*> dropped = left_out(program);
   for (const Piece* piece : dropped) {
-    if (piece->file) piece->file->not_for_cpu.insert(piece->span);
+    if (piece->file) piece->file->add(piece->span, edit::NotForCpu());
   }
   for (const auto& [decl, type] : program.types.imported()) {
     if (type && dropped.contains(program.pieces->of(*decl))) program.unit.source.gpu_only_types.insert(type->cpp);

@@ -15,7 +15,7 @@ std::size_t container_head(ArrayRef<Token> tokens) {
   return end != tokens.end() && end->is(tok::l_brace) ? end - tokens.begin() + 1 : 0;
 }
 
-// Up to the semicolon or the brace that ends the declaration which the tokens start with.
+// The number of tokens up to the semicolon or the brace that ends the first declaration.
 std::size_t declaration_length(ArrayRef<Token> tokens) {
   int depth = 0;
   for (std::size_t k = 0; k < tokens.size(); ++k) {
@@ -30,7 +30,7 @@ std::size_t declaration_length(ArrayRef<Token> tokens) {
   return tokens.size();
 }
 
-// Without any of these, the class would still compile but mean something else.
+// Whether the class would still compile without the function, but mean something else.
 bool is_part_of_class(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   return method && (isa<CXXConstructorDecl, CXXDestructorDecl>(method) || method->isVirtual() ||
@@ -45,7 +45,7 @@ bool Piece::is_marked(StringRef annotation) const {
   });
 }
 
-Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit) {
+Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit), words_(unit, tokens) {
   std::vector<Anchor> texts;
   for (ArrayRef<Token> rest = tokens; !rest.empty();) {
     const std::size_t head = rest.front().isOneOf(tok::r_brace, tok::eof) ? 1 : container_head(rest);
@@ -78,8 +78,9 @@ Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit) {
     cut_methods(*piece, decl);
   });
   for (const Token& token : tokens) {
-    const IdentifierInfo* name = token.isLiteral() || token.is(tok::eof) ? nullptr : token.getIdentifierInfo();
-    if (Piece* piece = name ? at(token.getLocation()) : nullptr) piece->words.push_back({name, token.getLocation()});
+    const std::optional<Word> word = words_.word(token);
+    if (!word) continue;
+    if (Piece* piece = at(token.getLocation())) piece->words.push_back(*word);
   }
 }
 

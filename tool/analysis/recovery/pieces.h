@@ -9,16 +9,12 @@
 #include <map>
 #include <vector>
 
-#include "analysis/source/unit.h"
+#include "analysis/recovery/words.h"
 
 namespace kbt {
 
 // A declaration at namespace scope, or an ordinary method. One with no file is an instantiation from a library.
 struct Piece {
-  struct Word {
-    const clang::IdentifierInfo* name;
-    clang::SourceLocation where;
-  };
   struct Reference {
     const clang::ValueDecl* decl;
     clang::SourceLocation where;
@@ -40,11 +36,12 @@ struct Piece {
 
   bool has_errors = false;
   Obstacle not_compiled;  // The CPU's compiler cannot take it.
-  Obstacle not_emulated;  // It can, but the answer might not be the GPU's.
+  Obstacle not_emulated;  // The CPU's answer might not be the GPU's.
 
   bool is_marked(llvm::StringRef annotation) const;
-  bool mentions(llvm::StringRef name) const {
-    return llvm::any_of(words, [&](const Word& word) { return word.name->getName() == name; });
+  // Whether it may use a library's function of this name. The AST may have lost the call, so this goes by the words.
+  bool may_call(llvm::StringRef name) const {
+    return llvm::any_of(words, [&](const Word& word) { return word.may_be(name); });
   }
   bool is_kernel() const { return is_marked("kb::global") || is_marked("kb::kernel"); }
 };
@@ -56,8 +53,10 @@ class Pieces {
   // Null outside the user's declarations.
   Piece* at(clang::SourceLocation where) const;
   Piece* of(const clang::Decl& decl) const;
-  // Those that declare the name.
+  // The pieces that declare the name.
   llvm::ArrayRef<Piece*> named(const clang::IdentifierInfo* name) const;
+
+  const Words& words() const { return words_; }
 
   Piece& add_for_library() { return all_.emplace_back(); }
   std::deque<Piece>& all() { return all_; }
@@ -69,6 +68,7 @@ class Pieces {
   void cut_methods(Piece& owner, const clang::Decl& decl);
 
   const Unit& unit_;
+  Words words_;
   std::deque<Piece> all_;
   Index outer_;
   Index methods_;

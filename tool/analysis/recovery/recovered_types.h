@@ -1,13 +1,19 @@
-// Clang recovers from a typedef of an unknown type by making it `int`. No such guess may reach a signature.
+// Clang recovers from an unknown name by guessing: a typedef of it becomes `int`, and a field of that type is skipped.
+// No such guess may reach the signature of an export.
 #pragma once
 
 #include "analysis/recovery/pieces.h"
 
 namespace kbt {
 
-// Whether the type is spelled through such a typedef.
+// Marks as invalid each type and each function of the piece whose meaning an error at that place may have changed.
+// An error inside a function's body changes neither.
+void distrust_declarations_at(const Unit& unit, const Piece& piece, clang::SourceLocation error);
+
+// Whether the type is spelled through a typedef that Clang guessed at.
 bool is_guessed(clang::QualType type);
-// The same for an instantiation's arguments. Their spelling is lost, so the code that asks for it is the evidence.
+// Whether an instantiation's arguments may be guesses. Their spelling is lost,
+// so the code that asks for it is the evidence.
 bool may_be_guessed(const clang::FunctionDecl& instance, const Pieces& pieces);
 
 }  // namespace kbt

@@ -48,11 +48,12 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     if (current_->file && function->doesThisDeclarationHaveABody() && !function->isTemplated() &&
         !function->isImplicit())
       current_->bodies.push_back(function);
-    // The class needs these wherever they are defined. Any other function needs only its earlier declarations.
+    // A class needs the constructors and virtual functions that it declares, wherever they are defined. A function
+    // needs its first declaration.
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     Piece* declared = pieces_.at(function->getFirstDecl()->getLocation());
     if (method && declared && declared == pieces_.of(*method->getParent())) declared->uses.insert(current_);
-    need(declared);
+    if (!function->getFirstDecl()->isLocalExternDecl()) need(declared);
     if (const FunctionTemplateDecl* primary = function->getPrimaryTemplate()) need(pieces_.of(*primary));
     if (method) need(pieces_.of(*method->getParent()));
     return true;
@@ -62,7 +63,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     if (variable->isStaticDataMember()) use(variable->getFirstDecl());
     if (!has_annotation(*variable, "kb::shared") || !variable->hasExternalStorage()) return true;
     const std::optional<Anchor> name = unit_.spelling(variable->getLocation());
-    if (!name || llvm::none_of(name->file->shared_arrays, [&](const SharedArray& a) { return a.name == name->span; }))
+    if (!name || !llvm::is_contained(name->file->spans_of<edit::DynamicSharedArray>(), name->span))
       block(variable->getLocation(), "a macro hides part of this extern __shared__ declaration");
     return true;
   }
@@ -91,7 +92,8 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     refer(construction->getConstructor(), construction->getLocation());
     return use(construction->getConstructor()->getParent()->getDestructor());
   }
-  // Each instantiation has the one that was chosen, but the template must compile too.
+  // An instantiation names the overload that was chosen. The template must compile too, so it needs a name's only
+  // candidate, and all that a qualified name may mean.
   bool VisitOverloadExpr(const OverloadExpr* candidates) override {
     if (candidates->getNumDecls() > 1 && !candidates->getQualifier()) return true;
     for (const NamedDecl* candidate : candidates->decls()) use(candidate);
@@ -121,6 +123,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   }
 
  private:
+  // Keeps the current piece out of the CPU's text.
   void block(SourceLocation at, std::string why) const {
     if (!current_->not_compiled) current_->not_compiled = Note{unit_.locate(at), std::move(why)};
   }
@@ -134,7 +137,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
       const bool is_zero = cast && cast->getCastKind() == CK_NullToPointer && !bare->getType()->isNullPtrType();
       const std::optional<Anchor> text = is_zero ? unit_.anchor(bare->getSourceRange()) : std::nullopt;
       if (text) {
-        text->file->replaced[text->span] = "nullptr";
+        text->add(edit::NullArgument());
       } else if (is_zero || isa<InitListExpr>(bare) ||
                  (construction && !isa<CXXTemporaryObjectExpr>(bare) && construction->isListInitialization())) {
         block(argument->getBeginLoc(), "this argument of a launch has no type; name one, or write nullptr");
@@ -157,8 +160,10 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool use(const Decl* decl) {
     if (!decl) return true;
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    for (const Decl* declaration : (function ? &as_written(*function) : decl)->redecls())
-      need(pieces_.at(declaration->getLocation()));
+    for (const Decl* declaration : (function ? &as_written(*function) : decl)->redecls()) {
+      // Many kernels may each declare `extern __shared__ int data[]`, and none of them needs the others.
+      if (!declaration->isLocalExternDecl()) need(pieces_.at(declaration->getLocation()));
+    }
     if (const auto* variable = dyn_cast<VarDecl>(decl)) {
       if (const VarDecl* pattern = variable->getTemplateInstantiationPattern()) need(pieces_.of(*pattern));
     }
@@ -199,8 +204,12 @@ void use_by_name(Pieces& pieces, Piece& piece) {
   const auto is_broken = [](const Piece* named) {
     return llvm::any_of(named->decls, [](const Decl* decl) { return decl->isInvalidDecl(); });
   };
-  for (const Piece::Word& word : piece.words) {
-    for (Piece* named : pieces.named(word.name)) {
+  for (const Word& word : piece.words) {
+    // A function that Clang chose may have a broken overload. Any other name that it resolved is settled.
+    if (word.decl && !word.decl->isInvalidDecl() && !word.decl->getAsFunction()) continue;
+    for (Piece* named : pieces.named(word.name())) {
+      if (word.is_member && llvm::none_of(named->decls, [](const Decl* decl) { return decl->getDeclContext()->isRecord(); }))
+        continue;
       if (piece.has_errors || piece.decls.empty() || is_broken(named)) piece.uses.insert(named);
     }
   }

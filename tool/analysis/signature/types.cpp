@@ -35,6 +35,15 @@ const ClassTemplateSpecializationDecl* as_std_array(QualType type) {
   return record && record->isInStdNamespace() && record->getName() == "array" ? record : nullptr;
 }
 
+// Whether Clang may have lost a field, a base or an enumerator's value.
+bool is_broken(const TagDecl* tag) {
+  const auto* record = dyn_cast_or_null<CXXRecordDecl>(tag);
+  if (tag && tag->isInvalidDecl()) return true;
+  if (!record || !record->hasDefinition()) return false;
+  return is_broken(record->getTemplateInstantiationPattern()) ||
+         llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) { return is_broken(base.getType()->getAsTagDecl()); });
+}
+
 std::string name_of(const ASTContext& ast, const TagDecl& tag) {
   const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
   const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
@@ -75,8 +84,7 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
                                : "use kb::view<T> for an array, and a struct for a fixed group of values");
   }
   complete_type(unit_.sema, type, where);
-  const bool is_unknown =
-      (type->getAsTagDecl() && type->getAsTagDecl()->isInvalidDecl()) || type->containsErrors() || is_guessed(type);
+  const bool is_unknown = is_broken(type->getAsTagDecl()) || type->containsErrors() || is_guessed(type);
   if (is_unknown) return refuse(type, where, "it is made of a type of the CUDA toolkit");
   if (type->isStdByteType()) {
     Type byte = measure(Type::Kind::scalar, type);

@@ -1,8 +1,8 @@
 #include "analysis/source/files.h"
 
-#include <clang/Lex/Preprocessor.h>
-
 #include <filesystem>
+
+#include "analysis/source/encoding.h"
 
 namespace kbt {
 
@@ -15,21 +15,22 @@ fs::path normal(StringRef path) { return fs::absolute(path.str()).lexically_norm
 
 class Collector {
  public:
-  Collector(Unit& unit, const Parsed& parsed, const std::string& root, std::vector<Survey>& surveys)
-      : unit_(unit), parsed_(parsed), root_(root), surveys_(surveys) {}
+  Collector(Unit& unit, const Parsed& parsed, const std::string& root) : unit_(unit), parsed_(parsed), root_(root) {}
 
-  void run() {
+  std::vector<Survey> run() {
     const SourceManager& sources = unit_.sources();
     if (const OptionalFileEntryRef main = sources.getFileEntryRefForID(sources.getMainFileID())) {
       add(*main, normal(main->getName()).lexically_relative(root_));
     }
     for (const Inclusion& inclusion : parsed_.inclusions) record(inclusion);
     for (const SourceLocation hash : parsed_.toolkit_includes) {
-      if (const Landmark* line = line_of(hash)) unit_.file_at(hash)->toolkit_includes.insert(line->span.begin);
+      if (const Landmark* line = line_of(hash)) unit_.file_at(hash)->add(point(line->span.begin), edit::ToolkitInclude());
     }
+    return std::move(surveys_);
   }
 
  private:
+  // Returns the position of the file among those of the source.
   int add(FileEntryRef entry, const fs::path& name) {
     const auto [slot, fresh] = unit_.user_files.try_emplace(&entry.getFileEntry(), 0);
     if (!fresh) return slot->second;
@@ -45,21 +46,33 @@ class Collector {
     const Respelling* respelling = unit_.overlay.respelling(text);
     file.text = respelling ? respelling->original : text.str();
     for (const LaunchText& launch : respelling ? respelling->launches : std::vector<LaunchText>())
-      file.launches.push_back({launch.begin, {launch.open, launch.configuration}, {launch.close, launch.end}});
-    Survey& found = surveys_.emplace_back(survey(file.text, unit_.ast.getLangOpts()));
-    file.macros = std::move(found.macros);
-    file.landmarks = std::move(found.landmarks);
-    file.directives = std::move(found.directives);
-    file.shared_arrays = std::move(found.shared_arrays);
-    found.has_global |= !file.launches.empty();
-    found.has_host_code |= found.has_global;
-    if (!parsed_.preprocessor.isMacroDefined("NDEBUG")) file.asserts = std::move(found.asserts);
-    unit_.source.uses_halves |= found.mentions_halves;
-    unit_.source.tests_ndebug |= found.tests_ndebug;
+      file.add({launch.begin, launch.end}, edit::Launch{{launch.open, launch.configuration}, {launch.close, launch.end}});
+    add_survey(entry, file);
     return slot->second;
   }
 
-  // Where a header lies is part of the checkout only if it is under the root, or was reached from a file that is.
+  void add_survey(FileEntryRef entry, SourceFile& file) {
+    const SourceManager& sources = unit_.sources();
+    const auto inclusions = llvm::to_vector(llvm::make_pointer_range(llvm::make_filter_range(
+        parsed_.skipped, [&](const auto& inclusion) { return sources.getFileEntryForID(inclusion.first) == entry; })));
+    const auto is_skipped = [&](unsigned offset) {
+      const auto covers = [&](SourceRange range) {
+        return sources.getFileOffset(range.getBegin()) < offset && offset < sources.getFileOffset(range.getEnd());
+      };
+      return llvm::all_of(inclusions, [&](const auto* inclusion) { return llvm::any_of(inclusion->second, covers); });
+    };
+    if (!inclusions.empty()) check_encoding(unit_, inclusions.front()->first, is_skipped);
+    const Survey& found = surveys_.emplace_back(survey(file.text, unit_.ast.getLangOpts(), is_skipped));
+    file.macros = found.macros;
+    file.landmarks = found.landmarks;
+    file.directives = found.directives;
+    for (const auto& [name, array] : found.shared_arrays) file.add(name, array);
+    unit_.source.uses_halves |= found.mentions_halves;
+    unit_.source.tests_ndebug |= found.tests_ndebug;
+  }
+
+  // A name for #line that is the same in every checkout: the path from the root if the header is under it, or else
+  // what the #include says.
   fs::path name_of(const Inclusion& inclusion, const SourceFile* includer) const {
     fs::path relative = normal(inclusion.file.getName()).lexically_relative(root_);
     if (!relative.empty() && *relative.begin() != "..") return relative;
@@ -92,25 +105,26 @@ class Collector {
                   "a header of your own must be included with a plain #include");
       return;
     }
-    int& entered = includer->includes.try_emplace(line->span.begin, -1).first->second;
-    if (!inclusion.entered) return;
-    if (entered >= 0 && entered != target) {
-      unit_.error(Code::inconsistent_declaration, inclusion.hash,
-                  "this #include names more than one file; write an #include for each, under #if");
-    }
-    entered = target;
+    if (!record_include(*includer, line->span.begin, inclusion.entered ? target : -1))
+      unit_.error(Code::inconsistent_declaration, inclusion.hash, kAmbiguousInclude);
   }
 
   Unit& unit_;
   const Parsed& parsed_;
   fs::path root_;
-  std::vector<Survey>& surveys_;
+  std::vector<Survey> surveys_;
 };
 
 }  // namespace
 
-void collect_files(Unit& unit, const Parsed& parsed, const std::string& root, std::vector<Survey>& surveys) {
-  Collector(unit, parsed, root, surveys).run();
+std::vector<Survey> collect_files(Unit& unit, const Parsed& parsed, const std::string& root) {
+  return Collector(unit, parsed, root).run();
+}
+
+bool record_include(SourceFile& includer, unsigned line, int entered) {
+  int& known = includer.includes.try_emplace(line, entered).first->second;
+  if (known < 0) known = entered;
+  return entered < 0 || known == entered;
 }
 
 }  // namespace kbt

@@ -10,7 +10,14 @@
 
 namespace kbt {
 
-// Adds to the files of earlier readings, and keeps a survey for each.
-void collect_files(Unit& unit, const Parsed& parsed, const std::string& root, std::vector<Survey>& surveys);
+// Fills in the files of the unit and its source, and returns a survey of each. `root` is the folder that their names
+// are relative to.
+std::vector<Survey> collect_files(Unit& unit, const Parsed& parsed, const std::string& root);
+
+// Records that the #include at the start of this line enters that file. Returns false if it enters another one too.
+bool record_include(SourceFile& includer, unsigned line, int entered);
+
+// The message for that failure.
+constexpr const char* kAmbiguousInclude = "this #include names more than one file; write an #include for each, under #if";
 
 }  // namespace kbt

@@ -1,4 +1,5 @@
-// Reads a file's tokens without preprocessing, so that inactive branches are seen too.
+// Surveys one of the user's files by its raw tokens. Unlike the AST, these also show the branches of each #if that this
+// reading skipped, some of which a real compiler may take. A branch that no compiler takes decides nothing.
 #pragma once
 
 #include <vector>
@@ -15,31 +16,34 @@ struct MacroDefinition {
   Span rest;  // Its parameters and its replacement.
 };
 
+// A group is the text from an #if to its #endif.
 struct Survey {
   std::vector<Landmark> landmarks;
+  std::vector<Span> directives;
   std::set<std::string> macros;
   std::vector<MacroDefinition> definitions;  // Apart from those that stand for nothing, or for a hint.
-  std::set<Span> asserts;
-  std::vector<Span> directives;
-  std::vector<SharedArray> shared_arrays;
-  bool has_global = false;          // Mentions __global__, or has a launch.
-  bool has_host_code = false;       // Or anything else that is exported and is no index kernel.
-  bool has_our_marks = false;       // Mentions KB_KERNEL or KB_EXPORT.
-  bool tests_gpu = false;           // Mentions __CUDA_ARCH__ or __CUDACC__.
-  bool tests_architecture = false;  // Compares __CUDA_ARCH__ with a number.
+  std::vector<Span> asserts;                 // The word in each `assert(`.
+  std::map<Span, edit::DynamicSharedArray> shared_arrays;
+
+  bool tests_gpu = false;           // It mentions a macro that tells nvcc from a host compiler.
+  bool tests_architecture = false;  // It compares __CUDA_ARCH__ with a number.
   bool tests_ndebug = false;
   bool mentions_halves = false;
-  // The groups, from #if to #endif, that the compilers may resolve in another way than any reading of ours.
-  std::vector<Span> uncertain_groups;
+
+  std::vector<Span> uncertain_groups;  // Those that the compilers may resolve in another way than any reading of ours.
   std::vector<Span> nvcc_groups;       // Those that test __NVCC__.
   std::vector<Span> device_groups;     // Those that test __CUDA_ARCH__.
   std::vector<Span> newer_gpu_groups;  // Those that ask for more than the oldest GPU, and have no #else.
+
+  // What nvcc may read though this reading skipped it: the names there, and whether a directive may bring in others.
+  std::set<std::string> names_for_nvcc;
+  bool has_directives_for_nvcc = false;
 };
 
-bool overlaps_any(const std::vector<Span>& groups, Span text);
 // Whether one of the groups lies wholly inside the text.
 bool encloses_any(const std::vector<Span>& groups, Span text);
 
-Survey survey(const std::string& text, const clang::LangOptions& language);
+// `is_skipped` says whether the preprocessor skipped the text at an offset, each time that it read the file.
+Survey survey(const std::string& text, const clang::LangOptions& language, llvm::function_ref<bool(unsigned)> is_skipped);
 
 }  // namespace kbt

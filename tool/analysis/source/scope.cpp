@@ -1,175 +1,119 @@
 #include "analysis/source/scope.h"
 
+#include "analysis/source/toolkit_names.h"
+
 namespace kbt {
 
 using namespace clang;
 
 namespace {
 
-// Whether any code calls the function, or one of the template's instances. Code that needs the toolkit may call any.
-bool is_called(const NamedDecl& decl) {
-  const auto* generic = dyn_cast<FunctionTemplateDecl>(decl.getUnderlyingDecl());
-  if (decl.getUnderlyingDecl()->getAsFunction() && decl.getASTContext().getDiagnostics().hasErrorOccurred())
-    return true;
-  if (!generic) return isa<FunctionDecl>(decl.getUnderlyingDecl()) && decl.getUnderlyingDecl()->isReferenced();
-  return llvm::any_of(generic->specializations(),
-                      [](const FunctionDecl* instance) { return instance->isReferenced(); });
+// nvcc rejects `struct data* data;` in an inline namespace.
+void check_name(const Unit& unit, const VarDecl& variable) {
+  const auto* type = variable.getDeclContext()->lookup(variable.getDeclName()).find_first<TagDecl>();
+  if (!type || !unit.is_users(*type) ||
+      !unit.sources().isBeforeInTranslationUnit(type->getFirstDecl()->getLocation(), variable.getLocation())) {
+    return;
+  }
+  unit.error(Code::unusable_name, variable.getLocation(),
+             fmt::format("the global variable '{}' has the name of a type; rename one", variable.getNameAsString()));
 }
 
-class Inspector {
- public:
-  explicit Inspector(const Unit& unit) : unit_(unit) {}
-
-  void run() {
-    collect_names(*unit_.ast.getTranslationUnitDecl());
-    // What a precompiled header declares comes first, and is not among those below.
-    for (const IdentifierInfo* name : names_) {
-      for (const NamedDecl* found : unit_.ast.getTranslationUnitDecl()->lookup(name)) {
-        if (found->getCanonicalDecl()->isFromASTFile()) inspect_systems(*found);
-      }
-    }
-    for (const Decl* decl : unit_.ast.getTranslationUnitDecl()->noload_decls()) {
-      if (decl->isImplicit() && !isa<UsingShadowDecl>(decl)) continue;
-      unit_.is_users(*decl) ? inspect_users(*decl) : inspect_systems(*decl);
-    }
-  }
-
- private:
-  static void each_global(const DeclContext& context, llvm::function_ref<void(const Decl&)> visit) {
-    for (const Decl* decl : context.noload_decls()) {
-      const auto* space = dyn_cast<NamespaceDecl>(decl);
-      const bool is_open =
-          isa<LinkageSpecDecl>(decl) || (space && (space->isAnonymousNamespace() || space->isInline()));
-      is_open ? each_global(*cast<DeclContext>(decl), visit) : visit(*decl);
-    }
-  }
-
-  void collect_names(const DeclContext& context) {
-    each_global(context, [&](const Decl& decl) {
-      if (!unit_.is_users(decl)) return;
-      const auto* shadow = dyn_cast<UsingShadowDecl>(&decl);
-      const FunctionDecl* function = (shadow ? *shadow->getTargetDecl() : decl).getAsFunction();
-      if (function && function->getIdentifier() && unit_.is_users(*function->getFirstDecl()))
-        names_.insert(function->getIdentifier());
-      if (function && function->isInvalidDecl() && function->isThisDeclarationADefinition())
-        broken_definitions_.insert(function->getIdentifier());
-      const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl);
-      const NamespaceDecl* space = directive ? directive->getNominatedNamespace()->getFirstDecl() : nullptr;
-      if (!space || !unit_.is_users(*space) || !opened_.insert(space).second) return;
-      for (const NamespaceDecl* part : space->redecls()) collect_names(*part);
-    });
-  }
-
-  // In the namespace, the user's `sqrt(complex)` would hide `::sqrt(double)`.
-  void inspect_systems(const Decl& decl) {
-    if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) {
-      for (const Decl* inner : linkage->noload_decls()) inspect_systems(*inner);
-    }
-    const auto* named = dyn_cast<NamedDecl>(&decl);
-    // This one is meant to hide POSIX's function.
-    if (unit_.source.is_amp && isa<NamespaceAliasDecl>(decl) && named->getName() == "concurrency")
-      hidden_.insert("::concurrency::index");
-    if (named && names_.contains(named->getIdentifier()) && is_called(*named))
-      hidden_.insert("::" + named->getNameAsString());
-  }
-
-  void inspect_users(const Decl& decl) {
-    const std::optional<Anchor> anchor = statement(decl);
-    if (anchor) repeat_hidden(*anchor);
-    if (const auto* variable = dyn_cast<VarDecl>(&decl)) check_name(*variable);
-    if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) return inspect_linkage(*linkage);
-    if (!anchor) return;
-    if (const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl)) return inspect_directive(*directive, *anchor);
-    const auto* function = dyn_cast<FunctionDecl>(&decl);
-    if (function && function->isMain() && function->doesThisDeclarationHaveABody() &&
-        anchor->file->text[anchor->span.end - 1] == '}') {
-      anchor->file->main_ends.insert(anchor->span.end - 1);
-    }
-    if (extends_system(decl)) anchor->file->global_declarations.insert(anchor->span);
-  }
-
-  // nvcc rejects `struct data* data;` in an inline namespace.
-  void check_name(const VarDecl& variable) const {
-    const auto* type = variable.getDeclContext()->lookup(variable.getDeclName()).find_first<TagDecl>();
-    if (!type || !unit_.is_users(*type) ||
-        !unit_.sources().isBeforeInTranslationUnit(type->getFirstDecl()->getLocation(), variable.getLocation())) {
-      return;
-    }
-    unit_.error(Code::unusable_name, variable.getLocation(),
-                fmt::format("the global variable '{}' has the name of a type; rename one", variable.getNameAsString()));
-  }
-
-  // The declaration with its semicolon.
-  std::optional<Anchor> statement(const Decl& decl) const {
-    std::optional<Anchor> anchor = unit_.expansion(decl.getSourceRange());
-    if (!anchor) return std::nullopt;
-    const std::size_t next = anchor->file->text.find_first_not_of(" \t\r\n", anchor->span.end);
-    if (next != std::string::npos && anchor->file->text[next] == ';')
-      anchor->span.end = static_cast<unsigned>(next) + 1;
-    return anchor;
-  }
-
-  // At the start of the code that follows the #include which declared them.
-  void repeat_hidden(const Anchor& before) {
-    if (hidden_.empty()) return;
-    const Landmark* start = nullptr;
-    for (const Landmark& landmark : before.file->landmarks) {
-      if (landmark.kind == Landmark::Kind::code && landmark.at_top_level && landmark.span.begin <= before.span.begin)
-        start = &landmark;
-    }
-    if (start) before.file->hidden_functions[start->span.begin].merge(hidden_);
-    hidden_.clear();
-  }
-
-  // The same goes for what `using namespace std` brings.
-  void inspect_directive(const UsingDirectiveDecl& directive, const Anchor& anchor) const {
-    const NamespaceDecl* space = directive.getNominatedNamespace();
-    if (unit_.is_users(*space->getFirstDecl())) return;
-    for (const IdentifierInfo* name : names_) {
-      if (llvm::any_of(space->lookup(name), [](const NamedDecl* found) { return is_called(*found); })) {
-        anchor.file->hidden_functions[anchor.span.end].insert("::" + space->getQualifiedNameAsString() +
-                                                              "::" + name->getName().str());
-      }
-    }
-  }
-
-  bool extends_system(const Decl& decl) const {
+// Both back ends define the user's functions and variables, and only C++ names tell the two copies apart.
+void anchor_linkages(const Unit& unit) {
+  // Clang does not connect a function that takes a type of the toolkit with its earlier declarations.
+  llvm::SmallPtrSet<const IdentifierInfo*, 4> broken_definitions;
+  each_declaration(unit, [&](const Decl& decl) {
     const FunctionDecl* function = decl.getAsFunction();
-    if (function && !function->getFirstDecl()->isImplicit() && !unit_.is_users(*function->getFirstDecl())) return true;
-    const auto* owner = dyn_cast<NamespaceDecl>(&decl);
-    if (!owner) owner = dyn_cast<NamespaceDecl>(decl.getDeclContext()->getEnclosingNamespaceContext());
-    if (!owner || owner->isAnonymousNamespace()) return false;
-    const bool is_toolkits = !unit_.source.files.front().toolkit_includes.empty() &&
-                             (owner->getName() == "thrust" || owner->getName() == "cub" || owner->getName() == "cuda");
-    return is_toolkits || !unit_.is_users(*owner->getFirstDecl());
-  }
-
-  // Both back ends define the function, and only a C++ name tells the two apart.
-  void inspect_linkage(const LinkageSpecDecl& linkage) const {
-    const bool defines = llvm::any_of(linkage.decls(), [&](const Decl* decl) {
-      const auto* function = dyn_cast<FunctionDecl>(decl);
-      if (function && broken_definitions_.contains(function->getIdentifier())) return true;
-      const auto* variable = dyn_cast<VarDecl>(decl);
-      const Decl* definition = function   ? static_cast<const Decl*>(function->getDefinition())
-                               : variable ? variable->getDefinition()
-                                          : nullptr;
-      return definition && unit_.is_users(*definition);
-    });
-    if (const std::optional<Anchor> anchor = unit_.spelling(linkage.getLocation()); anchor && defines) {
-      anchor->file->c_linkages.insert(anchor->span);
+    if (function && function->isInvalidDecl() && function->isThisDeclarationADefinition())
+      broken_definitions.insert(function->getIdentifier());
+  });
+  each_declaration(unit, [&](const Decl& decl) {
+    const auto* function = dyn_cast<FunctionDecl>(&decl);
+    const auto* variable = dyn_cast<VarDecl>(&decl);
+    const Decl* definition = function   ? static_cast<const Decl*>(function->getDefinition())
+                             : variable ? variable->getDefinition()
+                                        : nullptr;
+    if (!(definition && unit.is_users(*definition)) && !(function && broken_definitions.contains(function->getIdentifier())))
+      return;
+    for (const DeclContext* outer = decl.getLexicalDeclContext(); outer; outer = outer->getLexicalParent()) {
+      const auto* linkage = dyn_cast<LinkageSpecDecl>(outer);
+      if (const std::optional<Anchor> c = linkage ? unit.spelling(linkage->getLocation()) : std::nullopt)
+        c->add(edit::CLinkage());
     }
-  }
+    // In C these are one function. With C++ names they would be two.
+    if (definition && decl.isReferenced() && decl.isThisDeclarationReferenced() &&
+        !decl.getDeclContext()->getRedeclContext()->Equals(definition->getDeclContext()->getRedeclContext())) {
+      unit.error(Code::unusable_name, decl.getLocation(),
+                 fmt::format("'{}' is declared in another namespace than it is defined in; move one of the two",
+                             cast<NamedDecl>(decl).getNameAsString()));
+    }
+  });
+}
 
-  const Unit& unit_;
-  llvm::SmallPtrSet<const IdentifierInfo*, 32> names_;  // Of the user's functions that need no qualifier.
-  // Of functions that take a type of the toolkit. Clang does not connect those with their declarations.
-  llvm::SmallPtrSet<const IdentifierInfo*, 4> broken_definitions_;
-  llvm::SmallPtrSet<const NamespaceDecl*, 4> opened_;
-  std::set<std::string> hidden_;
-};
+// In an AMP source, `index` means concurrency::index and not POSIX's function, which is global.
+void prefer_amp_index(const Unit& unit) {
+  bool follows_amp = false;
+  for (const Decl* decl : unit.ast.getTranslationUnitDecl()->noload_decls()) {
+    follows_amp |= isa<NamespaceAliasDecl>(decl) && unit.is_ours(*decl);
+    const std::optional<Anchor> text =
+        follows_amp && !decl->isImplicit() && unit.is_users(*decl) ? with_semicolon(unit, *decl) : std::nullopt;
+    if (!text) continue;
+    if (const std::optional<unsigned> start = start_of_code(*text))
+      text->file->add(point(*start), edit::HiddenFunction{"::concurrency::index", false});
+    return;
+  }
+}
 
 }  // namespace
 
-void anchor_scope_changes(const Unit& unit) { Inspector(unit).run(); }
+void anchor_scope_changes(const Unit& unit) {
+  anchor_linkages(unit);
+  if (unit.source.is_amp) prefer_amp_index(unit);
+  for (const Decl* decl : unit.ast.getTranslationUnitDecl()->noload_decls()) {
+    if (decl->isImplicit() || !unit.is_users(*decl)) continue;
+    if (const auto* variable = dyn_cast<VarDecl>(decl)) check_name(unit, *variable);
+    const std::optional<Anchor> text = with_semicolon(unit, *decl);
+    if (!text) continue;
+    const auto* function = dyn_cast<FunctionDecl>(decl);
+    if (function && function->isMain() && function->doesThisDeclarationHaveABody() &&
+        text->file->text[text->span.end - 1] == '}') {
+      text->file->add(point(text->span.end - 1), edit::EndOfMain());
+    }
+    if (stays_global(unit, *decl)) text->add(edit::GlobalDeclaration());
+  }
+}
+
+bool stays_global(const Unit& unit, const Decl& decl) {
+  const FunctionDecl* function = decl.getAsFunction();
+  if (function && !function->getFirstDecl()->isImplicit() && !unit.is_users(*function->getFirstDecl())) return true;
+  const NamespaceDecl* outermost = dyn_cast<NamespaceDecl>(&decl);
+  for (const DeclContext* outer = decl.getDeclContext(); outer; outer = outer->getParent()) {
+    if (const auto* space = dyn_cast<NamespaceDecl>(outer)) outermost = space;
+  }
+  if (!outermost || outermost->isAnonymousNamespace()) return false;
+  // The toolkit's namespaces are not declared here, though its headers declare them for nvcc.
+  const auto includes_toolkit = [](const SourceFile& file) { return !file.spans_of<edit::ToolkitInclude>().empty(); };
+  const StringRef name = outermost->getName();
+  return !unit.is_users(*outermost->getFirstDecl()) ||
+         (is_toolkit_namespace(name) && includes_toolkit(unit.source.files.front()));
+}
+
+std::optional<Anchor> with_semicolon(const Unit& unit, const Decl& decl) {
+  std::optional<Anchor> text = unit.expansion(decl.getSourceRange());
+  if (!text) return std::nullopt;
+  const std::size_t next = text->file->text.find_first_not_of(" \t\r\n", text->span.end);
+  if (next != std::string::npos && text->file->text[next] == ';') text->span.end = static_cast<unsigned>(next) + 1;
+  return text;
+}
+
+std::optional<unsigned> start_of_code(const Anchor& text) {
+  std::optional<unsigned> start;
+  for (const Landmark& landmark : text.file->landmarks) {
+    if (landmark.kind == Landmark::Kind::code && landmark.at_top_level && landmark.span.begin <= text.span.begin)
+      start = landmark.span.begin;
+  }
+  return start;
+}
 
 }  // namespace kbt

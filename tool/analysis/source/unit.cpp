@@ -146,7 +146,10 @@ const ClassTemplateSpecializationDecl* as_view_or_texture(QualType type) {
 
 bool has_typedef(QualType type, StringRef name) {
   const auto* alias = type->getAs<TypedefType>();
-  return alias && (alias->getDecl()->getName() == name || has_typedef(alias->desugar(), name));
+  if (!alias) return false;
+  const TypedefNameDecl& decl = *alias->getDecl()->getCanonicalDecl();
+  const bool is_systems = decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
+  return (is_systems && decl.getName() == name) || has_typedef(alias->desugar(), name);
 }
 
 int rank_of(const ClassTemplateSpecializationDecl& specialization) {

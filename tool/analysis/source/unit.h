@@ -15,12 +15,17 @@ class Sema;
 
 namespace kbt {
 
-// Which compiler's view of the source a reading is.
+// Whose view of the source a reading is. `both` is for a source that gives the two back ends the same code.
 enum class Side { both, cpu, gpu };
 
+// A stretch of one of the user's files, where an edit can be recorded.
 struct Anchor {
   SourceFile* file;
   Span span;
+
+  void add(Edit::Kind kind) const { file->add(span, std::move(kind)); }
+  void add_before(Edit::Kind kind) const { file->add(point(span.begin), std::move(kind)); }
+  void add_after(Edit::Kind kind) const { file->add(point(span.end), std::move(kind)); }
 };
 
 struct Unit {
@@ -35,7 +40,7 @@ struct Unit {
 
   const clang::SourceManager& sources() const { return ast.getSourceManager(); }
 
-  // The same, for work whose errors are looked at before they count.
+  // A copy of the unit for a trial, whose errors the caller looks at before they count.
   Unit reporting_to(Diagnostics& other) const;
 
   Location locate(clang::SourceLocation at) const;
@@ -44,12 +49,12 @@ struct Unit {
   // Null if the place is not written in one of the user's files.
   SourceFile* file_at(clang::SourceLocation at) const;
   bool is_users(const clang::Decl& decl) const;
-  // Whether it is from one of kernelbind's headers.
+  // Whether the declaration is in one of kernelbind's headers.
   bool is_ours(const clang::Decl& decl) const;
 
-  // Empty if the range is only part of a macro's body.
+  // Where the range is written. Empty if that is only part of a macro's body.
   std::optional<Anchor> anchor(clang::SourceRange range) const;
-  // The same, but a macro counts whole.
+  // Like `anchor`, but a range that starts or ends inside a macro takes in that macro's whole use.
   std::optional<Anchor> expansion(clang::SourceRange range) const;
   // The token where it is written, which may be in a macro's body.
   std::optional<Anchor> spelling(clang::SourceLocation token) const;
@@ -61,21 +66,21 @@ struct Unit {
 Location locate(const clang::SourceManager& sources, const Overlay& overlay, clang::SourceLocation at);
 
 bool has_annotation(const clang::Decl& decl, llvm::StringRef text);
-// The same, or of the template that it specialises.
+// Whether the function has the annotation, or the template that it specialises has.
 bool is_marked(const clang::FunctionDecl& function, llvm::StringRef text);
-// Whether this is kb::`name`.
+// Whether the declaration is kb::`name`.
 bool is_kb(const clang::NamedDecl* decl, llvm::StringRef name);
 // The specialisation of kb::`name` that the type is, or refers to; or null.
 const clang::ClassTemplateSpecializationDecl* as_kb(clang::QualType type, llvm::StringRef name);
-// The same for kb::texture or kb::writeonly_texture.
+// Like as_kb, for kb::texture or kb::writeonly_texture.
 const clang::ClassTemplateSpecializationDecl* as_texture(clang::QualType type);
-// The same for those or kb::view.
+// Like as_kb, for kb::view or either kind of texture.
 const clang::ClassTemplateSpecializationDecl* as_view_or_texture(clang::QualType type);
-// Whether the type is written with this typedef, at any depth.
+// Whether the type is written with this typedef of a system header, at any depth.
 bool has_typedef(clang::QualType type, llvm::StringRef name);
 // The N of a kb::index, a kb::shape, a kb::view or a texture.
 int rank_of(const clang::ClassTemplateSpecializationDecl& specialization);
-// Whether a name on the command line, such as "scan" or "ns::scan", means this.
+// Whether a name on the command line, such as "scan" or "ns::scan", means this declaration.
 bool is_named(const clang::NamedDecl& decl, llvm::StringRef name);
 // The function as the user wrote it: an instantiation's template, else itself.
 const clang::FunctionDecl& as_written(const clang::FunctionDecl& function);
@@ -86,8 +91,9 @@ llvm::SmallVector<const clang::Stmt*> code_of(const clang::FunctionDecl& functio
 void each_declaration(const Unit& unit, llvm::function_ref<void(const clang::Decl&)> visit);
 // Calls `visit` for the statement and all below it, parents first.
 void each_statement(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
-// The same for all of a function's code.
+// Calls `visit` for each statement of the function's body, and of a constructor's initialisers.
 void each_statement(const clang::FunctionDecl& function, llvm::function_ref<void(const clang::Stmt&)> visit);
+// Whether the statement, or any below it, passes the test.
 bool any_part(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> test);
 
 }  // namespace kbt

@@ -1,5 +1,5 @@
-// What Visual Studio's users write before an exported function, on every platform. Only the .def file's names are
-// really exported.
+// Accepts on every platform what Visual Studio's users write in an exported function's declaration. The marks export
+// nothing themselves: the library exports the names in its .def file.
 #pragma once
 
 #include <kernelbind/detail/config.h>
@@ -24,7 +24,7 @@
 #define __forceinline inline
 #endif
 
-// The tool must see it on every target, for the sake of 32-bit Windows.
+// The tool must see __stdcall on every target, for the sake of 32-bit Windows.
 #if defined(KB_PARSE) || !defined(_WIN32)
 #undef __stdcall
 #define __stdcall KB_ANNOTATE("kb::stdcall")

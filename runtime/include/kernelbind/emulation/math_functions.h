@@ -46,16 +46,16 @@ inline double euclidean(Floats... x) {
 // A signed operand beside an unsigned one is converted to unsigned. There is no overload for two integer widths.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is part of a type.
 #define KB_INTEGER_MIN_MAX(Result, A, B)                                                          \
-  inline Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
-  inline Result max(A a, B b) { return static_cast<Result>(a) > static_cast<Result>(b) ? a : b; }
+  KB_REPLACEABLE inline Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
+  KB_REPLACEABLE inline Result max(A a, B b) { return static_cast<Result>(a) > static_cast<Result>(b) ? a : b; }
 #define KB_MIN_MAX_OF_WIDTH(T)                           \
   KB_INTEGER_MIN_MAX(T, T, T)                            \
   KB_INTEGER_MIN_MAX(unsigned T, unsigned T, unsigned T) \
   KB_INTEGER_MIN_MAX(unsigned T, T, unsigned T)          \
   KB_INTEGER_MIN_MAX(unsigned T, unsigned T, T)
 #define KB_FLOAT_MIN_MAX(Result, A, B)                                                \
-  inline Result min(A a, B b) { return kb::detail::emulation::lesser<Result>(a, b); } \
-  inline Result max(A a, B b) { return kb::detail::emulation::greater<Result>(a, b); }
+  KB_REPLACEABLE inline Result min(A a, B b) { return kb::detail::emulation::lesser<Result>(a, b); } \
+  KB_REPLACEABLE inline Result max(A a, B b) { return kb::detail::emulation::greater<Result>(a, b); }
 // NOLINTEND(bugprone-macro-parentheses)
 
 KB_MIN_MAX_OF_WIDTH(int)
@@ -70,12 +70,12 @@ KB_FLOAT_MIN_MAX(double, double, float)
 #undef KB_MIN_MAX_OF_WIDTH
 #undef KB_INTEGER_MIN_MAX
 
-inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
-inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
-inline long long llmin(long long a, long long b) { return min(a, b); }
-inline long long llmax(long long a, long long b) { return max(a, b); }
-inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
-inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
+KB_REPLACEABLE inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+KB_REPLACEABLE inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+KB_REPLACEABLE inline long long llmin(long long a, long long b) { return min(a, b); }
+KB_REPLACEABLE inline long long llmax(long long a, long long b) { return max(a, b); }
+KB_REPLACEABLE inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
+KB_REPLACEABLE inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
 
 // glibc has these four, and other C libraries have some. A template yields to the library's function if there is one.
 #ifndef __GLIBC__
@@ -101,52 +101,58 @@ inline void sincosf(float x, float* sine, float* cosine) {
 inline float exp10(float x) { return exp10f(x); }
 inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 
-// C23 adopted these three, so a recent glibc declares them, as noexcept.
-inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
-inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
-inline float rsqrt(float x) { return rsqrtf(x); }
-inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
-inline float sinpif(float x) noexcept { return kb::detail::emulation::sine_pi(x); }
-inline float sinpi(float x) { return sinpif(x); }
-inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
-inline float cospif(float x) noexcept { return kb::detail::emulation::cosine_pi(x); }
-inline float cospi(float x) { return cospif(x); }
+// C23 adopted these three, so glibc declares them from 2.41 on, as noexcept. Ours are then their definitions.
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 41
+#define KB_C23_FUNCTION
+#else
+#define KB_C23_FUNCTION KB_REPLACEABLE
+#endif
+KB_C23_FUNCTION inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
+KB_C23_FUNCTION inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
+KB_REPLACEABLE inline float rsqrt(float x) { return rsqrtf(x); }
+KB_C23_FUNCTION inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
+KB_C23_FUNCTION inline float sinpif(float x) noexcept { return kb::detail::emulation::sine_pi(x); }
+KB_REPLACEABLE inline float sinpi(float x) { return sinpif(x); }
+KB_C23_FUNCTION inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
+KB_C23_FUNCTION inline float cospif(float x) noexcept { return kb::detail::emulation::cosine_pi(x); }
+KB_REPLACEABLE inline float cospi(float x) { return cospif(x); }
+#undef KB_C23_FUNCTION
 
-inline void sincospi(double x, double* sine, double* cosine) {
+KB_REPLACEABLE inline void sincospi(double x, double* sine, double* cosine) {
   *sine = sinpi(x);
   *cosine = cospi(x);
 }
-inline void sincospif(float x, float* sine, float* cosine) {
+KB_REPLACEABLE inline void sincospif(float x, float* sine, float* cosine) {
   *sine = sinpif(x);
   *cosine = cospif(x);
 }
-inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
+KB_REPLACEABLE inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
 
-inline double rcbrt(double x) { return 1 / cbrt(x); }
-inline float rcbrtf(float x) { return 1 / cbrtf(x); }
-inline float rcbrt(float x) { return rcbrtf(x); }
+KB_REPLACEABLE inline double rcbrt(double x) { return 1 / cbrt(x); }
+KB_REPLACEABLE inline float rcbrtf(float x) { return 1 / cbrtf(x); }
+KB_REPLACEABLE inline float rcbrt(float x) { return rcbrtf(x); }
 
-KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
-KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
+KB_REPLACEABLE KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
 
-KB_DEVICE_ONLY inline float rhypotf(float x, float y) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float rhypotf(float x, float y) {
   return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y));
 }
-KB_DEVICE_ONLY inline float norm3df(float x, float y, float z) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float norm3df(float x, float y, float z) {
   return static_cast<float>(kb::detail::emulation::euclidean(x, y, z));
 }
-KB_DEVICE_ONLY inline float rnorm3df(float x, float y, float z) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float rnorm3df(float x, float y, float z) {
   return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y, z));
 }
-KB_DEVICE_ONLY inline float norm4df(float x, float y, float z, float w) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float norm4df(float x, float y, float z, float w) {
   return static_cast<float>(kb::detail::emulation::euclidean(x, y, z, w));
 }
-KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, float w) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, float w) {
   return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y, z, w));
 }
 
-KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
-KB_DEVICE_ONLY inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
-KB_DEVICE_ONLY inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
-KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
-KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }

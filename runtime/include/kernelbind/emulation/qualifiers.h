@@ -6,7 +6,9 @@
 #define __host__ KB_ANNOTATE("kb::host")
 #define __device__ KB_ANNOTATE("kb::device")
 #define __global__ KB_ANNOTATE("kb::global")
-#define __shared__ KB_ANNOTATE("kb::shared") thread_local
+// Kernels cast shared arrays to float4 and its like, which works on a GPU and needs that alignment on the CPU too. The
+// attribute could lower a type's own alignment, so it asks for more than any does.
+#define __shared__ KB_ANNOTATE("kb::shared") __align__(128) thread_local
 #define __constant__ KB_ANNOTATE("kb::constant")
 #define __managed__ KB_ANNOTATE("kb::device") KB_ANNOTATE("kb::gpu_only")
 

@@ -1,0 +1,31 @@
+"""same_results.py ROOT SUITE SEED TO: writes disguised copies of the run-time suite's kernels into the folder TO.
+
+Libraries that are built from them can take the place of those in SUITE, because the names that C# sees are kept.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from disguise import disguise, library_places
+
+
+def main(root: Path, suite: Path, seed: int, to: Path) -> None:
+    files = sorted((root / "test" / "runtime" / "kernels").iterdir())
+    interfaces = [*suite.glob("kernels/*/*.g.h"), *suite.glob("kernels/*/*.exports.g.cpp")]
+    kept = {name for file in interfaces for name in re.findall(r"\w+", file.read_text())}
+    # The C names have the library's name as a prefix, and a suffix for each instantiation.
+    kept |= {part for name in kept for part in parts(name)}
+    library = library_places(root, files)
+    headers = [file for file in files if file.suffix == ".h"]
+    kept |= {name for header in headers for name in re.findall(r"\w+", header.read_text())}
+    renamed = sum(len(disguise([file], to, library, kept, seed).old_names) for file in files)
+    assert renamed > 200, f"only {renamed} names were changed"
+
+
+def parts(name: str) -> list[str]:
+    words = name.split("_")
+    return ["_".join(words[first:end]) for first in range(len(words)) for end in range(first + 1, len(words) + 1)]
+
+
+main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), Path(sys.argv[4]))

@@ -1,0 +1,174 @@
+#include "analysis/cuda/constants.h"
+
+#include "analysis/recovery/uses.h"
+#include "analysis/signature/signature.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+// A __device__ variable counts too, because another kernel may have left the address of a constant in it.
+bool may_read_constants(const Piece* piece) {
+  return llvm::any_of(piece->references, [](const Piece::Reference& reference) {
+    const auto* variable = dyn_cast<VarDecl>(reference.decl);
+    return variable && (has_annotation(*variable, "kb::constant") || has_annotation(*variable, "kb::device")) &&
+           !variable->getType().isConstant(variable->getASTContext());
+  });
+}
+
+// Empty if C# cannot pass the variable's type.
+std::optional<Kernel> setter_of(Program& program, const VarDecl& variable) {
+  const Unit& unit = program.unit;
+  Kernel kernel = declare(unit, variable, Kernel::Kind::setter);
+  kernel.exported_name = "set_" + kernel.name;
+  QualType type = variable.getType();
+  for (; const ConstantArrayType* array = unit.ast.getAsConstantArrayType(type); type = array->getElementType())
+    kernel.extents.push_back(array->getSExtSize());
+  const std::optional<Type> element = kernel.extents.size() <= 3 && program.types.can_import(type)
+                                          ? program.types.import(type, variable.getLocation())
+                                          : std::nullopt;
+  if (!element) return std::nullopt;
+  Parameter& value = kernel.parameters.emplace_back();
+  value.name = kernel.extents.empty() ? "value" : "values";
+  value.type = *element;
+  value.rank = static_cast<int>(kernel.extents.size());
+  value.is_const = value.use.touched = value.is_view();
+  value.location = kernel.location;
+  return kernel;
+}
+
+// Whether the variable starts as zeros.
+bool lacks_value(const VarDecl& variable) {
+  const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
+  return !variable.hasInit() ||
+         (construction && construction->getNumArgs() == 0 && construction->getConstructor()->isTrivial());
+}
+
+bool names(const Stmt& statement, const VarDecl& variable) {
+  const auto* name = dyn_cast<DeclRefExpr>(&statement);
+  return name && declaresSameEntity(name->getDecl(), &variable);
+}
+
+// Whether the statement loads the variable, one of its fields or one of its elements.
+bool loads(const Stmt& statement, const VarDecl& variable) {
+  const auto* load = dyn_cast<ImplicitCastExpr>(&statement);
+  if (!load || load->getCastKind() != CK_LValueToRValue) return false;
+  for (const Expr* part = load->getSubExpr()->IgnoreParens();;) {
+    const auto* member = dyn_cast<MemberExpr>(part);
+    const auto* element = dyn_cast<ArraySubscriptExpr>(part);
+    if (member && !member->isArrow()) {
+      part = member->getBase()->IgnoreParens();
+    } else if (element && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()) {
+      part = element->getBase()->IgnoreParenImpCasts();
+    } else {
+      return names(*part, variable);
+    }
+  }
+}
+
+// `owner` is the piece that declares the variable.
+bool may_set(const Piece& piece, const Piece* owner, const VarDecl& variable) {
+  if (!llvm::is_contained(piece.uses, owner)) return false;
+  if (piece.has_errors || piece.bodies.empty()) return true;
+  int uses_that_are_no_loads = 0;
+  for (const FunctionDecl* body : piece.bodies) {
+    each_statement(*body, [&](const Stmt& part) {
+      uses_that_are_no_loads += static_cast<int>(names(part, variable)) - static_cast<int>(loads(part, variable));
+    });
+  }
+  return uses_that_are_no_loads > 0;
+}
+
+// Whether any export, or any code that runs as the library is loaded, may write the variable.
+bool can_be_set(const Program& program, const VarDecl& variable) {
+  const bool is_constant = has_annotation(variable, "kb::constant");
+  std::vector<Piece*> roots;
+  for (const Imported& each : program.exports) {
+    Piece* piece = program.pieces->of(*each.decl);
+    if (piece && !(is_constant && piece->is_kernel())) roots.push_back(piece);
+  }
+  for (Piece& piece : program.pieces->all()) {
+    if (llvm::any_of(piece.decls, has_running_initialiser)) roots.push_back(&piece);
+  }
+  // Kernels cannot write a constant, so for one only host code counts.
+  return llvm::any_of(closure(roots, is_constant ? Kernels::left_out : Kernels::included),
+                      [&](const Piece* piece) { return may_set(*piece, program.pieces->of(variable), variable); });
+}
+
+bool reads(const Program& program, const Imported& entry, const VarDecl& variable) {
+  return llvm::any_of(closure({program.pieces->of(*entry.decl)}), [&](const Piece* piece) {
+    return llvm::any_of(piece->references,
+                        [&](const Piece::Reference& each) { return declaresSameEntity(each.decl, &variable); });
+  });
+}
+
+// --bind-all takes what it can, so a kernel that only it asks for is left out with a warning.
+void refuse_readers(Program& program, const VarDecl& variable) {
+  const Unit& unit = program.unit;
+  std::erase_if(program.exports, [&](const Imported& entry) {
+    const Kernel::Kind kind = entry.kernel.kind;
+    if (kind == Kernel::Kind::hand_written || kind == Kernel::Kind::setter || !reads(program, entry, variable))
+      return false;
+    const bool is_optional =
+        kind == Kernel::Kind::blocks && llvm::none_of(program.selection.kernels, [&](StringRef name) {
+          return is_named(*entry.decl, name.split('<').first.trim());
+        });
+    const std::string message = fmt::format(
+        "'{}' {}: it reads '{}', which has no value and which nothing can set; pass that data as a parameter, or set "
+        "it with cudaMemcpyToSymbol in a KB_EXPORT function",
+        entry.kernel.name, is_optional ? "is not bound" : "cannot be exported", variable.getNameAsString());
+    unit.diagnostics.add({is_optional ? Severity::warning : Severity::error, is_optional ? Code::not_bound : Code::unset_variable,
+                          unit.locate(variable.getLocation()), message, {}, {}});
+    return true;
+  });
+}
+
+bool holds_pointer(QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  const RecordDecl* record = element->getAsRecordDecl();
+  return element->isPointerType() || (record && llvm::any_of(record->fields(), [](const FieldDecl* field) {
+                                        return holds_pointer(field->getType());
+                                      }));
+}
+
+void import_variable(Program& program, const VarDecl& variable) {
+  const bool is_constant = has_annotation(variable, "kb::constant");
+  if (std::optional<Kernel> setter = is_constant ? setter_of(program, variable) : std::nullopt) {
+    program.exports.push_back({std::move(*setter), &variable});
+    return;
+  }
+  // Zero is a fair first value for a __device__ variable, but not for a pointer that is never set.
+  const bool needs_value = is_constant || (has_annotation(variable, "kb::device") && holds_pointer(variable.getType()));
+  if (needs_value && lacks_value(variable) && !can_be_set(program, variable)) {
+    refuse_readers(program, variable);
+  } else if (is_constant) {
+    program.unit.diagnostics.warning(Code::not_bound, program.unit.locate(variable.getLocation()),
+                                     fmt::format("'{}' has no setter, because C# cannot pass its type; set it with "
+                                                 "cudaMemcpyToSymbol in a KB_EXPORT function",
+                                                 variable.getNameAsString()));
+  }
+}
+
+}  // namespace
+
+void import_constants(Program& program) {
+  std::vector<Piece*> roots;
+  for (Imported& each : program.exports) {
+    if (each.kernel.kind == Kernel::Kind::hand_written) continue;
+    roots.push_back(program.pieces->of(*each.decl));
+    each.kernel.may_read_constants |=
+        each.kernel.kind == Kernel::Kind::host || llvm::any_of(closure({roots.back()}), may_read_constants);
+  }
+  const std::vector<Piece*> used = closure(roots);
+  each_declaration(program.unit, [&](const Decl& decl) {
+    const auto* variable = dyn_cast<VarDecl>(&decl);
+    if (variable && !variable->isInvalidDecl() && variable->getDefinition() == variable &&
+        !variable->getType().isConstant(program.unit.ast) && llvm::is_contained(used, program.pieces->of(decl))) {
+      import_variable(program, *variable);
+    }
+  });
+}
+
+}  // namespace kbt

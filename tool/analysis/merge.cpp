@@ -1,0 +1,66 @@
+#include "analysis/merge.h"
+
+#include "analysis/source/files.h"
+
+namespace kbt {
+namespace {
+
+// All that C# and the runtime's checks are made from.
+std::string signature(const Kernel& kernel) {
+  std::string text = kernel.cpp_name() + std::to_string(kernel.rank) + kernel.over.value_or("");
+  for (const Parameter& parameter : kernel.parameters) {
+    text +=
+        fmt::format(";{} {} {} {}", form_name(parameter), identity(parameter.type), parameter.rank, parameter.is_const);
+  }
+  if (kernel.result) text += ";" + identity(kernel.result->type);
+  if (kernel.kind != Kernel::Kind::index) return text;
+  for (const Requirement& requirement : kernel.requirements) text += ";" + requirement.text;
+  return text;
+}
+
+void merge_exports(Source& source, const Source& other, Diagnostics& diagnostics) {
+  const auto differs = [&](const Location& at, const std::string& name) {
+    diagnostics.error(Code::inconsistent_declaration, at,
+                      fmt::format("'{}' is not declared alike for the CPU and the GPU; keep tests of __CUDA_ARCH__ and "
+                                  "__CUDACC__ inside function bodies, after any opening calls",
+                                  name));
+  };
+  for (std::size_t k = 0; k < std::max(source.kernels.size(), other.kernels.size()); ++k) {
+    const Kernel& kernel = k < source.kernels.size() ? source.kernels[k] : other.kernels[k];
+    if (k >= source.kernels.size() || k >= other.kernels.size() || signature(kernel) != signature(other.kernels[k]))
+      return differs(kernel.location, kernel.name);
+    merge_facts(source.kernels[k], other.kernels[k]);
+  }
+  for (const auto& [ours, theirs] : llvm::zip(source.definitions, other.definitions)) {
+    if (identity(ours) != identity(theirs)) return differs(ours.location, ours.name);
+  }
+}
+
+void merge_files(Source& source, const Source& other, Diagnostics& diagnostics) {
+  // The position in `source` of each of the other's files.
+  std::vector<int> positions;
+  for (const SourceFile& file : other.files) {
+    const auto known = std::ranges::find(source.files, file.path, &SourceFile::path);
+    positions.push_back(static_cast<int>(known - source.files.begin()));
+    if (known == source.files.end()) source.files.emplace_back(file).includes.clear();
+  }
+  for (const auto& [file, position] : llvm::zip(other.files, positions)) {
+    SourceFile& merged = source.files[position];
+    merged.edits.insert(file.edits.begin(), file.edits.end());
+    for (const auto& [line, entered] : file.includes) {
+      if (!record_include(merged, line, entered < 0 ? entered : positions[entered]))
+        diagnostics.error(Code::inconsistent_declaration, merged.locate(line), kAmbiguousInclude);
+    }
+  }
+}
+
+}  // namespace
+
+void merge(Source& source, const Source& other, Diagnostics& diagnostics) {
+  merge_exports(source, other, diagnostics);
+  merge_files(source, other, diagnostics);
+  source.uses_halves |= other.uses_halves;
+  source.tests_ndebug |= other.tests_ndebug;
+}
+
+}  // namespace kbt

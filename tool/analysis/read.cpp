@@ -1,0 +1,58 @@
+#include "analysis/read.h"
+
+#include "analysis/amp/amp.h"
+#include "analysis/amp/overloads.h"
+#include "analysis/cuda/constants.h"
+#include "analysis/cuda/global_kernels.h"
+#include "analysis/device/device_code.h"
+#include "analysis/host/host_functions.h"
+#include "analysis/index/index_kernels.h"
+#include "analysis/recovery/cpu_text.h"
+#include "analysis/recovery/excuses.h"
+#include "analysis/recovery/lost_exports.h"
+#include "analysis/recovery/uses.h"
+#include "analysis/source/hidden_names.h"
+#include "analysis/source/scope.h"
+
+namespace kbt {
+namespace {
+
+void import_exports(Program& program) {
+  const Unit& unit = program.unit;
+  anchor_scope_changes(unit);
+  keep_functions_visible(unit);
+  import_index_kernels(program);
+  if (program.pieces) {
+    if (unit.source.is_amp) prepare_amp(program);
+    import_bound_kernels(program);
+    import_host_functions(program);
+    import_constants(program);
+    report_lost_exports(program);
+    if (unit.side != Side::gpu) choose_cpu_text(program);
+  }
+  mark_device_code(program);
+  unit.source.definitions = program.types.take_definitions();
+  for (Imported& each : program.exports) unit.source.kernels.push_back(std::move(each.kernel));
+}
+
+}  // namespace
+
+std::optional<Source> read(const Input& input, View view, Diagnostics& diagnostics) {
+  if (view.contents.is_cuda) view.ending = instantiations(input.selection);
+  bool compiles = false;
+  Source source = parse_source(input, view, diagnostics, [&](const Reading& reading) {
+    const Unit& unit = reading.unit;
+    std::optional<Pieces> pieces;
+    explain_clashes_with_cuda(unit, reading.messages);
+    if (unit.source.is_amp) explain_restricted_overloads(reading.messages);
+    if (unit.source.has_host_code) excuse_toolkit_errors(reading, pieces.emplace(unit, reading.parsed.tokens));
+    compiles = !reading.messages.report(diagnostics);
+    if (!compiles) return;
+    if (pieces) find_uses(unit, *pieces);
+    Program program{unit, reading.surveys, input.selection, pieces ? &*pieces : nullptr};
+    import_exports(program);
+  });
+  return compiles ? std::optional(std::move(source)) : std::nullopt;
+}
+
+}  // namespace kbt

@@ -1,0 +1,134 @@
+#include "analysis/recovery/excuses.h"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <llvm/ADT/MapVector.h>
+
+#include "analysis/recovery/recovered_types.h"
+#include "analysis/recovery/unknown_names.h"
+#include "analysis/source/toolkit_names.h"
+
+namespace kbt {
+
+using namespace clang;
+
+namespace {
+
+// Our stand-in has only part of this library.
+bool is_in_cooperative_groups(const Unit& unit, const Decl* decl) {
+  for (; decl && unit.is_ours(*decl); decl = dyn_cast_or_null<Decl>(decl->getDeclContext())) {
+    if (isa<NamespaceDecl>(decl) && cast<NamespaceDecl>(decl)->getName() == "cooperative_groups") return true;
+  }
+  return false;
+}
+
+bool needs_more_of_cooperative_groups(const Unit& unit, const ClangMessage& error) {
+  if (error.unresolved) {
+    return is_in_cooperative_groups(unit, dyn_cast_or_null<Decl>(error.scope)) &&
+           is_cooperative_groups_name(error.unresolved->getName());
+  }
+  const bool is_our_limit =
+      error.id == diag::err_static_assert_requirement_failed &&
+      error.diagnostic.location.file.starts_with(unit.include_directory + "/kernelbind/compat/cooperative_groups");
+  return is_our_limit ||
+         llvm::any_of(error.subjects, [&](const Decl* decl) { return is_in_cooperative_groups(unit, decl); });
+}
+
+// Why the error is ours and not the user's, if it is.
+Obstacle own_excuse(const Unit& unit, const Words& words, const PlacedError& error) {
+  const auto needs_toolkit = [&](SourceLocation where, const IdentifierInfo& name) {
+    return Note{unit.locate(where), fmt::format("'{}' needs the CUDA toolkit", name.getName().str())};
+  };
+  const ClangMessage& message = *error.message;
+  if (needs_more_of_cooperative_groups(unit, message))
+    return Note{message.diagnostic.location, "the CPU lacks this part of cooperative groups"};
+  if (message.unresolved) {
+    const bool is_in_users_scope = message.scope && unit.is_users(*cast<Decl>(message.scope));
+    if (is_in_users_scope || !is_toolkit_name(message.unresolved->getName())) return std::nullopt;
+    return needs_toolkit(error.where, *message.unresolved);
+  }
+  // In some places, as after `using namespace`, an unknown name gives a syntax error that does not name it.
+  for (const Token& token : words.statement(error.where)) {
+    if (token.is(tok::kw_asm)) return Note{unit.locate(token.getLocation()), "inline assembly is for the GPU"};
+    const std::optional<Word> word = token.is(tok::identifier) ? words.word(token) : std::nullopt;
+    if (!word || word->is_users || word->is_member || (word->decl && !word->decl->isInvalidDecl())) continue;
+    const auto is_valid = [](const NamedDecl* found) { return !found->isInvalidDecl(); };
+    // C++ AMP and kb:: have a `texture` too. For CUDA's, the error does name it.
+    if (is_toolkit_name(word->name()->getName()) && !word->name()->isStr("texture") &&
+        llvm::none_of(unit.ast.getTranslationUnitDecl()->lookup(word->name()), is_valid)) {
+      return needs_toolkit(word->where(), *word->name());
+    }
+  }
+  return std::nullopt;
+}
+
+// Errors also follow from a declaration that is broken, or that Clang dropped whole.
+bool follows_from(const Piece& piece, const Piece& excused) {
+  llvm::SmallPtrSet<const IdentifierInfo*, 8> names;
+  for (const Decl* decl : excused.decls) {
+    const FunctionDecl* function = decl->getAsFunction();
+    const auto* named = dyn_cast<NamedDecl>(decl);
+    if (named && (!function || function->isInvalidDecl())) names.insert(named->getIdentifier());
+  }
+  for (const Word& word : excused.decls.empty() ? ArrayRef(excused.words) : ArrayRef<Word>()) {
+    if (word.token->is(tok::kw_namespace)) return true;  // A using-directive may have brought any name.
+    if (word.token->is(tok::identifier)) names.insert(word.name());
+  }
+  const auto names_it = [&](const Word& word) {
+    const bool is_local = word.decl && word.decl->getParentFunctionOrMethod();
+    return !is_local && names.contains(word.name());
+  };
+  return llvm::is_contained(piece.uses, &excused) || llvm::any_of(piece.words, names_it);
+}
+
+// Where the user's code has the message: its own place, or else that of the instantiation or call that led to it.
+PlacedError place(const Pieces& pieces, const ClangMessage& message) {
+  for (const SourceLocation where : message.places) {
+    if (Piece* piece = pieces.at(where)) return {&message, piece, where};
+  }
+  return {&message, nullptr, {}};
+}
+
+// Returns the errors of the pieces that it excused.
+std::vector<PlacedError> excuse_pieces(const Unit& unit, Pieces& pieces, ArrayRef<ClangMessage> messages) {
+  std::vector<PlacedError> errors;
+  llvm::SetVector<Piece*> broken;
+  llvm::SetVector<Piece*> excused;
+  for (const ClangMessage& message : messages) {
+    const PlacedError error = place(pieces, message);
+    if (!message.is_error() || !error.piece) continue;
+    errors.push_back(error);
+    broken.insert(error.piece);
+    error.piece->has_errors = true;
+    if (!error.piece->not_compiled) error.piece->not_compiled = own_excuse(unit, pieces.words(), error);
+    if (error.piece->not_compiled) excused.insert(error.piece);
+  }
+  for (std::size_t k = 0; k < excused.size(); ++k) {
+    for (Piece* piece : broken) {
+      if (piece->not_compiled || !follows_from(*piece, *excused[k])) continue;
+      piece->not_compiled = excused[k]->not_compiled;
+      excused.insert(piece);
+    }
+  }
+  std::erase_if(errors, [](const PlacedError& error) { return !error.piece->not_compiled; });
+  return errors;
+}
+
+}  // namespace
+
+void excuse_toolkit_errors(const Reading& reading, Pieces& pieces) {
+  std::vector<ClangMessage>& messages = reading.messages.held();
+  const std::vector<PlacedError> excused = excuse_pieces(reading.unit, pieces, messages);
+  for (const PlacedError& error : excused) distrust_declarations_at(reading.unit, *error.piece, error.where);
+  const std::set<const ClangMessage*> mistakes = find_unknown_names(reading, pieces, excused);
+  std::vector<ClangMessage> kept;
+  for (const ClangMessage& message : messages) {
+    // The overlay's ending has no line. Its errors are reported as those of --bind.
+    const Location& at = message.diagnostic.location;
+    const bool is_in_ending = !at.file.empty() && at.line == 0;
+    const Piece* piece = place(pieces, message).piece;
+    if (mistakes.contains(&message) || (!is_in_ending && !(piece && piece->not_compiled))) kept.push_back(message);
+  }
+  messages = std::move(kept);
+}
+
+}  // namespace kbt
