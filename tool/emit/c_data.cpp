@@ -68,6 +68,7 @@ Json parameter_data(const Parameter& parameter, ShapeRule rule) {
                            {has_number && parameter.type.scalar >= Scalar::f16, "KB_NUMBER_FLOAT"},
                            {use.written || parameter.is_reducer(), "KB_VIEW_WRITTEN"},
                            {use.is_elementwise(), "KB_VIEW_ELEMENTWISE"},
+                           {use.seems_elementwise, "KB_VIEW_IN_PLACE"},
                            {use.is_overwritten(), "KB_VIEW_OVERWRITTEN"},
                            {use.discarded, "KB_VIEW_DISCARDED"},
                            {rule == ShapeRule::is_range, "KB_VIEW_IS_RANGE"},

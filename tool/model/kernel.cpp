@@ -17,6 +17,8 @@ Note about(const Parameter& parameter, const Note& why) {
 
 Note uses_texture(const Parameter& parameter) { return {parameter.location, "'" + parameter.name + "' is a texture"}; }
 
+bool allows_in_place(const ViewUse& use) { return use.seems_elementwise || !use.not_elementwise; }
+
 }  // namespace
 
 std::string form_name(const Parameter& parameter) {
@@ -39,6 +41,8 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
   for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
     ViewUse& use = kernel.parameters[k].use;
     const ViewUse& more = other.parameters[k].use;
+    use.seems_elementwise =
+        (use.seems_elementwise || more.seems_elementwise) && allows_in_place(use) && allows_in_place(more);
     use.touched |= more.touched;
     use.written |= more.written;
     use.at_index |= more.at_index;
@@ -57,13 +61,14 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
   }
 }
 
-void assume_the_worst(Kernel& kernel, const Note& why) {
+void assume_the_worst(Kernel& kernel, const Note& why, InPlace in_place) {
   kernel.uses_position = true;
   kernel.may_read_constants = true;
   kernel.has_private_memory = why;
   for (Parameter& parameter : kernel.parameters) {
     if (parameter.rank == 0) continue;
     parameter.use.sampled = parameter.is_texture() && parameter.is_const;
+    parameter.use.seems_elementwise = in_place == InPlace::as_read && allows_in_place(parameter.use);
     parameter.use.touched = true;
     parameter.use.written |= !parameter.is_const;
     parameter.use.needs_dense = parameter.is_view();

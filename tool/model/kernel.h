@@ -26,6 +26,9 @@ struct ViewUse {
   std::int64_t alignment = 0;  // That a cast of its address assumes.
   bool sampled = false;        // A texture, by coordinates.
   bool fetched = false;        // A texture, by tex1Dfetch.
+  // It is element-wise in the code that we read, though a compiler may read other code. That closes the fast paths,
+  // but a caller may still pass one array as two views.
+  bool seems_elementwise = false;
   Obstacle not_elementwise;
   Obstacle needs_upload;
 
@@ -121,8 +124,10 @@ struct Kernel {
 
 // Adds what another reading of the same kernel, under other macros, saw.
 void merge_facts(Kernel& kernel, const Kernel& other);
+// Whether a caller may pass one array as two views of a kernel that is in doubt.
+enum class InPlace { refused, as_read };
 // Closes every fast path, for a body that the compilers may read differently than we did.
-void assume_the_worst(Kernel& kernel, const Note& why);
+void assume_the_worst(Kernel& kernel, const Note& why, InPlace in_place);
 
 enum class ShapeRule { none, is_range, covers_range };
 // One for each parameter.

@@ -131,7 +131,10 @@ enum {
   KB_TEXTURE_TYPED = 1 << 15,   /* The type is the stored one, not merely what a __global__ kernel asks for. */
   KB_TEXTURE_SAMPLED = 1 << 16, /* It is read by coordinates. */
   KB_TEXTURE_FETCHED = 1 << 17, /* It is read by tex1Dfetch. */
-  KB_TEXTURE_SURFACE = 1 << 18  /* It is a __global__ kernel's surface object. */
+  KB_TEXTURE_SURFACE = 1 << 18, /* It is a __global__ kernel's surface object. */
+
+  /* The view may be the same memory as another that has this flag or KB_VIEW_ELEMENTWISE, but takes no fast path. */
+  KB_VIEW_IN_PLACE = 1 << 19
 };
 
 typedef struct kb_parameter {

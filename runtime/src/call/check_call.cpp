@@ -183,7 +183,7 @@ void merge_aliases(Call& call) {
             later.position());
       }
       const bool writes = earlier.use().is_written || later.use().is_written;
-      const bool elementwise = earlier.use().is_elementwise && later.use().is_elementwise;
+      const bool elementwise = earlier.use().allows_in_place && later.use().allows_in_place;
       if (elementwise && later.texture) {
         call.aliased |= writes;
       } else if (elementwise && earlier.region == later.region) {

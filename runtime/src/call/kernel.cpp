@@ -54,6 +54,7 @@ Parameter decode_parameter(const kb_parameter& table, int position) {
           .size = table.size,
           .use = {.is_written = flags.has(KB_VIEW_WRITTEN),
                   .is_elementwise = flags.has(KB_VIEW_ELEMENTWISE),
+                  .allows_in_place = flags.has(KB_VIEW_IN_PLACE) || flags.has(KB_VIEW_ELEMENTWISE),
                   .is_overwritten = flags.has(KB_VIEW_OVERWRITTEN),
                   .is_discarded = flags.has(KB_VIEW_DISCARDED),
                   .is_shape_only = flags.has(KB_VIEW_SHAPE_ONLY),

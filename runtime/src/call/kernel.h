@@ -16,6 +16,7 @@ namespace kbrt {
 struct ElementUse {
   bool is_written;
   bool is_elementwise;
+  bool allows_in_place;  // Either KB_VIEW_IN_PLACE or KB_VIEW_ELEMENTWISE.
   bool is_overwritten;
   bool is_discarded;
   bool is_shape_only;

@@ -94,6 +94,13 @@ internal static class InferenceTests
     });
 
     [Test]
+    public static void ACompilersConstantStillAllowsAnAlias() => OnEachPath<int>(x =>
+    {
+        Kernels.ByCompilersConstant(x.View, x.View);
+        x.Shape.ForEach((_, _, i) => x[i] *= 2);
+    });
+
+    [Test]
     public static void AliasedOutputsSeeEachOther() => OnEachPath<int>(x =>
     {
         Kernels.TwoOutputs(x.View, x.View);

@@ -38,7 +38,8 @@ std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const P
 }
 
 // A pointer that is only read need not be downloaded. Two that are only ever subscripted by one variable may alias.
-void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
+// `is_certain` is false if a compiler may see other constants or types, and so might write any pointer.
+void analyze_pointers(const FunctionDecl& function, bool is_certain, Kernel& kernel) {
   // Each declaration has parameters of its own, and the body names those of the definition.
   if (!function.getDefinition()) return;
   const FunctionDecl& definition = *function.getDefinition();
@@ -66,7 +67,7 @@ void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
   for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, definition.parameters())) {
     const Counts& count = counts[decl];
     if (!parameter.is_view()) continue;
-    if (count.reads == count.uses) parameter.use.written = false;
+    if (is_certain && count.reads == count.uses) parameter.use.written = false;
     if (count.at_index == count.uses && !decl->getType().isRestrictQualified()) parameter.use.not_elementwise.reset();
   }
 }
@@ -148,8 +149,10 @@ class BoundKernelImporter {
       // Existing code counts on the alignment of cudaMalloc.
       parameter.use.alignment = is_whole ? reached.cast_alignment : kWidestLoad;
     }
-    const bool is_certain = is_whole && !find_uncertainty(unit_, program_.surveys, reached.functions);
-    if (is_certain) analyze_pointers(function, *kernel);
+    const std::optional<Uncertainty> doubt =
+        is_whole ? find_uncertainty(unit_, program_.surveys, reached.functions) : std::nullopt;
+    const bool is_certain = is_whole && !doubt;
+    if (is_certain || (doubt && !doubt->is_in_code)) analyze_pointers(function, is_certain, *kernel);
     kernel->may_read_constants |= !is_certain;
     program_.exports.push_back({std::move(*kernel), &function});
   }

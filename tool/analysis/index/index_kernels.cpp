@@ -83,10 +83,10 @@ class IndexKernelImporter {
     kernel->has_private_memory = reached.private_memory;
     kernel->prints = reached.prints;
     analyze_access(unit_, function, reached, *kernel);
-    if (reached.const_write) assume_the_worst(*kernel, *reached.const_write);
-    if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const);
-    if (const Obstacle why = find_uncertainty(unit_, program_.surveys, reached.functions))
-      assume_the_worst(*kernel, *why);
+    if (reached.const_write) assume_the_worst(*kernel, *reached.const_write, InPlace::as_read);
+    if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const, InPlace::refused);
+    if (const std::optional<Uncertainty> doubt = find_uncertainty(unit_, program_.surveys, reached.functions))
+      assume_the_worst(*kernel, doubt->why, doubt->is_in_code ? InPlace::refused : InPlace::as_read);
     program_.exports.push_back({std::move(*kernel), &function});
   }
 

@@ -144,7 +144,8 @@ Note depends_on_compiler(const Unit& unit, const Decl& decl, const std::string& 
 
 }  // namespace
 
-Obstacle find_uncertainty(const Unit& unit, ArrayRef<Survey> surveys, ArrayRef<const FunctionDecl*> functions) {
+std::optional<Uncertainty> find_uncertainty(const Unit& unit, ArrayRef<Survey> surveys,
+                                            ArrayRef<const FunctionDecl*> functions) {
   const UncertaintySearch search(unit, surveys);
   for (const FunctionDecl* function : functions) {
     // In any other function nvcc reports what a GPU cannot run.
@@ -161,7 +162,8 @@ Obstacle find_uncertainty(const Unit& unit, ArrayRef<Survey> surveys, ArrayRef<c
   }
   Dependencies dependencies(unit);
   for (const NamedDecl* decl : dependencies.of(functions)) {
-    if (const std::optional<std::string> cause = search.cause(*decl)) return depends_on_compiler(unit, *decl, *cause);
+    if (const std::optional<std::string> cause = search.cause(*decl))
+      return Uncertainty{depends_on_compiler(unit, *decl, *cause), isa<FunctionDecl>(decl)};
   }
   return std::nullopt;
 }
