@@ -24,9 +24,9 @@ kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp
 kernelbind_phase(analysis
   SOURCES analyze.cpp classify.cpp merge.cpp read.cpp
     source/clang_messages.cpp source/conditions.cpp source/encoding.cpp source/files.cpp source/flows.cpp
-    source/hidden_names.cpp source/input.cpp source/landmarks.cpp source/marks.cpp source/scope.cpp
+    source/hidden_names.cpp source/input.cpp source/marks.cpp source/scope.cpp source/survey.cpp
     source/toolkit_names.cpp source/uncertain_text.cpp source/uncertainty.cpp source/unit.cpp
-    recovery/cpu_text.cpp recovery/excuses.cpp recovery/lost_exports.cpp recovery/pieces.cpp
+    recovery/cpu_text.cpp recovery/declarations.cpp recovery/excuses.cpp recovery/lost_exports.cpp
     recovery/recovered_types.cpp recovery/unknown_names.cpp recovery/uses.cpp recovery/words.cpp
     signature/parameters.cpp signature/signature.cpp signature/spelling.cpp signature/types.cpp
     device/annotations.cpp device/body.cpp device/const_writes.cpp device/device_code.cpp device/gpu_limits.cpp

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "analysis/device/reach.h"
-#include "analysis/recovery/pieces.h"
+#include "analysis/recovery/declarations.h"
 #include "analysis/signature/types.h"
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 
 namespace kbt {
 
@@ -23,7 +23,7 @@ struct Program {
   const Unit& unit;
   const std::vector<Survey>& surveys;  // One for each of the source's files.
   const Selection& selection;
-  Pieces* pieces;  // Null for a source that has only index kernels.
+  Declarations* declarations;  // Null for a source that has only index kernels.
   TypeImporter types{unit};
   Reach index_code{unit, Dialect::index};
   Reach cuda_code{unit, Dialect::cuda};

@@ -22,7 +22,7 @@ void import_exports(Program& program) {
   anchor_scope_changes(unit);
   keep_functions_visible(unit);
   import_index_kernels(program);
-  if (program.pieces) {
+  if (program.declarations) {
     if (unit.source.is_amp) prepare_amp(program);
     import_bound_kernels(program);
     import_host_functions(program);
@@ -42,14 +42,14 @@ std::optional<Source> read(const Input& input, View view, Diagnostics& diagnosti
   bool compiles = false;
   Source source = parse_source(input, view, diagnostics, [&](const Reading& reading) {
     const Unit& unit = reading.unit;
-    std::optional<Pieces> pieces;
+    std::optional<Declarations> declarations;
     explain_clashes_with_cuda(unit, reading.messages);
     if (unit.source.is_amp) explain_restricted_overloads(reading.messages);
-    if (unit.source.has_host_code) excuse_toolkit_errors(reading, pieces.emplace(unit, reading.parsed.tokens));
+    if (unit.source.has_host_code) excuse_toolkit_errors(reading, declarations.emplace(unit, reading.parsed.tokens));
     compiles = !reading.messages.report(diagnostics);
     if (!compiles) return;
-    if (pieces) find_uses(unit, *pieces);
-    Program program{unit, reading.surveys, input.selection, pieces ? &*pieces : nullptr};
+    if (declarations) find_uses(unit, *declarations);
+    Program program{unit, reading.surveys, input.selection, declarations ? &*declarations : nullptr};
     import_exports(program);
   });
   return compiles ? std::optional(std::move(source)) : std::nullopt;

@@ -52,13 +52,16 @@ void check_selection(const Selection& selection, const Library& library, Diagnos
 
 void check_promised_exports(const Library& library, Diagnostics& diagnostics) {
   std::map<std::string, Location> missing;
-  for (const Source& source : library.sources) missing.insert(source.promised_exports.begin(), source.promised_exports.end());
+  for (const Source& source : library.sources)
+    missing.insert(source.promised_exports.begin(), source.promised_exports.end());
   for (const Source& source : library.sources) {
     for (const Kernel& kernel : source.kernels) missing.erase(kernel.name);
   }
   for (const auto& [name, location] : missing) {
     diagnostics.warning(Code::not_bound, location,
-                        "'" + name + "' is not exported, because no source defines it with types that C# can pass; add its source, or remove the mark");
+                        "'" + name +
+                            "' is not exported, because no source defines it with types that C# can pass; add its "
+                            "source, or remove the mark");
   }
 }
 

@@ -150,13 +150,13 @@ struct AmpCaptures {
 
 struct Edit {
   // Where several kinds wrap one expression, the earliest in this list is outermost.
-  using Kind = std::variant<edit::Launch, edit::RedirectedLaunch, edit::DynamicSharedArray, edit::NullArgument,
-                            edit::NotForCpu, edit::ToolkitInclude, edit::HostAndDeviceFunction, edit::DeviceFunction,
-                            edit::DeviceConstant, edit::OpeningCall, edit::RequiredCondition, edit::NarrowedExtent,
-                            edit::Divisor, edit::CopiedConstant, edit::HostAssertion, edit::KernelAssertion,
-                            edit::ProcessExit, edit::Prologue, edit::CLinkage, edit::GlobalDeclaration, edit::EndOfMain,
-                            edit::HiddenFunction, edit::OwnGlobalName, edit::NeededPublic, edit::Swizzle,
-                            edit::AmpCaptures>;
+  using Kind =
+      std::variant<edit::Launch, edit::RedirectedLaunch, edit::DynamicSharedArray, edit::NullArgument, edit::NotForCpu,
+                   edit::ToolkitInclude, edit::HostAndDeviceFunction, edit::DeviceFunction, edit::DeviceConstant,
+                   edit::OpeningCall, edit::RequiredCondition, edit::NarrowedExtent, edit::Divisor,
+                   edit::CopiedConstant, edit::HostAssertion, edit::KernelAssertion, edit::ProcessExit, edit::Prologue,
+                   edit::CLinkage, edit::GlobalDeclaration, edit::EndOfMain, edit::HiddenFunction, edit::OwnGlobalName,
+                   edit::NeededPublic, edit::Swizzle, edit::AmpCaptures>;
 
   Span span;
   Kind kind;

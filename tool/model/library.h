@@ -29,12 +29,12 @@ struct Source {
   std::set<std::string> selected;        // The names after --bind and --export that it has.
   // The functions that it marks for export but does not define, by name. Another source may define them.
   std::map<std::string, Location> promised_exports;
-  bool has_host_code = false;            // It may have more than index kernels.
-  bool is_cuda = false;                  // It has __global__ kernels.
-  bool is_amp = false;                   // It includes <amp.h>.
-  bool needs_sized_integers = false;     // It uses Visual Studio's __int64 or its like.
-  bool uses_halves = false;              // It may name a half-precision type, whose header nvcc does not include.
-  bool tests_ndebug = false;             // Its directives or its code mention NDEBUG.
+  bool has_host_code = false;         // It may have more than index kernels.
+  bool is_cuda = false;               // It has __global__ kernels.
+  bool is_amp = false;                // It includes <amp.h>.
+  bool needs_sized_integers = false;  // It uses Visual Studio's __int64 or its like.
+  bool uses_halves = false;           // It may name a half-precision type, whose header nvcc does not include.
+  bool tests_ndebug = false;          // Its directives or its code mention NDEBUG.
 };
 
 struct Library {

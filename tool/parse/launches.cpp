@@ -111,7 +111,8 @@ class Respeller {
     for (int depth = 0; depth > 0 || !is(close, ">>") || !is(close + 1, ">"); ++close) {
       if (close >= words_.size() || is(close, ";")) return open;
       // Brackets in an `#if 0` must not pair with ones after it.
-      if (is(close - 1, "#")) groups += static_cast<int>(words_[close].text.starts_with("if")) - static_cast<int>(is(close, "endif"));
+      if (is(close - 1, "#"))
+        groups += static_cast<int>(words_[close].text.starts_with("if")) - static_cast<int>(is(close, "endif"));
       if (groups < 0) return open;
       depth += static_cast<int>(is(close, "(")) - static_cast<int>(is(close, ")"));
     }

@@ -96,7 +96,8 @@ class Action : public clang::ASTFrontendAction {
     preprocessor.setPredefines(predefines);
     const clang::SourceManager& sources = compiler.getSourceManager();
     compiler.createSema(getTranslationUnitKind(), nullptr);
-    Parsed& parsed = parsed_.emplace(Parsed{compiler.getASTContext(), preprocessor, compiler.getSema(), {}, {}, {}, {}});
+    Parsed& parsed =
+        parsed_.emplace(Parsed{compiler.getASTContext(), preprocessor, compiler.getSema(), {}, {}, {}, {}});
     preprocessor.addPPCallbacks(std::make_unique<Recorder>(sources, request_, parsed));
     if (request_.wants_tokens) {
       preprocessor.setTokenWatcher([&](const clang::Token& token) {

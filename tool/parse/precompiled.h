@@ -12,7 +12,8 @@ class PrecompiledHeader {
   PrecompiledHeader(const std::string& folder, std::vector<std::string> command,
                     const std::vector<std::string>& variant);
 
-  // Whether the folder has a header that was compiled with this command. Clang finds out whether the headers have changed since.
+  // Whether the folder has a header that was compiled with this command. Clang finds out whether the headers have
+  // changed since.
   bool exists() const;
   // A failure only costs time, so it is not reported.
   bool build() const;

@@ -171,7 +171,8 @@ std::string repaired(const std::string& text, const std::set<Repair>& repairs) {
     } else if (kind == Repair::Kind::template_arguments) {
       insertions.push_back({span, Order::closing, spelling});
     } else {
-      insertions.push_back({span, Order::replacement, kind == Repair::Kind::missing_template ? "template " : "typename "});
+      insertions.push_back(
+          {span, Order::replacement, kind == Repair::Kind::missing_template ? "template " : "typename "});
     }
   }
   sort(insertions);

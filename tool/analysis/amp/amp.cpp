@@ -44,13 +44,13 @@ class KernelFinder {
 
   void run() {
     check_overloads(unit_);
-    each_body([&](Piece& piece, const Stmt& part) { find_launch(piece, part); });
-    each_body([&](Piece& /*piece*/, const Stmt& part) {
+    each_body([&](Declaration& declaration, const Stmt& part) { find_launch(declaration, part); });
+    each_body([&](Declaration& /*declaration*/, const Stmt& part) {
       if (const auto* lambda = dyn_cast<LambdaExpr>(&part)) consider(*lambda);
       anchor_swizzle(part);
     });
-    for (const Piece& piece : program_.pieces->all()) {
-      for (const FunctionDecl* function : piece.bodies) {
+    for (const Declaration& declaration : program_.declarations->all()) {
+      for (const FunctionDecl* function : declaration.bodies) {
         if (runs_only_on_accelerator(*function)) anchor_function(unit_, *function, true);
       }
     }
@@ -58,14 +58,14 @@ class KernelFinder {
   }
 
  private:
-  void each_body(llvm::function_ref<void(Piece&, const Stmt&)> visit) const {
-    for (Piece& piece : program_.pieces->all()) {
-      for (const FunctionDecl* function : piece.bodies)
-        each_statement(*function, [&](const Stmt& part) { visit(piece, part); });
+  void each_body(llvm::function_ref<void(Declaration&, const Stmt&)> visit) const {
+    for (Declaration& declaration : program_.declarations->all()) {
+      for (const FunctionDecl* function : declaration.bodies)
+        each_statement(*function, [&](const Stmt& part) { visit(declaration, part); });
     }
   }
 
-  void find_launch(Piece& piece, const Stmt& statement) {
+  void find_launch(Declaration& declaration, const Stmt& statement) {
     const auto* call = dyn_cast<CallExpr>(&statement);
     const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
     const CXXMethodDecl* body = callee && unit_.is_ours(*callee) ? launched_by(callee) : nullptr;
@@ -74,7 +74,7 @@ class KernelFinder {
     kernels_.insert(body->getParent());
     lambdas_.check_kernel(argument.getType(), argument.getBeginLoc());
     for (const FunctionDecl* function : program_.cuda_code.from(*body).functions) {
-      if (!piece.not_emulated) piece.not_emulated = relies_on_lock_step(unit_, *function);
+      if (!declaration.not_emulated) declaration.not_emulated = relies_on_lock_step(unit_, *function);
     }
   }
 

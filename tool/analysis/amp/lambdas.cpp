@@ -71,7 +71,8 @@ void AmpLambdas::check_kernel(QualType type, SourceLocation where) const {
   const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition() || unit_.is_ours(*record)) return;
   const bool is_users = unit_.is_users(*record);
-  const bool is_plain_holder = record->isInStdNamespace() && (record->getName() == "array" || record->getName() == "pair");
+  const bool is_plain_holder =
+      record->isInStdNamespace() && (record->getName() == "array" || record->getName() == "pair");
   if (!is_users && !record->isTriviallyCopyable() && !is_plain_holder)
     return refuse(fmt::format("a kernel cannot hold '{}'; wrap its elements in an array_view", name));
   for (const CXXBaseSpecifier& base : record->bases()) check_kernel(base.getType(), where);

@@ -39,7 +39,8 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
   CallFinder() { ShouldVisitTemplateInstantiations = true; }
 
   bool TraverseDecl(const Decl* decl) override {
-    const llvm::SaveAndRestore inside(caller_, isa_and_nonnull<FunctionDecl>(decl) ? cast<FunctionDecl>(decl) : caller_);
+    const llvm::SaveAndRestore inside(caller_,
+                                      isa_and_nonnull<FunctionDecl>(decl) ? cast<FunctionDecl>(decl) : caller_);
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(decl);
   }
 
@@ -107,8 +108,9 @@ llvm::SetVector<NamedDecl*> overloads(const Unit& unit, const Call& call) {
   }
   found.remove_if([&](const NamedDecl* each) {
     // The body of a method sees all of its class, and a template's what comes before its instantiation.
-    const bool is_visible = each->isCXXClassMember() || call.caller->isTemplateInstantiation() ||
-                            unit.sources().isBeforeInTranslationUnit(each->getCanonicalDecl()->getLocation(), call.where);
+    const bool is_visible =
+        each->isCXXClassMember() || call.caller->isTemplateInstantiation() ||
+        unit.sources().isBeforeInTranslationUnit(each->getCanonicalDecl()->getLocation(), call.where);
     return !each->getUnderlyingDecl()->getAsFunction() || !is_visible;
   });
   return found;
@@ -206,17 +208,18 @@ void add_overload_repairs(const Unit& unit, Repairs& repairs) {
 
 void check_overloads(const Unit& unit) {
   for (const Site& site : wrong_sites(unit)) {
-    unit.error(Code::unsupported_construct, site.call.where,
-               fmt::format("C++ AMP would choose the overload of '{}' by its restrict here, which other compilers cannot "
-                           "do; give the restrict(amp) one a name of its own",
-                           site.call.callee->getNameAsString()))
+    unit.error(
+            Code::unsupported_construct, site.call.where,
+            fmt::format("C++ AMP would choose the overload of '{}' by its restrict here, which other compilers cannot "
+                        "do; give the restrict(amp) one a name of its own",
+                        site.call.callee->getNameAsString()))
         .note(unit.locate(site.call.callee->getLocation()), "they would call this one");
   }
 }
 
 void explain_restricted_overloads(ClangMessages& messages) {
-  constexpr unsigned kClashes[] = {diag::err_redefinition, diag::err_member_redeclared, diag::err_constructor_redeclared,
-                                   diag::err_ovl_ambiguous_call};
+  constexpr unsigned kClashes[] = {diag::err_redefinition, diag::err_member_redeclared,
+                                   diag::err_constructor_redeclared, diag::err_ovl_ambiguous_call};
   // Clang keeps no declaration of a function that it rejects, so the line is the only evidence.
   const auto has_restrict = [](const auto& placed) { return StringRef(placed.location.text).contains("restrict"); };
   for (ClangMessage& message : messages.held()) {

@@ -21,7 +21,8 @@ void add_missing_keywords(const Reading& reading, Repairs& repairs) {
     if (!is_template && !llvm::is_contained(kTypename, message.id)) continue;
     const std::optional<Anchor> name = unit.spelling(message.places[0]);
     // If the last round put the keyword there, it did not help.
-    if (!name || StringRef(name->file->text).take_front(name->span.begin).ends_with(is_template ? "template " : "typename "))
+    if (!name ||
+        StringRef(name->file->text).take_front(name->span.begin).ends_with(is_template ? "template " : "typename "))
       continue;
     repairs[name->file].insert(
         {point(name->span.begin), is_template ? Repair::Kind::missing_template : Repair::Kind::missing_typename, {}});

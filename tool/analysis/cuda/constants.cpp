@@ -10,8 +10,8 @@ using namespace clang;
 namespace {
 
 // A __device__ variable counts too, because another kernel may have left the address of a constant in it.
-bool may_read_constants(const Piece* piece) {
-  return llvm::any_of(piece->references, [](const Piece::Reference& reference) {
+bool may_read_constants(const Declaration* declaration) {
+  return llvm::any_of(declaration->references, [](const Declaration::Reference& reference) {
     const auto* variable = dyn_cast<VarDecl>(reference.decl);
     return variable && (has_annotation(*variable, "kb::constant") || has_annotation(*variable, "kb::device")) &&
            !variable->getType().isConstant(variable->getASTContext());
@@ -68,12 +68,12 @@ bool loads(const Stmt& statement, const VarDecl& variable) {
   }
 }
 
-// `owner` is the piece that declares the variable.
-bool may_set(const Piece& piece, const Piece* owner, const VarDecl& variable) {
-  if (!llvm::is_contained(piece.uses, owner)) return false;
-  if (piece.has_errors || piece.bodies.empty()) return true;
+// `owner` is the declaration that declares the variable.
+bool may_set(const Declaration& declaration, const Declaration* owner, const VarDecl& variable) {
+  if (!llvm::is_contained(declaration.uses, owner)) return false;
+  if (declaration.has_errors || declaration.bodies.empty()) return true;
   int uses_that_are_no_loads = 0;
-  for (const FunctionDecl* body : piece.bodies) {
+  for (const FunctionDecl* body : declaration.bodies) {
     each_statement(*body, [&](const Stmt& part) {
       uses_that_are_no_loads += static_cast<int>(names(part, variable)) - static_cast<int>(loads(part, variable));
     });
@@ -84,23 +84,25 @@ bool may_set(const Piece& piece, const Piece* owner, const VarDecl& variable) {
 // Whether any export, or any code that runs as the library is loaded, may write the variable.
 bool can_be_set(const Program& program, const VarDecl& variable) {
   const bool is_constant = has_annotation(variable, "kb::constant");
-  std::vector<Piece*> roots;
+  std::vector<Declaration*> roots;
   for (const Imported& each : program.exports) {
-    Piece* piece = program.pieces->of(*each.decl);
-    if (piece && !(is_constant && piece->is_kernel())) roots.push_back(piece);
+    Declaration* declaration = program.declarations->of(*each.decl);
+    if (declaration && !(is_constant && declaration->is_kernel())) roots.push_back(declaration);
   }
-  for (Piece& piece : program.pieces->all()) {
-    if (llvm::any_of(piece.decls, has_running_initialiser)) roots.push_back(&piece);
+  for (Declaration& declaration : program.declarations->all()) {
+    if (llvm::any_of(declaration.decls, has_running_initialiser)) roots.push_back(&declaration);
   }
   // Kernels cannot write a constant, so for one only host code counts.
-  return llvm::any_of(closure(roots, is_constant ? Kernels::left_out : Kernels::included),
-                      [&](const Piece* piece) { return may_set(*piece, program.pieces->of(variable), variable); });
+  return llvm::any_of(with_dependencies(roots, is_constant ? Kernels::left_out : Kernels::included),
+                      [&](const Declaration* declaration) {
+                        return may_set(*declaration, program.declarations->of(variable), variable);
+                      });
 }
 
 bool reads(const Program& program, const Imported& entry, const VarDecl& variable) {
-  return llvm::any_of(closure({program.pieces->of(*entry.decl)}), [&](const Piece* piece) {
-    return llvm::any_of(piece->references,
-                        [&](const Piece::Reference& each) { return declaresSameEntity(each.decl, &variable); });
+  return llvm::any_of(with_dependencies({program.declarations->of(*entry.decl)}), [&](const Declaration* declaration) {
+    return llvm::any_of(declaration->references,
+                        [&](const Declaration::Reference& each) { return declaresSameEntity(each.decl, &variable); });
   });
 }
 
@@ -119,8 +121,12 @@ void refuse_readers(Program& program, const VarDecl& variable) {
         "'{}' {}: it reads '{}', which has no value and which nothing can set; pass that data as a parameter, or set "
         "it with cudaMemcpyToSymbol in a KB_EXPORT function",
         entry.kernel.name, is_optional ? "is not bound" : "cannot be exported", variable.getNameAsString());
-    unit.diagnostics.add({is_optional ? Severity::warning : Severity::error, is_optional ? Code::not_bound : Code::unset_variable,
-                          unit.locate(variable.getLocation()), message, {}, {}});
+    unit.diagnostics.add({is_optional ? Severity::warning : Severity::error,
+                          is_optional ? Code::not_bound : Code::unset_variable,
+                          unit.locate(variable.getLocation()),
+                          message,
+                          {},
+                          {}});
     return true;
   });
 }
@@ -154,18 +160,18 @@ void import_variable(Program& program, const VarDecl& variable) {
 }  // namespace
 
 void import_constants(Program& program) {
-  std::vector<Piece*> roots;
+  std::vector<Declaration*> roots;
   for (Imported& each : program.exports) {
     if (each.kernel.kind == Kernel::Kind::hand_written) continue;
-    roots.push_back(program.pieces->of(*each.decl));
+    roots.push_back(program.declarations->of(*each.decl));
     each.kernel.may_read_constants |=
-        each.kernel.kind == Kernel::Kind::host || llvm::any_of(closure({roots.back()}), may_read_constants);
+        each.kernel.kind == Kernel::Kind::host || llvm::any_of(with_dependencies({roots.back()}), may_read_constants);
   }
-  const std::vector<Piece*> used = closure(roots);
+  const std::vector<Declaration*> used = with_dependencies(roots);
   each_declaration(program.unit, [&](const Decl& decl) {
     const auto* variable = dyn_cast<VarDecl>(&decl);
     if (variable && !variable->isInvalidDecl() && variable->getDefinition() == variable &&
-        !variable->getType().isConstant(program.unit.ast) && llvm::is_contained(used, program.pieces->of(decl))) {
+        !variable->getType().isConstant(program.unit.ast) && llvm::is_contained(used, program.declarations->of(decl))) {
       import_variable(program, *variable);
     }
   });

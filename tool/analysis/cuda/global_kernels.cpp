@@ -24,12 +24,12 @@ const FunctionDecl* named_instance(const Unit& unit, std::size_t position) {
 }
 
 // The definition itself, or the instantiations that the source has of it.
-std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const Pieces& pieces) {
+std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const Declarations& declarations) {
   const FunctionTemplateDecl* generic = function.getDescribedFunctionTemplate();
   if (!generic) return {&function};
   std::vector<const FunctionDecl*> result;
   llvm::copy_if(generic->specializations(), std::back_inserter(result), [&](const FunctionDecl* instance) {
-    if (may_be_guessed(*instance, pieces)) return false;
+    if (may_be_guessed(*instance, declarations)) return false;
     const TemplateSpecializationKind kind = instance->getTemplateSpecializationKind();
     return kind == TSK_ExplicitInstantiationDefinition ||
            (kind == TSK_ImplicitInstantiation && instance->isReferenced());
@@ -87,7 +87,7 @@ class BoundKernelImporter {
  private:
   void consider(const FunctionDecl& function) {
     const std::vector<std::string>& names = program_.selection.kernels;
-    const std::vector<const FunctionDecl*> all = instances(function, *program_.pieces);
+    const std::vector<const FunctionDecl*> all = instances(function, *program_.declarations);
     const std::string advice =
         fmt::format("no instantiation of '{0}' was found; write --bind '{0}<arguments>'", function.getNameAsString());
     for (std::size_t k = 0; k < names.size(); ++k) {
@@ -115,7 +115,8 @@ class BoundKernelImporter {
 
   std::optional<Kernel> signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function) const {
     std::optional<Kernel> kernel = import_signature(unit, types, function, Kernel::Kind::blocks);
-    return kernel && import_texture_objects(unit, types, *program_.pieces, function, *kernel) ? kernel : std::nullopt;
+    return kernel && import_texture_objects(unit, types, *program_.declarations, function, *kernel) ? kernel
+                                                                                                    : std::nullopt;
   }
 
   // --bind-all takes what it can.
@@ -138,8 +139,8 @@ class BoundKernelImporter {
     std::optional<Kernel> kernel = signature(unit_, program_.types, function);
     const Reached reached = program_.cuda_code.from(function);
     if (!kernel) return;
-    const bool is_whole =
-        llvm::none_of(closure({program_.pieces->of(function)}), [](const Piece* piece) { return piece->has_errors; });
+    const bool is_whole = llvm::none_of(with_dependencies({program_.declarations->of(function)}),
+                                        [](const Declaration* declaration) { return declaration->has_errors; });
     for (Parameter& parameter : kernel->parameters) {
       if (!parameter.is_view()) continue;
       parameter.is_const &= !reached.drops_const;

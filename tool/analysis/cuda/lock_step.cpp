@@ -108,8 +108,9 @@ class Exchanges {
       each_statement(subscript->getIdx(), [&](const Stmt& part) {
         const VarDecl* variable = isa<DeclRefExpr>(part) ? named_variable(cast<Expr>(part)) : nullptr;
         const auto is_position = [&](const ValueDecl& decl) {
-          return unit_.is_ours(decl) && decl.getIdentifier() && (decl.getName() == "threadIdx" || decl.getName() == "thread_rank" ||
-                                          (isa<FieldDecl>(decl) && decl.getName() == "local"));
+          return unit_.is_ours(decl) && decl.getIdentifier() &&
+                 (decl.getName() == "threadIdx" || decl.getName() == "thread_rank" ||
+                  (isa<FieldDecl>(decl) && decl.getName() == "local"));
         };
         if (variable && (is_helpers_parameter(*variable) || derives_from(*variable, is_position)))
           result.by_thread.insert(variable);

@@ -126,14 +126,14 @@ const char* add_use(Parameter& parameter, StringRef function, const Type& type) 
 
 }  // namespace
 
-bool import_texture_objects(const Unit& unit, TypeImporter& types, const Pieces& pieces, const FunctionDecl& function,
-                            Kernel& kernel) {
+bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declarations& declarations,
+                            const FunctionDecl& function, Kernel& kernel) {
   const int errors = unit.diagnostics.error_count();
   const bool has_objects = llvm::any_of(kernel.parameters, [](const Parameter& each) { return each.is_texture(); });
-  for (const Piece* piece : closure({pieces.of(function)})) {
-    if (!has_objects || !piece->has_errors || !piece->not_compiled) continue;
-    unit.diagnostics.error(Code::unsupported_type, piece->not_compiled->location,
-                           piece->not_compiled->message +
+  for (const Declaration* declaration : with_dependencies({declarations.of(function)})) {
+    if (!has_objects || !declaration->has_errors || !declaration->not_compiled) continue;
+    unit.diagnostics.error(Code::unsupported_type, declaration->not_compiled->location,
+                           declaration->not_compiled->message +
                                ", so the kernel's use of its textures is unknown; make "
                                "the texture objects in a KB_EXPORT function");
     return false;

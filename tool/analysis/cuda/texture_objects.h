@@ -2,13 +2,13 @@
 // gives integers or floats, when the object is made; so the runtime must know which to pass.
 #pragma once
 
-#include "analysis/recovery/pieces.h"
+#include "analysis/recovery/declarations.h"
 #include "analysis/signature/types.h"
 
 namespace kbt {
 
 // Completes those parameters. Returns false after an error.
-bool import_texture_objects(const Unit& unit, TypeImporter& types, const Pieces& pieces,
+bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declarations& declarations,
                             const clang::FunctionDecl& function, Kernel& kernel);
 
 }  // namespace kbt

@@ -11,15 +11,16 @@ using namespace clang;
 
 namespace {
 
-// nvcc compiles all device code, whether an export reaches it or not. What is wrong with the rest is left for it to say.
+// nvcc compiles all device code, whether an export reaches it or not. What is wrong with the rest is left for it to
+// say.
 std::vector<const FunctionDecl*> mark_unbound_code(Program& program) {
   Diagnostics ignored;
   const Unit quiet = program.unit.reporting_to(ignored);
   Reach rest(quiet, Dialect::cuda);
-  for (const Piece& piece : program.pieces->all()) {
-    for (const FunctionDecl* body : piece.bodies) {
+  for (const Declaration& declaration : program.declarations->all()) {
+    for (const FunctionDecl* body : declaration.bodies) {
       // nvcc's message about a kernel that launches another would not say what to do.
-      if (is_marked(*body, "kb::global") && !piece.launches.empty()) program.cuda_code.from(*body);
+      if (is_marked(*body, "kb::global") && !declaration.launches.empty()) program.cuda_code.from(*body);
       if (is_marked(*body, "kb::global") || has_annotation(*body, "kb::device") || runs_on_accelerator(*body))
         rest.from(*body);
     }
@@ -57,7 +58,7 @@ void mark_assertions(const Program& program, ArrayRef<const FunctionDecl*> devic
 
 void mark_device_code(Program& program) {
   std::vector<const FunctionDecl*> functions = program.index_code.functions();
-  if (program.pieces) llvm::append_range(functions, mark_unbound_code(program));
+  if (program.declarations) llvm::append_range(functions, mark_unbound_code(program));
   program.index_code.annotate();
   program.cuda_code.annotate();
   mark_assertions(program, functions);

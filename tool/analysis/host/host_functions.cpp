@@ -12,12 +12,12 @@ using namespace clang;
 
 namespace {
 
-// Whether the piece may have a static variable that the AST lacks, as it does when the type is the toolkit's.
-bool may_hide_state(const Piece& piece) {
+// Whether the declaration may have a static variable that the AST lacks, as it does when the type is the toolkit's.
+bool may_hide_state(const Declaration& declaration) {
   const auto is_static = [](const Word& word) { return word.token->is(tok::kw_static); };
   const auto is_variable = [](const Decl* decl) { return isa<VarDecl>(decl); };
-  return piece.has_errors && !piece.words.empty() &&
-         (llvm::any_of(llvm::drop_begin(piece.words), is_static) || llvm::any_of(piece.decls, is_variable));
+  return declaration.has_errors && !declaration.words.empty() &&
+         (llvm::any_of(llvm::drop_begin(declaration.words), is_static) || llvm::any_of(declaration.decls, is_variable));
 }
 
 class HostFunctionImporter {
@@ -28,8 +28,8 @@ class HostFunctionImporter {
     each_declaration(unit_, [&](const Decl& decl) {
       if (const FunctionDecl* function = decl.getAsFunction()) consider(*function);
     });
-    for (Piece& piece : program_.pieces->all()) {
-      for (const Decl* decl : piece.decls) {
+    for (Declaration& declaration : program_.declarations->all()) {
+      for (const Decl* decl : declaration.decls) {
         const auto* method = dyn_cast_or_null<CXXMethodDecl>(decl->getAsFunction());
         if (method && has_annotation(*method, "kb::export"))
           unit_.error(Code::kernel_signature, method->getLocation(),
@@ -58,10 +58,10 @@ class HostFunctionImporter {
   }
 
   void import(const FunctionDecl& function, std::optional<Kernel> kernel) {
-    const std::vector<Piece*> host = closure({program_.pieces->of(function)}, Kernels::left_out);
+    const std::vector<Declaration*> host = with_dependencies({program_.declarations->of(function)}, Kernels::left_out);
     std::int64_t cast_alignment = 0;
-    for (const Piece* piece : closure(host)) {
-      for (const FunctionDecl* body : piece->bodies) {
+    for (const Declaration* declaration : with_dependencies(host)) {
+      for (const FunctionDecl* body : declaration->bodies) {
         if (is_marked(*body, "kb::global")) program_.cuda_code.from(*body);
         each_statement(*body, [&](const Stmt& part) {
           cast_alignment = std::max(cast_alignment, added_alignment(unit_.ast, part));
@@ -70,14 +70,14 @@ class HostFunctionImporter {
     }
     const HostCode code(program_, function);
     if (!kernel) return;
-    for (const Piece* piece : host) take_facts(*piece, *kernel);
+    for (const Declaration* declaration : host) take_facts(*declaration, *kernel);
     for (const FunctionDecl* each : code.functions()) {
       if (kernel->gpu_only || !unit_.source.is_cuda || !tests_device(*each)) continue;
       kernel->gpu_only = Note{unit_.locate(each->getLocation()),
                               "this host code tests __CUDA_ARCH__, which the CPU defines throughout a CUDA source"};
     }
     if (kernel->kind == Kernel::Kind::host) {
-      const bool is_whole = llvm::none_of(host, [](const Piece* piece) { return piece->has_errors; });
+      const bool is_whole = llvm::none_of(host, [](const Declaration* declaration) { return declaration->has_errors; });
       describe_views(function, *kernel, check_narrowing(program_, code) && is_whole,
                      is_whole ? cast_alignment : kWidestLoad);
       for (const FunctionDecl* each : code.functions()) name_requirements(code, *each, function, *kernel);
@@ -93,26 +93,27 @@ class HostFunctionImporter {
     return text && encloses_any(program_.survey(*text->file).device_groups, text->span);
   }
 
-  void take_facts(const Piece& piece, Kernel& kernel) const {
+  void take_facts(const Declaration& declaration, Kernel& kernel) const {
     const auto needs_gpu = [&](SourceLocation at, const std::string& what) {
       if (kernel.kind == Kernel::Kind::hand_written && !kernel.gpu_only)
         kernel.gpu_only = Note{unit_.locate(at), "a hand-written export's " + what + " is not redirected"};
     };
-    kernel.uses_default_stream |= piece.not_compiled.has_value();
-    kernel.is_stateful |= may_hide_state(piece);
-    for (const Piece::Launch& launch : piece.launches) {
+    kernel.uses_default_stream |= declaration.not_compiled.has_value();
+    kernel.is_stateful |= may_hide_state(declaration);
+    for (const Declaration::Launch& launch : declaration.launches) {
       needs_gpu(launch.where, "launch");
       const std::optional<Anchor> start = unit_.spelling(launch.where);
-      if (start && kernel.kind == Kernel::Kind::host && !piece.not_compiled) start->add_before(edit::RedirectedLaunch());
+      if (start && kernel.kind == Kernel::Kind::host && !declaration.not_compiled)
+        start->add_before(edit::RedirectedLaunch());
     }
-    for (const auto& [decl, where] : piece.references) {
+    for (const auto& [decl, where] : declaration.references) {
       if (has_annotation(*decl, "kb::host_api")) needs_gpu(where, "use of CUDA");
       kernel.uses_default_stream |= has_annotation(*decl, "kb::default_stream");
       kernel.is_stateful |= is_host_state(unit_, *decl);
       kernel.is_serial |= has_annotation(*decl, "kb::host_api") && decl->getName().starts_with("cudaMemcpyToSymbol");
     }
-    for (const Word& word : piece.words) {
-      if (ends_process(piece, word)) anchor_exit(word);
+    for (const Word& word : declaration.words) {
+      if (ends_process(declaration, word)) anchor_exit(word);
       if (!word.may_be("cudaDeviceReset") || word.is_member) continue;
       unit_.diagnostics.warning(Code::device_reset, unit_.locate(word.where()),
                                 "cudaDeviceReset destroys kernelbind's streams and buffers too, and using them "
@@ -121,17 +122,17 @@ class HostFunctionImporter {
   }
 
   // Whether the word calls the C library's exit or one of its like. Beside an error, the AST may have lost the call.
-  bool ends_process(const Piece& piece, const Word& word) const {
+  bool ends_process(const Declaration& declaration, const Word& word) const {
     constexpr StringRef kNames[] = {"exit", "abort", "quick_exit", "_Exit", "_exit"};
     const auto* function = dyn_cast_or_null<FunctionDecl>(word.decl);
     return llvm::any_of(kNames, [&](StringRef name) { return word.may_be(name); }) && !word.is_member &&
-           program_.pieces->words().kind_near(*word.token, 1) == tok::l_paren &&
-           (function ? function->isExternC() : !word.decl && piece.not_compiled);
+           program_.declarations->words().kind_near(*word.token, 1) == tok::l_paren &&
+           (function ? function->isExternC() : !word.decl && declaration.not_compiled);
   }
 
   // The edit takes in the qualifier of `::exit`, `std::exit` or `::std::exit`.
   void anchor_exit(const Word& word) const {
-    const Words& words = program_.pieces->words();
+    const Words& words = program_.declarations->words();
     const Token* first = word.token;
     if (words.kind_near(*first, -1) == tok::coloncolon) --first;
     if (first != word.token && words.kind_near(*first, -1) == tok::identifier) {
@@ -139,14 +140,15 @@ class HostFunctionImporter {
       first -= words.kind_near(*first, -2) == tok::coloncolon ? 2 : 1;
     }
     const SourceManager& sources = unit_.sources();
-    if (const auto name = unit_.anchor({sources.getSpellingLoc(first->getLocation()), sources.getSpellingLoc(word.where())}))
+    if (const auto name =
+            unit_.anchor({sources.getSpellingLoc(first->getLocation()), sources.getSpellingLoc(word.where())}))
       name->add(edit::ProcessExit());
   }
 
   void describe_views(const FunctionDecl& function, Kernel& kernel, bool extents_are_checked,
                       std::int64_t alignment) const {
-    const bool samples = llvm::any_of(closure({program_.pieces->of(function)}),
-                                      [](const Piece* piece) { return piece->may_call("sample"); });
+    const bool samples = llvm::any_of(with_dependencies({program_.declarations->of(function)}),
+                                      [](const Declaration* declaration) { return declaration->may_call("sample"); });
     for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
       if (parameter.rank == 0) continue;
       ViewUse& use = parameter.use;

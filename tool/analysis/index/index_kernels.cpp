@@ -18,7 +18,7 @@ class IndexKernelImporter {
   void run() {
     search(*unit_.ast.getTranslationUnitDecl());
     // nvcc compiles these for the device whether a kernel calls them or not.
-    if (program_.pieces) return;
+    if (program_.declarations) return;
     for (const FunctionDecl* function : device_functions_) program_.index_code.from(*function);
   }
 
@@ -61,12 +61,13 @@ class IndexKernelImporter {
 
   // Whether all of the kernel's code was parsed. It must be, because the CPU has to run it.
   bool is_readable(const FunctionDecl& function) const {
-    if (!program_.pieces) return true;
-    for (const Piece* piece : closure({program_.pieces->of(function)})) {
-      if (!piece->not_compiled) continue;
+    if (!program_.declarations) return true;
+    for (const Declaration* declaration : with_dependencies({program_.declarations->of(function)})) {
+      if (!declaration->not_compiled) continue;
       unit_.diagnostics
-          .error(Code::unsupported_construct, piece->not_compiled->location,
-                 piece->not_compiled->message + ", and an index kernel runs on the CPU too; use a __global__ kernel")
+          .error(
+              Code::unsupported_construct, declaration->not_compiled->location,
+              declaration->not_compiled->message + ", and an index kernel runs on the CPU too; use a __global__ kernel")
           .note(unit_.locate(function.getLocation()), "this kernel needs it");
       return false;
     }

@@ -19,7 +19,8 @@ std::string likely_range(const Kernel& kernel) {
 
 void check_ranges(const Source& source, Diagnostics& diagnostics) {
   for (const Kernel& kernel : source.kernels) {
-    if (kernel.kind != Kernel::Kind::index || kernel.over || llvm::is_contained(shape_rules(kernel), ShapeRule::is_range))
+    if (kernel.kind != Kernel::Kind::index || kernel.over ||
+        llvm::is_contained(shape_rules(kernel), ShapeRule::is_range))
       continue;
     diagnostics
         .error(Code::no_range, kernel.body,

@@ -11,15 +11,17 @@ namespace {
 
 void judge_device_code(Program& program) {
   const Unit& unit = program.unit;
-  std::vector<Piece*> kernels;
-  for (Piece& piece : program.pieces->all()) {
-    if (piece.is_marked("kb::global")) kernels.push_back(&piece);
+  std::vector<Declaration*> kernels;
+  for (Declaration& declaration : program.declarations->all()) {
+    if (declaration.is_marked("kb::global")) kernels.push_back(&declaration);
   }
-  for (Piece* piece : closure(kernels)) {
-    for (const FunctionDecl* body : piece->has_errors ? std::vector<const FunctionDecl*>() : piece->bodies) {
-      if (!piece->not_emulated) piece->not_emulated = relies_on_lock_step(unit, *body);
-      if (!piece->not_emulated && encloses_any(program.survey(*piece->file).newer_gpu_groups, piece->span))
-        piece->not_emulated =
+  for (Declaration* declaration : with_dependencies(kernels)) {
+    for (const FunctionDecl* body :
+         declaration->has_errors ? std::vector<const FunctionDecl*>() : declaration->bodies) {
+      if (!declaration->not_emulated) declaration->not_emulated = relies_on_lock_step(unit, *body);
+      if (!declaration->not_emulated &&
+          encloses_any(program.survey(*declaration->file).newer_gpu_groups, declaration->span))
+        declaration->not_emulated =
             Note{unit.locate(body->getLocation()), "an #if here has code only for newer GPUs, and no #else"};
     }
   }
@@ -28,11 +30,11 @@ void judge_device_code(Program& program) {
 void judge_export(Program& program, Imported& entry) {
   Kernel& kernel = entry.kernel;
   Obstacle why;
-  for (const Piece* piece : closure({program.pieces->of(*entry.decl)})) {
-    if (!why) why = piece->not_compiled;
-    if (!why && kernel.kind != Kernel::Kind::index) why = piece->not_emulated;
-    kernel.prints |= piece->may_call("printf");
-    for (const auto& [decl, where] : piece->references) {
+  for (const Declaration* declaration : with_dependencies({program.declarations->of(*entry.decl)})) {
+    if (!why) why = declaration->not_compiled;
+    if (!why && kernel.kind != Kernel::Kind::index) why = declaration->not_emulated;
+    kernel.prints |= declaration->may_call("printf");
+    for (const auto& [decl, where] : declaration->references) {
       if (!why && kernel.kind == Kernel::Kind::host && has_annotation(*decl, "kb::texture_function"))
         why = Note{program.unit.locate(where), "the CPU has only the texture objects that C# passes to a bound kernel"};
     }
@@ -55,8 +57,9 @@ void check_shared_state(Program& program) {
   for (const Imported& entry : program.exports) {
     const bool is_hand_written = entry.kernel.kind == Kernel::Kind::hand_written;
     if (!is_hand_written && (entry.kernel.kind != Kernel::Kind::host || entry.kernel.gpu_only)) continue;
-    for (const Piece* piece : closure({program.pieces->of(*entry.decl)}, Kernels::left_out)) {
-      for (const auto& [decl, where] : piece->references) {
+    for (const Declaration* declaration :
+         with_dependencies({program.declarations->of(*entry.decl)}, Kernels::left_out)) {
+      for (const auto& [decl, where] : declaration->references) {
         const auto* variable = cast<ValueDecl>(decl->getCanonicalDecl());
         if (!is_host_state(unit, *decl) || !first_user[is_hand_written].try_emplace(variable, &entry).second) continue;
         const auto other = first_user[!is_hand_written].find(variable);
@@ -69,10 +72,10 @@ void check_shared_state(Program& program) {
   }
 }
 
-// Whether the piece would be compiled and linked even if nothing called it. It may call what no source defines.
-bool is_dead_weight(const Piece& piece) {
-  if (piece.decls.empty()) return !piece.words.empty() && piece.words[0].token->is(tok::kw_template);
-  return llvm::all_of(piece.decls, [](const Decl* decl) {
+// Whether the declaration would be compiled and linked even if nothing called it. It may call what no source defines.
+bool is_dead_weight(const Declaration& declaration) {
+  if (declaration.decls.empty()) return !declaration.words.empty() && declaration.words[0].token->is(tok::kw_template);
+  return llvm::all_of(declaration.decls, [](const Decl* decl) {
     const auto* function = dyn_cast<FunctionDecl>(decl);
     return (function && function->doesThisDeclarationHaveABody() && !function->isInlined() &&
             !function->isTemplated()) ||
@@ -80,17 +83,18 @@ bool is_dead_weight(const Piece& piece) {
   });
 }
 
-llvm::SetVector<const Piece*> left_out(Program& program) {
-  std::vector<Piece*> roots;
+llvm::SetVector<const Declaration*> left_out(Program& program) {
+  std::vector<Declaration*> roots;
   for (const Imported& entry : program.exports) {
-    if (!entry.kernel.gpu_only) roots.push_back(program.pieces->of(*entry.decl));
+    if (!entry.kernel.gpu_only) roots.push_back(program.declarations->of(*entry.decl));
   }
-  const llvm::SmallPtrSet<const Piece*, 32> needed(llvm::from_range, closure(roots));
-  std::map<const Piece*, std::vector<const Piece*>> users;
-  llvm::SetVector<const Piece*> result;
-  for (const Piece& piece : program.pieces->all()) {
-    for (const Piece* used : piece.uses) users[used].push_back(&piece);
-    if (piece.not_compiled || (!needed.contains(&piece) && is_dead_weight(piece))) result.insert(&piece);
+  const llvm::SmallPtrSet<const Declaration*, 32> needed(llvm::from_range, with_dependencies(roots));
+  std::map<const Declaration*, std::vector<const Declaration*>> users;
+  llvm::SetVector<const Declaration*> result;
+  for (const Declaration& declaration : program.declarations->all()) {
+    for (const Declaration* used : declaration.uses) users[used].push_back(&declaration);
+    if (declaration.not_compiled || (!needed.contains(&declaration) && is_dead_weight(declaration)))
+      result.insert(&declaration);
   }
   for (std::size_t k = 0; k < result.size(); ++k) result.insert_range(users[result[k]]);
   return result;
@@ -102,12 +106,12 @@ void choose_cpu_text(Program& program) {
   judge_device_code(program);
   for (Imported& entry : program.exports) judge_export(program, entry);
   check_shared_state(program);
-  const llvm::SetVector<const Piece*> dropped = left_out(program);
-  for (const Piece* piece : dropped) {
-    if (piece->file) piece->file->add(piece->span, edit::NotForCpu());
+  const llvm::SetVector<const Declaration*> dropped = left_out(program);
+  for (const Declaration* declaration : dropped) {
+    if (declaration->file) declaration->file->add(declaration->span, edit::NotForCpu());
   }
   for (const auto& [decl, type] : program.types.imported()) {
-    if (type && dropped.contains(program.pieces->of(*decl))) program.unit.source.gpu_only_types.insert(type->cpp);
+    if (type && dropped.contains(program.declarations->of(*decl))) program.unit.source.gpu_only_types.insert(type->cpp);
   }
 }
 

@@ -62,7 +62,7 @@ Obstacle own_excuse(const Unit& unit, const Words& words, const PlacedError& err
 }
 
 // Errors also follow from a declaration that is broken, or that Clang dropped whole.
-bool follows_from(const Piece& piece, const Piece& excused) {
+bool follows_from(const Declaration& declaration, const Declaration& excused) {
   llvm::SmallPtrSet<const IdentifierInfo*, 8> names;
   for (const Decl* decl : excused.decls) {
     const FunctionDecl* function = decl->getAsFunction();
@@ -77,56 +77,59 @@ bool follows_from(const Piece& piece, const Piece& excused) {
     const bool is_local = word.decl && word.decl->getParentFunctionOrMethod();
     return !is_local && names.contains(word.name());
   };
-  return llvm::is_contained(piece.uses, &excused) || llvm::any_of(piece.words, names_it);
+  return llvm::is_contained(declaration.uses, &excused) || llvm::any_of(declaration.words, names_it);
 }
 
 // Where the user's code has the message: its own place, or else that of the instantiation or call that led to it.
-PlacedError place(const Pieces& pieces, const ClangMessage& message) {
+PlacedError place(const Declarations& declarations, const ClangMessage& message) {
   for (const SourceLocation where : message.places) {
-    if (Piece* piece = pieces.at(where)) return {&message, piece, where};
+    if (Declaration* declaration = declarations.at(where)) return {&message, declaration, where};
   }
   return {&message, nullptr, {}};
 }
 
-// Returns the errors of the pieces that it excused.
-std::vector<PlacedError> excuse_pieces(const Unit& unit, Pieces& pieces, ArrayRef<ClangMessage> messages) {
+// Returns the errors of the declarations that it excused.
+std::vector<PlacedError> excuse_declarations(const Unit& unit, Declarations& declarations,
+                                             ArrayRef<ClangMessage> messages) {
   std::vector<PlacedError> errors;
-  llvm::SetVector<Piece*> broken;
-  llvm::SetVector<Piece*> excused;
+  llvm::SetVector<Declaration*> broken;
+  llvm::SetVector<Declaration*> excused;
   for (const ClangMessage& message : messages) {
-    const PlacedError error = place(pieces, message);
-    if (!message.is_error() || !error.piece) continue;
+    const PlacedError error = place(declarations, message);
+    if (!message.is_error() || !error.declaration) continue;
     errors.push_back(error);
-    broken.insert(error.piece);
-    error.piece->has_errors = true;
-    if (!error.piece->not_compiled) error.piece->not_compiled = own_excuse(unit, pieces.words(), error);
-    if (error.piece->not_compiled) excused.insert(error.piece);
+    broken.insert(error.declaration);
+    error.declaration->has_errors = true;
+    if (!error.declaration->not_compiled)
+      error.declaration->not_compiled = own_excuse(unit, declarations.words(), error);
+    if (error.declaration->not_compiled) excused.insert(error.declaration);
   }
   for (std::size_t k = 0; k < excused.size(); ++k) {
-    for (Piece* piece : broken) {
-      if (piece->not_compiled || !follows_from(*piece, *excused[k])) continue;
-      piece->not_compiled = excused[k]->not_compiled;
-      excused.insert(piece);
+    for (Declaration* declaration : broken) {
+      if (declaration->not_compiled || !follows_from(*declaration, *excused[k])) continue;
+      declaration->not_compiled = excused[k]->not_compiled;
+      excused.insert(declaration);
     }
   }
-  std::erase_if(errors, [](const PlacedError& error) { return !error.piece->not_compiled; });
+  std::erase_if(errors, [](const PlacedError& error) { return !error.declaration->not_compiled; });
   return errors;
 }
 
 }  // namespace
 
-void excuse_toolkit_errors(const Reading& reading, Pieces& pieces) {
+void excuse_toolkit_errors(const Reading& reading, Declarations& declarations) {
   std::vector<ClangMessage>& messages = reading.messages.held();
-  const std::vector<PlacedError> excused = excuse_pieces(reading.unit, pieces, messages);
-  for (const PlacedError& error : excused) distrust_declarations_at(reading.unit, *error.piece, error.where);
-  const std::set<const ClangMessage*> mistakes = find_unknown_names(reading, pieces, excused);
+  const std::vector<PlacedError> excused = excuse_declarations(reading.unit, declarations, messages);
+  for (const PlacedError& error : excused) distrust_declarations_at(reading.unit, *error.declaration, error.where);
+  const std::set<const ClangMessage*> mistakes = find_unknown_names(reading, declarations, excused);
   std::vector<ClangMessage> kept;
   for (const ClangMessage& message : messages) {
     // The overlay's ending has no line. Its errors are reported as those of --bind.
     const Location& at = message.diagnostic.location;
     const bool is_in_ending = !at.file.empty() && at.line == 0;
-    const Piece* piece = place(pieces, message).piece;
-    if (mistakes.contains(&message) || (!is_in_ending && !(piece && piece->not_compiled))) kept.push_back(message);
+    const Declaration* declaration = place(declarations, message).declaration;
+    if (mistakes.contains(&message) || (!is_in_ending && !(declaration && declaration->not_compiled)))
+      kept.push_back(message);
   }
   messages = std::move(kept);
 }

@@ -14,17 +14,18 @@ bool asks_for_export(const Program& program, Mark mark) {
 }
 
 // Clang skips a declaration that it cannot parse, or takes its first words for a variable.
-void check_readable(const Program& program, const Piece& piece) {
+void check_readable(const Program& program, const Declaration& declaration) {
   const auto is_function_or_class = [](const Decl* decl) { return decl->getAsFunction() || isa<RecordDecl>(decl); };
-  if (!piece.has_errors || !piece.not_compiled || llvm::any_of(piece.decls, is_function_or_class)) return;
-  for (const Word& word : piece.words) {
-    if (!asks_for_export(program, mark_at(program.unit, program.pieces->words().rest_of_statement(word.where()))))
+  if (!declaration.has_errors || !declaration.not_compiled || llvm::any_of(declaration.decls, is_function_or_class))
+    return;
+  for (const Word& word : declaration.words) {
+    if (!asks_for_export(program, mark_at(program.unit, program.declarations->words().rest_of_statement(word.where()))))
       continue;
     program.unit.diagnostics.warning(
         Code::not_bound, program.unit.locate(word.where()),
         fmt::format("this is not exported, because its declaration cannot be read: {}; call it from a KB_EXPORT "
                     "function that has plain parameters",
-                    piece.not_compiled->message));
+                    declaration.not_compiled->message));
     return;
   }
 }
@@ -59,9 +60,9 @@ void check_dll_export(const Program& program, const Decl& decl) {
 }  // namespace
 
 void report_lost_exports(const Program& program) {
-  for (const Piece& piece : program.pieces->all()) {
-    check_readable(program, piece);
-    for (const Decl* decl : piece.decls) check_dll_export(program, *decl);
+  for (const Declaration& declaration : program.declarations->all()) {
+    check_readable(program, declaration);
+    for (const Decl* decl : declaration.decls) check_dll_export(program, *decl);
   }
 }
 

@@ -55,20 +55,20 @@ bool distrust(const SourceManager& sources, Decl& decl, SourceLocation error) {
 
 }  // namespace
 
-void distrust_declarations_at(const Unit& unit, const Piece& piece, SourceLocation error) {
-  for (const Decl* decl : piece.decls)
+void distrust_declarations_at(const Unit& unit, const Declaration& declaration, SourceLocation error) {
+  for (const Decl* decl : declaration.decls)
     distrust(unit.sources(), *const_cast<Decl*>(decl), unit.sources().getExpansionLoc(error));
 }
 
 bool is_guessed(QualType type) { return !BrokenTypedefs().TraverseType(type); }
 
-bool may_be_guessed(const FunctionDecl& instance, const Pieces& pieces) {
+bool may_be_guessed(const FunctionDecl& instance, const Declarations& declarations) {
   const TemplateArgumentList* arguments = instance.getTemplateSpecializationArgs();
-  Piece* asker = arguments ? pieces.at(instance.getPointOfInstantiation()) : nullptr;
+  Declaration* asker = arguments ? declarations.at(instance.getPointOfInstantiation()) : nullptr;
   if (!asker || Ints().TraverseTemplateArguments(arguments->asArray())) return false;
-  return llvm::any_of(closure({asker}, Kernels::left_out), [](const Piece* piece) {
-    return piece->has_errors &&
-           llvm::any_of(piece->decls, [](const Decl* decl) { return !BrokenTypedefs().TraverseDecl(decl); });
+  return llvm::any_of(with_dependencies({asker}, Kernels::left_out), [](const Declaration* declaration) {
+    return declaration->has_errors &&
+           llvm::any_of(declaration->decls, [](const Decl* decl) { return !BrokenTypedefs().TraverseDecl(decl); });
   });
 }
 

@@ -22,7 +22,7 @@ SourceLocation launch_marker(const BinaryOperator& comma) {
 
 class Finder : public ConstDynamicRecursiveASTVisitor {
  public:
-  Finder(const Unit& unit, Pieces& pieces) : unit_(unit), pieces_(pieces) {
+  Finder(const Unit& unit, Declarations& declarations) : unit_(unit), declarations_(declarations) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
@@ -39,7 +39,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
 
   bool TraverseDecl(const Decl* decl) override {
     if (!decl) return true;
-    Piece* own = isa<ParmVarDecl>(decl) || decl->getParentFunctionOrMethod() ? nullptr : pieces_.of(*decl);
+    Declaration* own = isa<ParmVarDecl>(decl) || decl->getParentFunctionOrMethod() ? nullptr : declarations_.of(*decl);
     const llvm::SaveAndRestore inside(current_, own ? own : current_);
     return !current_ || ConstDynamicRecursiveASTVisitor::TraverseDecl(decl);
   }
@@ -51,11 +51,11 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     // A class needs the constructors and virtual functions that it declares, wherever they are defined. A function
     // needs its first declaration.
     const auto* method = dyn_cast<CXXMethodDecl>(function);
-    Piece* declared = pieces_.at(function->getFirstDecl()->getLocation());
-    if (method && declared && declared == pieces_.of(*method->getParent())) declared->uses.insert(current_);
+    Declaration* declared = declarations_.at(function->getFirstDecl()->getLocation());
+    if (method && declared && declared == declarations_.of(*method->getParent())) declared->uses.insert(current_);
     if (!function->getFirstDecl()->isLocalExternDecl()) need(declared);
-    if (const FunctionTemplateDecl* primary = function->getPrimaryTemplate()) need(pieces_.of(*primary));
-    if (method) need(pieces_.of(*method->getParent()));
+    if (const FunctionTemplateDecl* primary = function->getPrimaryTemplate()) need(declarations_.of(*primary));
+    if (method) need(declarations_.of(*method->getParent()));
     return true;
   }
 
@@ -116,14 +116,14 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool VisitCallExpr(const CallExpr* call) override {
     const FunctionDecl* callee = call->getDirectCallee();
     if (callee && is_marked(*callee, "kb::global") &&
-        llvm::none_of(current_->launches, [&](const Piece::Launch& launch) { return launch.call == call; })) {
+        llvm::none_of(current_->launches, [&](const Declaration::Launch& launch) { return launch.call == call; })) {
       block(call->getBeginLoc(), "a macro holds the brackets of this launch apart from its kernel");
     }
     return true;
   }
 
  private:
-  // Keeps the current piece out of the CPU's text.
+  // Keeps the current declaration out of the CPU's text.
   void block(SourceLocation at, std::string why) const {
     if (!current_->not_compiled) current_->not_compiled = Note{unit_.locate(at), std::move(why)};
   }
@@ -145,8 +145,8 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     }
   }
 
-  void need(Piece* piece) const {
-    if (piece && piece != current_) current_->uses.insert(piece);
+  void need(Declaration* declaration) const {
+    if (declaration && declaration != current_) current_->uses.insert(declaration);
   }
 
   bool use_type(QualType type) {
@@ -160,22 +160,22 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool use(const Decl* decl) {
     if (!decl) return true;
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    for (const Decl* declaration : (function ? &as_written(*function) : decl)->redecls()) {
+    for (const Decl* each : (function ? &as_written(*function) : decl)->redecls()) {
       // Many kernels may each declare `extern __shared__ int data[]`, and none of them needs the others.
-      if (!declaration->isLocalExternDecl()) need(pieces_.at(declaration->getLocation()));
+      if (!each->isLocalExternDecl()) need(declarations_.at(each->getLocation()));
     }
     if (const auto* variable = dyn_cast<VarDecl>(decl)) {
-      if (const VarDecl* pattern = variable->getTemplateInstantiationPattern()) need(pieces_.of(*pattern));
+      if (const VarDecl* pattern = variable->getTemplateInstantiationPattern()) need(declarations_.of(*pattern));
     }
     // A library's template may call back into the user's code.
     const FunctionDecl* definition = function ? function->getDefinition() : nullptr;
     if (!definition || !definition->isTemplateInstantiation() || unit_.is_users(as_written(*definition))) return true;
-    Piece*& piece = libraries_[definition];
-    if (!piece) {
-      piece = &pieces_.add_for_library();
+    Declaration*& declaration = libraries_[definition];
+    if (!declaration) {
+      declaration = &declarations_.add_for_library();
       pending_.push_back(definition);
     }
-    need(piece);
+    need(declaration);
     return true;
   }
 
@@ -193,35 +193,36 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   }
 
   const Unit& unit_;
-  Pieces& pieces_;
-  Piece* current_ = nullptr;
-  std::map<const FunctionDecl*, Piece*> libraries_;
+  Declarations& declarations_;
+  Declaration* current_ = nullptr;
+  std::map<const FunctionDecl*, Declaration*> libraries_;
   std::vector<const FunctionDecl*> pending_;
 };
 
 // Where the AST has holes, a name counts as a use of all that have it. Clang drops uses of a broken declaration.
-void use_by_name(Pieces& pieces, Piece& piece) {
-  const auto is_broken = [](const Piece* named) {
+void use_by_name(Declarations& declarations, Declaration& declaration) {
+  const auto is_broken = [](const Declaration* named) {
     return llvm::any_of(named->decls, [](const Decl* decl) { return decl->isInvalidDecl(); });
   };
-  for (const Word& word : piece.words) {
+  for (const Word& word : declaration.words) {
     // A function that Clang chose may have a broken overload. Any other name that it resolved is settled.
     if (word.decl && !word.decl->isInvalidDecl() && !word.decl->getAsFunction()) continue;
-    for (Piece* named : pieces.named(word.name())) {
-      if (word.is_member && llvm::none_of(named->decls, [](const Decl* decl) { return decl->getDeclContext()->isRecord(); }))
+    for (Declaration* named : declarations.named(word.name())) {
+      if (word.is_member &&
+          llvm::none_of(named->decls, [](const Decl* decl) { return decl->getDeclContext()->isRecord(); }))
         continue;
-      if (piece.has_errors || piece.decls.empty() || is_broken(named)) piece.uses.insert(named);
+      if (declaration.has_errors || declaration.decls.empty() || is_broken(named)) declaration.uses.insert(named);
     }
   }
 }
 
 // A global's initialiser runs before any call, so whoever reads what it may have written needs it.
-void use_initialisers(const Unit& unit, Pieces& pieces, Piece& piece) {
-  const bool runs = llvm::any_of(piece.decls, has_running_initialiser);
-  for (const Piece* reached : runs ? closure({&piece}) : std::vector<Piece*>()) {
-    for (const Piece::Reference& reference : reached->references) {
-      Piece* state = is_host_state(unit, *reference.decl) ? pieces.of(*reference.decl) : nullptr;
-      if (state) state->uses.insert(&piece);
+void use_initialisers(const Unit& unit, Declarations& declarations, Declaration& declaration) {
+  const bool runs = llvm::any_of(declaration.decls, has_running_initialiser);
+  for (const Declaration* reached : runs ? with_dependencies({&declaration}) : std::vector<Declaration*>()) {
+    for (const Declaration::Reference& reference : reached->references) {
+      Declaration* state = is_host_state(unit, *reference.decl) ? declarations.of(*reference.decl) : nullptr;
+      if (state) state->uses.insert(&declaration);
     }
   }
 }
@@ -242,10 +243,10 @@ bool is_host_state(const Unit& unit, const ValueDecl& decl) {
          (variable->isStaticLocal() && !variable->isTemplated() && !variable->hasConstantInitialization());
 }
 
-void find_uses(const Unit& unit, Pieces& pieces) {
-  Finder(unit, pieces).run();
-  for (Piece& piece : pieces.all()) use_by_name(pieces, piece);
-  for (Piece& piece : pieces.all()) use_initialisers(unit, pieces, piece);
+void find_uses(const Unit& unit, Declarations& declarations) {
+  Finder(unit, declarations).run();
+  for (Declaration& declaration : declarations.all()) use_by_name(declarations, declaration);
+  for (Declaration& declaration : declarations.all()) use_initialisers(unit, declarations, declaration);
 }
 
 }  // namespace kbt

@@ -1,13 +1,13 @@
-// Finds which pieces of a source need which.
+// Finds which declarations of a source need which.
 #pragma once
 
-#include "analysis/recovery/pieces.h"
+#include "analysis/recovery/declarations.h"
 
 namespace kbt {
 
-// Fills in what each piece uses and holds, and what keeps the CPU's compiler from taking it. Call
+// Fills in what each declaration uses and holds, and what keeps the CPU's compiler from taking it. Call
 // after the errors have been excused.
-void find_uses(const Unit& unit, Pieces& pieces);
+void find_uses(const Unit& unit, Declarations& declarations);
 
 // Whether the declaration is a variable whose initialiser runs when the library is loaded.
 bool has_running_initialiser(const clang::Decl* decl);

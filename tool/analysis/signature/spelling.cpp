@@ -47,7 +47,8 @@ std::optional<std::string> standard_typedef(QualType type) {
   while (const auto* alias = type->getAs<TypedefType>()) {
     const TypedefNameDecl& decl = *alias->getDecl();
     const DeclContext* context = decl.getDeclContext()->getRedeclContext();
-    const bool is_systems = decl.getASTContext().getSourceManager().isInSystemHeader(decl.getCanonicalDecl()->getLocation());
+    const bool is_systems =
+        decl.getASTContext().getSourceManager().isInSystemHeader(decl.getCanonicalDecl()->getLocation());
     if (is_systems && (context->isTranslationUnit() || context->isStdNamespace()) && kNames.match(decl.getName())) {
       return decl.getName().str();
     }

@@ -41,7 +41,8 @@ bool is_broken(const TagDecl* tag) {
   if (tag && tag->isInvalidDecl()) return true;
   if (!record || !record->hasDefinition()) return false;
   return is_broken(record->getTemplateInstantiationPattern()) ||
-         llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) { return is_broken(base.getType()->getAsTagDecl()); });
+         llvm::any_of(record->bases(),
+                      [](const CXXBaseSpecifier& base) { return is_broken(base.getType()->getAsTagDecl()); });
 }
 
 std::string name_of(const ASTContext& ast, const TagDecl& tag) {

@@ -12,9 +12,10 @@ struct ClangMessage {
   unsigned id;
   bool is_fatal;
   std::vector<clang::SourceLocation> places;  // Its own, then those of its notes.
-  const clang::IdentifierInfo* unresolved = nullptr;  // The name, if the error is that Clang found no declaration of it.
-  const clang::DeclContext* scope = nullptr;          // Where Clang looked, if the name has a qualifier or an object.
-  std::vector<const clang::Decl*> subjects = {};      // The declarations that it names, and those of the types.
+  const clang::IdentifierInfo* unresolved =
+      nullptr;                                    // The name, if the error is that Clang found no declaration of it.
+  const clang::DeclContext* scope = nullptr;      // Where Clang looked, if the name has a qualifier or an object.
+  std::vector<const clang::Decl*> subjects = {};  // The declarations that it names, and those of the types.
 
   bool is_error() const { return diagnostic.severity == Severity::error; }
 };

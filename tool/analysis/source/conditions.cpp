@@ -1,6 +1,6 @@
 #include "analysis/source/conditions.h"
 
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 #include "analysis/source/toolkit_names.h"
 
 namespace kbt {
@@ -11,7 +11,7 @@ namespace {
 
 // The parse has the target's values of these, as nvcc has.
 bool is_platform_macro(StringRef name) {
-  constexpr StringRef kNames[] = {"_WIN32",  "_WIN64",    "_MSC_VER", "__MINGW32__", "__CYGWIN__", "__linux",
+  constexpr StringRef kNames[] = {"_WIN32",    "_WIN64",   "_MSC_VER",  "__MINGW32__", "__CYGWIN__", "__linux",
                                   "__linux__", "__unix__", "__APPLE__", "__QNX__",     "__x86_64__", "__aarch64__"};
   return llvm::is_contained(kNames, name);
 }
@@ -56,7 +56,8 @@ Condition read_condition(ArrayRef<RawToken> words) {
     condition.needs_newer_gpu |= name == "__CUDA_ARCH__" && asks_for_newer_gpu(words.drop_front(k));
   }
   condition.tests_architecture =
-      condition.tests_device && llvm::is_contained(llvm::map_range(words, std::mem_fn(&RawToken::kind)), tok::numeric_constant);
+      condition.tests_device &&
+      llvm::is_contained(llvm::map_range(words, std::mem_fn(&RawToken::kind)), tok::numeric_constant);
   condition.is_uncertain |= condition.tests_architecture;
   return condition;
 }

@@ -14,8 +14,8 @@ struct RawToken {
 };
 
 struct Condition {
-  bool has_macros = false;          // False for `#if 0`, which no build can change.
-  bool is_uncertain = false;        // It depends on the compiler, the platform or the kind of build.
+  bool has_macros = false;           // False for `#if 0`, which no build can change.
+  bool is_uncertain = false;         // It depends on the compiler, the platform or the kind of build.
   bool may_differ_for_nvcc = false;  // nvcc may resolve it in another way than we do, for the same platform.
   bool tests_nvcc = false;
   bool tests_device = false;

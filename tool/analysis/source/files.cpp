@@ -24,7 +24,8 @@ class Collector {
     }
     for (const Inclusion& inclusion : parsed_.inclusions) record(inclusion);
     for (const SourceLocation hash : parsed_.toolkit_includes) {
-      if (const Landmark* line = line_of(hash)) unit_.file_at(hash)->add(point(line->span.begin), edit::ToolkitInclude());
+      if (const Landmark* line = line_of(hash))
+        unit_.file_at(hash)->add(point(line->span.begin), edit::ToolkitInclude());
     }
     return std::move(surveys_);
   }
@@ -46,7 +47,8 @@ class Collector {
     const Respelling* respelling = unit_.overlay.respelling(text);
     file.text = respelling ? respelling->original : text.str();
     for (const LaunchText& launch : respelling ? respelling->launches : std::vector<LaunchText>())
-      file.add({launch.begin, launch.end}, edit::Launch{{launch.open, launch.configuration}, {launch.close, launch.end}});
+      file.add({launch.begin, launch.end},
+               edit::Launch{{launch.open, launch.configuration}, {launch.close, launch.end}});
     add_survey(entry, file);
     return slot->second;
   }

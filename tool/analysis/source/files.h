@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 #include "analysis/source/unit.h"
 #include "parse/parse.h"
 
@@ -18,6 +18,7 @@ std::vector<Survey> collect_files(Unit& unit, const Parsed& parsed, const std::s
 bool record_include(SourceFile& includer, unsigned line, int entered);
 
 // The message for that failure.
-constexpr const char* kAmbiguousInclude = "this #include names more than one file; write an #include for each, under #if";
+constexpr const char* kAmbiguousInclude =
+    "this #include names more than one file; write an #include for each, under #if";
 
 }  // namespace kbt

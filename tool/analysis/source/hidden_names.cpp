@@ -114,10 +114,11 @@ class HiddenFunctions {
       }
       const std::optional<Anchor> word = unit_.spelling(use->getLocation());
       if (!unit_.is_users(function)) {
-        unit_.error(Code::unusable_name, use->getLocation(),
-                    fmt::format("this call fits CUDA's '{0}' better than the source's own, which replaces it; convert "
-                                "the arguments, or rename your '{0}'",
-                                name.getAsString()))
+        unit_
+            .error(Code::unusable_name, use->getLocation(),
+                   fmt::format("this call fits CUDA's '{0}' better than the source's own, which replaces it; convert "
+                               "the arguments, or rename your '{0}'",
+                               name.getAsString()))
             .note(unit_.locate(first.getLocation()), "the source declares its own here");
       } else if (use->hasQualifier() && word) {
         word->add_before(edit::OwnGlobalName());
@@ -191,13 +192,15 @@ class HiddenFunctions {
   }
 
   void name_pending(SourceFile& file, unsigned offset) {
-    for (const std::string& name : std::exchange(pending_, {})) file.add(point(offset), edit::HiddenFunction{name, false});
+    for (const std::string& name : std::exchange(pending_, {}))
+      file.add(point(offset), edit::HiddenFunction{name, false});
   }
 
   // A directive inside a function or a namespace must not reach beyond it. So its functions are named beside it, and
   // the user's too, which those would then hide.
   void see_nested(const UsingDirectiveDecl& directive) const {
-    const std::optional<Anchor> text = directive.getBeginLoc().isFileID() ? with_semicolon(unit_, directive) : std::nullopt;
+    const std::optional<Anchor> text =
+        directive.getBeginLoc().isFileID() ? with_semicolon(unit_, directive) : std::nullopt;
     const DeclContext& context = *directive.getLexicalDeclContext();
     if (!text || stays_global(unit_, directive)) return;
     for (const DeclRefExpr* use : mentions_.functions) {
@@ -243,7 +246,8 @@ void explain_clashes_with_cuda(const Unit& unit, ClangMessages& messages) {
   const std::string vocabulary = unit.include_directory + "/kernelbind/emulation/";
   for (ClangMessage& message : messages.held()) {
     const std::vector<Note>& notes = message.diagnostic.notes;
-    if (llvm::is_contained(kClashes, message.id) && !notes.empty() && notes.back().location.file.starts_with(vocabulary))
+    if (llvm::is_contained(kClashes, message.id) && !notes.empty() &&
+        notes.back().location.file.starts_with(vocabulary))
       message.diagnostic.message += "; every source sees CUDA's names, so rename yours or put it in a namespace";
   }
 }

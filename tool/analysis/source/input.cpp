@@ -18,7 +18,8 @@ ParseRequest request_for(const Input& input, const View& view) {
   if (view.contents.is_amp)
     request.header_flags.insert(request.header_flags.end(), {"-include", "kernelbind/amp/parts/no_posix_index.h"});
   if (view.contents.is_cuda) request.directives = {kAsDevice};
-  if (view.contents.needs_sized_integers) request.directives.emplace_back("#include <kernelbind/detail/sized_integers.h>");
+  if (view.contents.needs_sized_integers)
+    request.directives.emplace_back("#include <kernelbind/detail/sized_integers.h>");
   if (view.contents.has_host_code) {
     // Spell checking would turn a name of the toolkit into a similar one. The rest is what nvcc lets old code do.
     request.source_flags.insert(request.source_flags.end(),

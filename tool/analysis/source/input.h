@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/source/clang_messages.h"
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 #include "parse/parse.h"
 
 namespace kbt {
@@ -20,8 +20,8 @@ struct Contents {
   bool has_host_code = false;  // It may have more than index kernels.
   bool is_amp = false;
   bool needs_sized_integers = false;  // It uses __int64 or its like, and does not declare them.
-  bool tests_gpu = false;           // The GPU's compiler may see other code than the CPU's.
-  bool tests_architecture = false;  // And that may differ from one GPU to the next.
+  bool tests_gpu = false;             // The GPU's compiler may see other code than the CPU's.
+  bool tests_architecture = false;    // And that may differ from one GPU to the next.
 };
 
 // One run of Clang. All of it lives only as long as the call that receives it.

@@ -34,7 +34,8 @@ void anchor_linkages(const Unit& unit) {
     const Decl* definition = function   ? static_cast<const Decl*>(function->getDefinition())
                              : variable ? variable->getDefinition()
                                         : nullptr;
-    if (!(definition && unit.is_users(*definition)) && !(function && broken_definitions.contains(function->getIdentifier())))
+    if (!(definition && unit.is_users(*definition)) &&
+        !(function && broken_definitions.contains(function->getIdentifier())))
       return;
     for (const DeclContext* outer = decl.getLexicalDeclContext(); outer; outer = outer->getLexicalParent()) {
       const auto* linkage = dyn_cast<LinkageSpecDecl>(outer);

@@ -21,7 +21,8 @@ constexpr llvm::StringLiteral kToolkitNames[] = {
     "External|Filter|Flush|Format|Free|Func|Function|GL|GPU|Get|Graph|Graphics|Green|Grid|Host|Import|Init|Invalid|Ipc|"
     "Jit|Kernel|Key|Launch|Library|Limit|Log|Logs|Malloc|Mem|Memcpy|Memory|Memset|Mipmapped|Nv|Occ|Occupancy|Offset|"
     "Output|Peer|Pitched|Pointer|Pos|Prefer|Profiler|Read|Res|Resource|Round|Runtime|Set|Setup|Shared|Sharedmem|Signal|"
-    "Stream|Surface|Sync|Synchronization|Synchronize|Texture|Thread|Trigger|UUID|Unbind|User|VDPAU|WGL|Wait)" KB_MORE_WORDS,
+    "Stream|Surface|Sync|Synchronization|Synchronize|Texture|Thread|Trigger|UUID|Unbind|User|VDPAU|WGL|"
+    "Wait)" KB_MORE_WORDS,
     "make_cuda(Extent|PitchedPtr|Pos)|cudalibraryHost.*|libraryPropertyType(_t)?|(MAJOR|MINOR)_VERSION|PATCH_LEVEL",
     // The driver API.
     "cu(Array|Checkpoint|Coredump|Ctx|D3D|Destroy|Dev|Device|Driver|EGL|Event|External|Flush|Func|GL|Get|Graph|"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 #include "analysis/source/unit.h"
 
 namespace kbt {

@@ -1,7 +1,7 @@
 // Whether the real compilers may see other code than we did, because of an #if that they resolve in their own way.
 #pragma once
 
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 #include "analysis/source/unit.h"
 
 namespace kbt {

@@ -1,4 +1,4 @@
-#include "analysis/source/landmarks.h"
+#include "analysis/source/survey.h"
 
 #include "analysis/source/conditions.h"
 
@@ -36,7 +36,9 @@ class SharedArrayFinder {
 class Surveyor {
  public:
   Surveyor(const std::string& text, const LangOptions& language, llvm::function_ref<bool(unsigned)> is_skipped)
-      : text_(text), lexer_({}, language, text.data(), text.data(), text.data() + text.size()), is_skipped_(is_skipped) {}
+      : text_(text),
+        lexer_({}, language, text.data(), text.data(), text.data() + text.size()),
+        is_skipped_(is_skipped) {}
 
   Survey run() {
     Token token;
@@ -102,7 +104,8 @@ class Surveyor {
     has_code_ = in_code_ = true;
     position_.depth += static_cast<int>(token.kind == tok::l_brace) - static_cast<int>(token.kind == tok::r_brace);
     // A macro that declares something may end with its parenthesis.
-    position_.between_declarations = token.kind == tok::semi || token.kind == tok::r_brace || token.kind == tok::r_paren;
+    position_.between_declarations =
+        token.kind == tok::semi || token.kind == tok::r_brace || token.kind == tok::r_paren;
     note_syntax(token);
     note_name(token, readers_);
   }
@@ -145,7 +148,8 @@ class Surveyor {
     if (name != "define" || rest.empty()) return;
     result_.macros.insert(first.str());
     // A guard's name often starts with an underscore, but no compiler defines it.
-    if (!has_code_ && groups_.size() == 1 && groups_.back().guard == first) groups_.back().condition.is_uncertain = false;
+    if (!has_code_ && groups_.size() == 1 && groups_.back().guard == first)
+      groups_.back().condition.is_uncertain = false;
     if (rest.size() > 1 && !is_hint(rest[1].text))
       result_.definitions.push_back({first.str(), {rest[0].span.end, line.end}});
     for (const RawToken& word : rest.drop_front()) note_syntax(word);

@@ -44,6 +44,7 @@ struct Survey {
 bool encloses_any(const std::vector<Span>& groups, Span text);
 
 // `is_skipped` says whether the preprocessor skipped the text at an offset, each time that it read the file.
-Survey survey(const std::string& text, const clang::LangOptions& language, llvm::function_ref<bool(unsigned)> is_skipped);
+Survey survey(const std::string& text, const clang::LangOptions& language,
+              llvm::function_ref<bool(unsigned)> is_skipped);
 
 }  // namespace kbt

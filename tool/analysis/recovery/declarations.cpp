@@ -1,4 +1,4 @@
-#include "analysis/recovery/pieces.h"
+#include "analysis/recovery/declarations.h"
 
 namespace kbt {
 
@@ -39,13 +39,13 @@ bool is_part_of_class(const FunctionDecl& function) {
 
 }  // namespace
 
-bool Piece::is_marked(StringRef annotation) const {
+bool Declaration::is_marked(StringRef annotation) const {
   return llvm::any_of(decls, [&](const Decl* decl) {
     return decl->getAsFunction() && kbt::is_marked(*decl->getAsFunction(), annotation);
   });
 }
 
-Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit), words_(unit, tokens) {
+Declarations::Declarations(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit), words_(unit, tokens) {
   std::vector<Anchor> texts;
   for (ArrayRef<Token> rest = tokens; !rest.empty();) {
     const std::size_t head = rest.front().isOneOf(tok::r_brace, tok::eof) ? 1 : container_head(rest);
@@ -63,34 +63,34 @@ Pieces::Pieces(const Unit& unit, ArrayRef<Token> tokens) : unit_(unit), words_(u
              [](const Anchor& a, const Anchor& b) { return std::pair(a.file, a.span) < std::pair(b.file, b.span); });
   for (const Anchor& text : texts) {
     if (all_.empty() || all_.back().file != text.file || all_.back().span.end <= text.span.begin) {
-      Piece& piece = all_.emplace_back();
-      piece.file = text.file;
-      piece.span = text.span;
-      outer_[{text.file, text.span.begin}] = &piece;
+      Declaration& declaration = all_.emplace_back();
+      declaration.file = text.file;
+      declaration.span = text.span;
+      outer_[{text.file, text.span.begin}] = &declaration;
     }
     all_.back().span.end = std::max(all_.back().span.end, text.span.end);
   }
 
   each_declaration(unit, [&](const Decl& decl) {
-    Piece* piece = at(decl.getLocation());
-    if (!piece) return;
-    declare(*piece, decl);
-    cut_methods(*piece, decl);
+    Declaration* declaration = at(decl.getLocation());
+    if (!declaration) return;
+    declare(*declaration, decl);
+    cut_methods(*declaration, decl);
   });
   for (const Token& token : tokens) {
     const std::optional<Word> word = words_.word(token);
     if (!word) continue;
-    if (Piece* piece = at(token.getLocation())) piece->words.push_back(*word);
+    if (Declaration* declaration = at(token.getLocation())) declaration->words.push_back(*word);
   }
 }
 
-void Pieces::declare(Piece& piece, const Decl& decl) {
-  piece.decls.push_back(&decl);
+void Declarations::declare(Declaration& declaration, const Decl& decl) {
+  declaration.decls.push_back(&decl);
   if (const auto* named = dyn_cast<NamedDecl>(&decl); named && named->getIdentifier())
-    names_[named->getIdentifier()].push_back(&piece);
+    names_[named->getIdentifier()].push_back(&declaration);
 }
 
-void Pieces::cut_methods(Piece& owner, const Decl& decl) {
+void Declarations::cut_methods(Declaration& owner, const Decl& decl) {
   const auto* generic = dyn_cast<ClassTemplateDecl>(&decl);
   const auto* record = generic ? generic->getTemplatedDecl() : dyn_cast<CXXRecordDecl>(&decl);
   if (!record || !record->isThisDeclarationADefinition() ||
@@ -103,16 +103,16 @@ void Pieces::cut_methods(Piece& owner, const Decl& decl) {
     if (!function || is_part_of_class(*function) || (function->isInvalidDecl() && !function->hasBody())) continue;
     const std::optional<Anchor> text = unit_.anchor(member->getSourceRange());
     if (!text) continue;
-    Piece*& piece = methods_[{text->file, text->span.begin}];
-    if (!piece) piece = &all_.emplace_back();
-    piece->file = text->file;
-    piece->span = text->span;
-    piece->uses.insert(&owner);
-    declare(*piece, *member);
+    Declaration*& declaration = methods_[{text->file, text->span.begin}];
+    if (!declaration) declaration = &all_.emplace_back();
+    declaration->file = text->file;
+    declaration->span = text->span;
+    declaration->uses.insert(&owner);
+    declare(*declaration, *member);
   }
 }
 
-Piece* Pieces::at(SourceLocation where) const {
+Declaration* Declarations::at(SourceLocation where) const {
   const SourceManager& sources = unit_.sources();
   // A file may be included in the middle of a declaration.
   for (where = sources.getExpansionLoc(where); const SourceFile* file = unit_.file_at(where);
@@ -120,30 +120,30 @@ Piece* Pieces::at(SourceLocation where) const {
     const unsigned offset = sources.getFileOffset(where);
     for (const Index* index : {&methods_, &outer_}) {
       const auto after = index->upper_bound({file, offset});
-      Piece* piece = after == index->begin() ? nullptr : std::prev(after)->second;
-      if (piece && piece->file == file && offset < piece->span.end) return piece;
+      Declaration* declaration = after == index->begin() ? nullptr : std::prev(after)->second;
+      if (declaration && declaration->file == file && offset < declaration->span.end) return declaration;
     }
   }
   return nullptr;
 }
 
-Piece* Pieces::of(const Decl& decl) const {
+Declaration* Declarations::of(const Decl& decl) const {
   const auto* function = dyn_cast<FunctionDecl>(&decl);
   return at((function ? as_written(*function) : decl).getLocation());
 }
 
-ArrayRef<Piece*> Pieces::named(const IdentifierInfo* name) const {
+ArrayRef<Declaration*> Declarations::named(const IdentifierInfo* name) const {
   const auto found = names_.find(name);
-  return found == names_.end() ? ArrayRef<Piece*>() : ArrayRef(found->second);
+  return found == names_.end() ? ArrayRef<Declaration*>() : ArrayRef(found->second);
 }
 
-std::vector<Piece*> closure(ArrayRef<Piece*> roots, Kernels kernels) {
-  llvm::SetVector<Piece*, std::vector<Piece*>> found;
-  for (Piece* root : roots) {
+std::vector<Declaration*> with_dependencies(ArrayRef<Declaration*> roots, Kernels kernels) {
+  llvm::SetVector<Declaration*, std::vector<Declaration*>> found;
+  for (Declaration* root : roots) {
     if (root) found.insert(root);
   }
   for (std::size_t k = 0; k < found.size(); ++k) {
-    for (Piece* used : found[k]->uses) {
+    for (Declaration* used : found[k]->uses) {
       if (kernels == Kernels::included || !used->is_kernel()) found.insert(used);
     }
   }

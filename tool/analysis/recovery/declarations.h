@@ -13,8 +13,9 @@
 
 namespace kbt {
 
-// A declaration at namespace scope, or an ordinary method. One with no file is an instantiation from a library.
-struct Piece {
+// The text of a declaration at namespace scope, or of an ordinary method. Clang may have made several Decls of it, as
+// of `int a, b;`, or none. One with no file is an instantiation from a library.
+struct Declaration {
   struct Reference {
     const clang::ValueDecl* decl;
     clang::SourceLocation where;
@@ -32,7 +33,7 @@ struct Piece {
   std::vector<const clang::FunctionDecl*> bodies;  // Instantiations too, but not their templates.
   std::vector<Reference> references;               // To functions, and to variables that outlive a call.
   std::vector<Launch> launches;
-  llvm::SetVector<Piece*> uses;
+  llvm::SetVector<Declaration*> uses;
 
   bool has_errors = false;
   Obstacle not_compiled;  // The CPU's compiler cannot take it.
@@ -46,38 +47,38 @@ struct Piece {
   bool is_kernel() const { return is_marked("kb::global") || is_marked("kb::kernel"); }
 };
 
-class Pieces {
+class Declarations {
  public:
-  Pieces(const Unit& unit, llvm::ArrayRef<clang::Token> tokens);
+  Declarations(const Unit& unit, llvm::ArrayRef<clang::Token> tokens);
 
   // Null outside the user's declarations.
-  Piece* at(clang::SourceLocation where) const;
-  Piece* of(const clang::Decl& decl) const;
-  // The pieces that declare the name.
-  llvm::ArrayRef<Piece*> named(const clang::IdentifierInfo* name) const;
+  Declaration* at(clang::SourceLocation where) const;
+  Declaration* of(const clang::Decl& decl) const;
+  // The declarations of the name.
+  llvm::ArrayRef<Declaration*> named(const clang::IdentifierInfo* name) const;
 
   const Words& words() const { return words_; }
 
-  Piece& add_for_library() { return all_.emplace_back(); }
-  std::deque<Piece>& all() { return all_; }
+  Declaration& add_for_library() { return all_.emplace_back(); }
+  std::deque<Declaration>& all() { return all_; }
 
  private:
-  using Index = std::map<std::pair<const SourceFile*, unsigned>, Piece*>;  // By where each begins.
+  using Index = std::map<std::pair<const SourceFile*, unsigned>, Declaration*>;  // By where each begins.
 
-  void declare(Piece& piece, const clang::Decl& decl);
-  void cut_methods(Piece& owner, const clang::Decl& decl);
+  void declare(Declaration& declaration, const clang::Decl& decl);
+  void cut_methods(Declaration& owner, const clang::Decl& decl);
 
   const Unit& unit_;
   Words words_;
-  std::deque<Piece> all_;
+  std::deque<Declaration> all_;
   Index outer_;
   Index methods_;
-  llvm::DenseMap<const clang::IdentifierInfo*, std::vector<Piece*>> names_;
+  llvm::DenseMap<const clang::IdentifierInfo*, std::vector<Declaration*>> names_;
 };
 
 enum class Kernels { included, left_out };
 
 // The roots and all that they use, nearest first.
-std::vector<Piece*> closure(llvm::ArrayRef<Piece*> roots, Kernels kernels = Kernels::included);
+std::vector<Declaration*> with_dependencies(llvm::ArrayRef<Declaration*> roots, Kernels kernels = Kernels::included);
 
 }  // namespace kbt
