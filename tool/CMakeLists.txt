@@ -19,7 +19,7 @@ function(kernelbind_phase folder)
   set_target_properties(kernelbind_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
-kernelbind_phase(model SOURCES diagnostic.cpp kernel.cpp source.cpp type.cpp)
+kernelbind_phase(model SOURCES callable.cpp diagnostic.cpp source.cpp type.cpp)
 kernelbind_phase(parse SOURCES invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp USES kernelbind_llvm)
 kernelbind_phase(analysis
   SOURCES analyze.cpp classify.cpp merge.cpp read.cpp

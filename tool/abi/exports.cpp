@@ -9,13 +9,13 @@
 namespace kbt {
 namespace {
 
-using Kind = Kernel::Kind;
+using Kind = Callable::Kind;
 
 // The kernel's parameter types as text, such as "_cview2_f32_i32", which tells overloads apart in C. Without the
 // reducers, two kernels have the same text exactly if C# sees the same parameter types.
-std::string parameter_types(const Kernel& kernel, const Interface& interface, bool with_reducers = true) {
+std::string parameter_types(const Callable& callable, const Interface& interface, bool with_reducers = true) {
   std::string text;
-  for (const Parameter& parameter : kernel.parameters) {
+  for (const Parameter& parameter : callable.parameters) {
     if (parameter.is_reducer() && !with_reducers) continue;
     if (parameter.is_reducer()) text += "_" + form_name(parameter);
     if (parameter.is_view()) text += parameter.is_const ? "_cview" : "_view";
@@ -30,39 +30,39 @@ std::string parameter_types(const Kernel& kernel, const Interface& interface, bo
 }
 
 // Whether these are one kernel in a header that two sources include. It is then exported only once.
-bool is_same(const Kernel& a, const Kernel& b) {
+bool is_same(const Callable& a, const Callable& b) {
   return a.display_name() == b.display_name() && !a.definition.empty() && a.definition == b.definition;
 }
 
 void collect_exports(const Library& library, Interface& interface, Diagnostics& diagnostics) {
   std::set<std::string> users_methods;
   for (const Source& source : library.sources) {
-    for (const Kernel& kernel : source.kernels) {
-      if (kernel.kind != Kind::setter) users_methods.insert(pascal_case(kernel.exported_name));
+    for (const Callable& callable : source.callables) {
+      if (callable.kind != Kind::setter) users_methods.insert(pascal_case(callable.exported_name));
     }
   }
   std::map<std::string, std::size_t> overloads;
   for (const Source& source : library.sources) {
-    for (const Kernel& kernel : source.kernels) {
+    for (const Callable& callable : source.callables) {
       Export entry{};
-      entry.kernel = &kernel;
+      entry.callable = &callable;
       entry.source = &source;
-      entry.name = kernel.exported_name;
+      entry.name = callable.exported_name;
       if (entry.is(Kind::setter) && users_methods.contains(pascal_case(entry.name))) entry.name += "_constant";
       entry.method = pascal_case(entry.name);
       const std::string key =
-          entry.method + (entry.is(Kind::blocks) ? " config" : "") + parameter_types(kernel, interface, false);
-      if (kernel.has_reducers()) entry.into_method = entry.method + "Into";
+          entry.method + (entry.is(Kind::global) ? " config" : "") + parameter_types(callable, interface, false);
+      if (callable.has_reducers()) entry.into_method = entry.method + "Into";
       while (users_methods.contains(entry.into_method) || entry.into_method == library.csharp_class)
         entry.into_method += '_';
       const auto [slot, fresh] = overloads.try_emplace(key, interface.exports.size());
-      interface.export_of[&kernel] = slot->second;
+      interface.export_of[&callable] = slot->second;
       if (fresh) interface.exports.push_back(entry);
-      const Kernel& other = *interface.exports[slot->second].kernel;
-      if (fresh || is_same(kernel, other)) continue;
+      const Callable& other = *interface.exports[slot->second].callable;
+      if (fresh || is_same(callable, other)) continue;
       diagnostics
-          .error(Code::name_collision, kernel.location,
-                 "C# cannot tell '" + kernel.display_name() + "' from '" + other.display_name() + "': both become '" +
+          .error(Code::name_collision, callable.location,
+                 "C# cannot tell '" + callable.display_name() + "' from '" + other.display_name() + "': both become '" +
                      entry.method + "', with the same parameter types; rename one of them")
           .note(other.location, "the other is declared here");
     }
@@ -70,16 +70,16 @@ void collect_exports(const Library& library, Interface& interface, Diagnostics& 
 }
 
 void name_for_csharp(Export& entry, const Library& library, Diagnostics& diagnostics) {
-  const Kernel& kernel = *entry.kernel;
+  const Callable& callable = *entry.callable;
   Claims members("C#", diagnostics);
   members.reserve(library.csharp_class, "the name of its class", ", or the class with --class");
   members.reserve("Device", "the property that gives the library's device");
   members.reserve("Native", "the class of the raw imports");
-  members.claim(entry.method, kernel.name, kernel.location);
+  members.claim(entry.method, callable.name, callable.location);
 
   Claims parameters("C#", diagnostics);
   NameScope scope;
-  for (const Parameter& parameter : kernel.parameters) {
+  for (const Parameter& parameter : callable.parameters) {
     const std::string& name = entry.csharp_parameters.emplace_back(camel_case(parameter.name));
     parameters.claim(name, parameter.name, parameter.location);
     scope.claim(name);
@@ -89,7 +89,7 @@ void name_for_csharp(Export& entry, const Library& library, Diagnostics& diagnos
 }
 
 void make_slots(Export& entry) {
-  const std::vector<Parameter>& parameters = entry.kernel->parameters;
+  const std::vector<Parameter>& parameters = entry.callable->parameters;
   NameScope scope;
   std::vector<std::string> names;
   names.reserve(parameters.size());
@@ -106,7 +106,7 @@ void make_slots(Export& entry) {
     entry.on_stream.slots.push_back(entry.on_host.slots.emplace_back(Slot{kind, -1, scope.claim(name)}));
   };
   entry.on_stream.slots.push_back({Slot::Kind::stream, -1, scope.claim("stream")});
-  if (entry.is(Kind::blocks)) add_to_both(Slot::Kind::config, "config");
+  if (entry.is(Kind::global)) add_to_both(Slot::Kind::config, "config");
   for (int k = 0; k < static_cast<int>(parameters.size()); ++k) {
     const Parameter& parameter = parameters[k];
     if (parameter.is_reducer()) continue;
@@ -130,7 +130,7 @@ void make_slots(Export& entry) {
     entry.on_stream.slots.push_back({Slot::Kind::view, k, names[k]});
     entry.on_host.slots.push_back({Slot::Kind::reduced, k, names[k]});
   }
-  if (entry.kernel->result) add_to_both(Slot::Kind::result, "result");
+  if (entry.callable->result) add_to_both(Slot::Kind::result, "result");
 }
 
 void name_symbols(const Library& library, Interface& interface, NameScope& globals, Diagnostics& diagnostics) {
@@ -140,28 +140,28 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
   interface.library_symbol = globals.claim(library.name + "_kb_library");
   symbols.reserve(interface.library_symbol, "the function that describes the library");
   for (Export& entry : interface.exports) {
-    const Kernel& kernel = *entry.kernel;
-    if (!is_ascii_identifier(kernel.name)) {
-      diagnostics.error(Code::unusable_name, kernel.location,
-                        "'" + kernel.name +
+    const Callable& callable = *entry.callable;
+    if (!is_ascii_identifier(callable.name)) {
+      diagnostics.error(Code::unusable_name, callable.location,
+                        "'" + callable.name +
                             "' cannot be exported on every platform; name a kernel with ASCII letters, digits and '_'");
       continue;
     }
     if (entry.is(Kind::hand_written)) {
-      entry.on_host.symbol = kernel.name;
-      entry.id = globals.claim(library.name + "_kb_" + kernel.name);
-      symbols.claim(kernel.name, kernel.display_name(), kernel.location);
-      globals.claim(kernel.name);
+      entry.on_host.symbol = callable.name;
+      entry.id = globals.claim(library.name + "_kb_" + callable.name);
+      symbols.claim(callable.name, callable.display_name(), callable.location);
+      globals.claim(callable.name);
       continue;
     }
     // An instantiation's symbol always has its types, so that adding another instantiation renames nothing.
-    const bool is_overloaded = uses[entry.name] > 1 || !kernel.template_arguments.empty();
+    const bool is_overloaded = uses[entry.name] > 1 || !callable.template_arguments.empty();
     const std::string symbol = to_ascii_identifier(library.name + "_" + entry.name +
-                                                   (is_overloaded ? parameter_types(kernel, interface) : ""));
+                                                   (is_overloaded ? parameter_types(callable, interface) : ""));
     entry.id = entry.on_host.symbol = symbol;
     entry.on_stream.symbol = symbol + "_on";
-    if (symbols.claim(symbol, kernel.display_name(), kernel.location))
-      symbols.claim(symbol + "_on", kernel.display_name(), kernel.location);
+    if (symbols.claim(symbol, callable.display_name(), callable.location))
+      symbols.claim(symbol + "_on", callable.display_name(), callable.location);
     globals.claim(symbol);
     globals.claim(symbol + "_on");
   }
@@ -172,10 +172,10 @@ std::uint64_t checksum(const Interface& interface) {
   std::set<std::string> parts;
   for (const Mirror& mirror : interface.mirrors) parts.insert(identity(*mirror.definition));
   for (const Export& entry : interface.exports) {
-    std::string text = entry.on_host.symbol + parameter_types(*entry.kernel, interface);
-    for (const Parameter& parameter : entry.kernel->parameters) text += " " + parameter.name;
-    if (entry.is(Kind::blocks)) text += " config";
-    if (const std::optional<Parameter>& result = entry.kernel->result)
+    std::string text = entry.on_host.symbol + parameter_types(*entry.callable, interface);
+    for (const Parameter& parameter : entry.callable->parameters) text += " " + parameter.name;
+    if (entry.is(Kind::global)) text += " config";
+    if (const std::optional<Parameter>& result = entry.callable->result)
       text += " -> " + identity(result->type) + std::string(result->pointers, '*');
     parts.insert(text);
   }

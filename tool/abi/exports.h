@@ -40,7 +40,7 @@ struct Slot {
   };
 
   Kind kind;
-  int parameter;  // The position in Kernel::parameters; -1 for the stream, the configuration and the result.
+  int parameter;  // The position in Callable::parameters; -1 for the stream, the configuration and the result.
   std::string name;
 };
 
@@ -52,19 +52,19 @@ struct Function {
 
 // A kernel or another export, with all its names in C and C#.
 struct Export {
-  const Kernel* kernel;
+  const Callable* callable;
   const Source* source;  // The first source that defines or includes it.
-  std::string name;      // Kernel::exported_name, plus "_constant" if a setter would clash with a kernel.
+  std::string name;      // Callable::exported_name, plus "_constant" if a setter would clash with a kernel.
   std::string id;        // Names its tables and entries in generated C++.
   Function on_host;      // LIB_name
   Function on_stream;    // LIB_name_on, which takes views and a stream. A hand-written export has none.
   std::string method;
   std::string into_method;                     // The method that leaves results in views. Empty without reducers.
-  std::vector<std::string> csharp_parameters;  // The C# name of each of Kernel::parameters.
+  std::vector<std::string> csharp_parameters;  // The C# name of each of Callable::parameters.
   std::string csharp_stream;
   std::string csharp_config;
 
-  bool is(Kernel::Kind kind) const { return kernel->kind == kind; }
+  bool is(Callable::Kind kind) const { return callable->kind == kind; }
 };
 
 // All that a library shows to C and C#.
@@ -73,12 +73,12 @@ struct Interface {
   std::map<std::string, std::size_t> mirror_of;  // Positions in `mirrors`, by Type::cpp.
   std::map<std::string, Type> vectors;           // The CUDA vectors in use, by their names in C.
   std::vector<Export> exports;
-  std::map<const Kernel*, std::size_t> export_of;  // Positions in `exports`. Copies of a header's kernel share one.
-  std::string library_symbol;                      // const kb_library* LIB_kb_library(void)
+  std::map<const Callable*, std::size_t> export_of;  // Positions in `exports`. Copies of a header's kernel share one.
+  std::string library_symbol;                        // const kb_library* LIB_kb_library(void)
   std::string checksum_macro;
   std::uint64_t checksum = 0;  // Of all signatures and layouts, to catch bindings that do not match their library.
 
-  const Export& exported(const Kernel& kernel) const { return exports[export_of.at(&kernel)]; }
+  const Export& exported(const Callable& callable) const { return exports[export_of.at(&callable)]; }
   const Mirror& mirror(const Type& type) const { return mirrors[mirror_of.at(type.cpp)]; }
 };
 

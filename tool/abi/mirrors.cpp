@@ -76,10 +76,10 @@ void name_c_types(const Library& library, Interface& interface, NameScope& globa
     }
   }
   for (const Export& entry : interface.exports) {
-    for (const Parameter& parameter : entry.kernel->parameters) {
+    for (const Parameter& parameter : entry.callable->parameters) {
       if (!parameter.is_texture()) collect_vector(parameter.type);
     }
-    if (const auto& result = entry.kernel->result) collect_vector(result->type);
+    if (const auto& result = entry.callable->result) collect_vector(result->type);
   }
   for (const auto& [name, type] : vectors) interface.vectors.emplace(globals.claim(library.name + "_" + name), type);
 }

@@ -32,14 +32,14 @@ std::string c_type(const Parameter& parameter, const Interface& interface) {
          std::string(parameter.pointers, '*');
 }
 
-std::string c_type(const Slot& slot, const Kernel& kernel, const Interface& interface) {
+std::string c_type(const Slot& slot, const Callable& callable, const Interface& interface) {
   if (slot.kind == Slot::Kind::stream) return "kb_stream*";
   if (slot.kind == Slot::Kind::view) return "const kb_view*";
   if (slot.kind == Slot::Kind::texture) return "kb_texture*";
   if (slot.kind == Slot::Kind::extent) return "int64_t";
   if (slot.kind == Slot::Kind::config) return "const kb_launch_config*";
-  if (slot.kind == Slot::Kind::result) return kernel.result ? c_type(kernel.result->type, interface) + "*" : "";
-  const Parameter& parameter = kernel.parameters[slot.parameter];
+  if (slot.kind == Slot::Kind::result) return callable.result ? c_type(callable.result->type, interface) + "*" : "";
+  const Parameter& parameter = callable.parameters[slot.parameter];
   if (slot.kind == Slot::Kind::raw) return c_type(parameter, interface);
   std::string type = c_type(parameter.type, interface);
   if (slot.kind == Slot::Kind::value) return type;

@@ -14,6 +14,6 @@ std::string c_type(const Type& type, const Interface& interface);
 // The type of a hand-written export's parameter or result, with its const and its pointers.
 std::string c_type(const Parameter& parameter, const Interface& interface);
 // The whole type of a function's parameter, as in "const float*".
-std::string c_type(const Slot& slot, const Kernel& kernel, const Interface& interface);
+std::string c_type(const Slot& slot, const Callable& callable, const Interface& interface);
 
 }  // namespace kbt

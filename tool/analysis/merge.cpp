@@ -6,15 +6,15 @@ namespace kbt {
 namespace {
 
 // All that C# and the runtime's checks are made from.
-std::string signature(const Kernel& kernel) {
-  std::string text = kernel.cpp_name() + std::to_string(kernel.rank) + kernel.over.value_or("");
-  for (const Parameter& parameter : kernel.parameters) {
+std::string signature(const Callable& callable) {
+  std::string text = callable.cpp_name() + std::to_string(callable.rank) + callable.over.value_or("");
+  for (const Parameter& parameter : callable.parameters) {
     text +=
         fmt::format(";{} {} {} {}", form_name(parameter), identity(parameter.type), parameter.rank, parameter.is_const);
   }
-  if (kernel.result) text += ";" + identity(kernel.result->type);
-  if (kernel.kind != Kernel::Kind::index) return text;
-  for (const Requirement& requirement : kernel.requirements) text += ";" + requirement.text;
+  if (callable.result) text += ";" + identity(callable.result->type);
+  if (callable.kind != Callable::Kind::index) return text;
+  for (const Requirement& requirement : callable.requirements) text += ";" + requirement.text;
   return text;
 }
 
@@ -25,11 +25,12 @@ void merge_exports(Source& source, const Source& other, Diagnostics& diagnostics
                                   "__CUDACC__ inside function bodies, after any opening calls",
                                   name));
   };
-  for (std::size_t k = 0; k < std::max(source.kernels.size(), other.kernels.size()); ++k) {
-    const Kernel& kernel = k < source.kernels.size() ? source.kernels[k] : other.kernels[k];
-    if (k >= source.kernels.size() || k >= other.kernels.size() || signature(kernel) != signature(other.kernels[k]))
-      return differs(kernel.location, kernel.name);
-    merge_facts(source.kernels[k], other.kernels[k]);
+  for (std::size_t k = 0; k < std::max(source.callables.size(), other.callables.size()); ++k) {
+    const Callable& callable = k < source.callables.size() ? source.callables[k] : other.callables[k];
+    if (k >= source.callables.size() || k >= other.callables.size() ||
+        signature(callable) != signature(other.callables[k]))
+      return differs(callable.location, callable.name);
+    merge_facts(source.callables[k], other.callables[k]);
   }
   for (const auto& [ours, theirs] : llvm::zip(source.definitions, other.definitions)) {
     if (identity(ours) != identity(theirs)) return differs(ours.location, ours.name);

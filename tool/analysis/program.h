@@ -15,7 +15,7 @@ constexpr std::int64_t kWidestLoad = 16;
 
 // An export, and the declaration that it came from.
 struct Imported {
-  Kernel kernel;
+  Callable callable;
   const clang::NamedDecl* decl;
 };
 

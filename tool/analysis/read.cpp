@@ -24,7 +24,7 @@ void import_exports(Program& program) {
   import_index_kernels(program);
   if (program.declarations) {
     if (unit.source.is_amp) prepare_amp(program);
-    import_bound_kernels(program);
+    import_global_kernels(program);
     import_host_functions(program);
     import_constants(program);
     report_lost_exports(program);
@@ -32,7 +32,7 @@ void import_exports(Program& program) {
   }
   mark_device_code(program);
   unit.source.definitions = program.types.take_definitions();
-  for (Imported& each : program.exports) unit.source.kernels.push_back(std::move(each.kernel));
+  for (Imported& each : program.exports) unit.source.callables.push_back(std::move(each.callable));
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ void check_promised_exports(const Library& library, Diagnostics& diagnostics) {
   for (const Source& source : library.sources)
     missing.insert(source.promised_exports.begin(), source.promised_exports.end());
   for (const Source& source : library.sources) {
-    for (const Kernel& kernel : source.kernels) missing.erase(kernel.name);
+    for (const Callable& callable : source.callables) missing.erase(callable.name);
   }
   for (const auto& [name, location] : missing) {
     diagnostics.warning(Code::not_bound, location,

@@ -33,7 +33,7 @@ options:
   --target TRIPLE               whose type sizes apply (default: that of $CXX)
   --depfile FILE                also write the files that were read, for Make or Ninja
   --cache DIR                   keep precompiled headers there, to be faster next time
-  --bind KERNEL                 give a __global__ kernel a method; also as in 'KERNEL<16>'
+  --bind KERNEL                 give a __global__ callable a method; also as in 'KERNEL<16>'
   --bind-all                    the same for each that C# can call
   --export NAME                 export a function as it is written
   --json                        explain: print the model

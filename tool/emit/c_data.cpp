@@ -19,7 +19,7 @@ namespace {
 int abi_version(const Interface& interface) {
   const auto is_newer = [](const Parameter& parameter) { return parameter.form != Parameter::Form::plain; };
   const auto has_newer = [&](const Export& entry) {
-    return entry.source->is_amp || std::ranges::any_of(entry.kernel->parameters, is_newer);
+    return entry.source->is_amp || std::ranges::any_of(entry.callable->parameters, is_newer);
   };
   return std::ranges::any_of(interface.exports, has_newer) ? 2 : 1;
 }
@@ -28,10 +28,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return parts.empty() ? std::string(none) : fmt::to_string(fmt::join(parts, separator));
 }
 
-Json function_data(const Function& function, const Kernel& kernel, const Interface& interface) {
+Json function_data(const Function& function, const Callable& callable, const Interface& interface) {
   std::vector<std::string> parameters;
   parameters.reserve(function.slots.size());
-  for (const Slot& slot : function.slots) parameters.push_back(c_type(slot, kernel, interface) + " " + slot.name);
+  for (const Slot& slot : function.slots) parameters.push_back(c_type(slot, callable, interface) + " " + slot.name);
   return {{"symbol", function.symbol}, {"parameters", join(parameters, ", ", "void")}};
 }
 
@@ -85,7 +85,7 @@ void add_calls(Json& data, const Export& entry) {
   data["bools"] = Json::array();
   std::vector<std::string> forwarded{"nullptr"};
   data["waits_on"] = "&kb_description";
-  std::vector<std::string> arguments(entry.kernel->parameters.size());
+  std::vector<std::string> arguments(entry.callable->parameters.size());
   std::vector<std::string> last;
   for (const Slot& slot : entry.on_host.slots) {
     if (slot.kind == Slot::Kind::config || slot.kind == Slot::Kind::result) {
@@ -97,21 +97,21 @@ void add_calls(Json& data, const Export& entry) {
       continue;
     }
     const bool is_view = slot.kind == Slot::Kind::elements || slot.kind == Slot::Kind::reduced;
-    const Type& type = entry.kernel->parameters[slot.parameter].type;
+    const Type& type = entry.callable->parameters[slot.parameter].type;
     if (is_view) data["host_views"].push_back({{"name", "kb_view_" + slot.name}, {"arguments", slot.name}});
     if (slot.kind == Slot::Kind::reduced) data["host_views"].back()["arguments"] = slot.name + ", int64_t{1}";
     if (slot.kind == Slot::Kind::texture) data["waits_on"] = slot.name;
     const bool is_value = slot.kind == Slot::Kind::value || slot.kind == Slot::Kind::raw;
-    if (is_value && type.scalar == Scalar::boolean && entry.kernel->parameters[slot.parameter].pointers == 0)
+    if (is_value && type.scalar == Scalar::boolean && entry.callable->parameters[slot.parameter].pointers == 0)
       data["bools"].push_back(slot.name);
     forwarded.push_back((is_view ? "&kb_view_" : "") + slot.name);
     arguments[slot.parameter] = (is_value || slot.kind == Slot::Kind::texture ? "&" : "") + slot.name;
   }
-  if (entry.is(Kernel::Kind::hand_written) && entry.kernel->result) last.emplace_back("&kb_result");
+  if (entry.is(Callable::Kind::hand_written) && entry.callable->result) last.emplace_back("&kb_result");
   // Except for an index kernel, kb_run expects one argument after the parameters, even if it is unused.
-  if (last.empty() && !entry.is(Kernel::Kind::index)) last.emplace_back("nullptr");
+  if (last.empty() && !entry.is(Callable::Kind::index)) last.emplace_back("nullptr");
   arguments.insert(arguments.end(), last.begin(), last.end());
-  if (!entry.is(Kernel::Kind::hand_written)) data["stream"] = entry.on_stream.slots.front().name;
+  if (!entry.is(Callable::Kind::hand_written)) data["stream"] = entry.on_stream.slots.front().name;
   data["forwarded"] = join(forwarded, ", ", "");
   data["arguments"] = join(arguments, ", ", "nullptr");
 }
@@ -126,40 +126,40 @@ std::string reason_literal(const Obstacle& why) {
 
 Json export_data(const Export& entry, const Interface& interface) {
   constexpr std::array kKinds{"INDEX", "BLOCKS", "HOST", "HAND_WRITTEN", "SETTER"};
-  const Kernel& kernel = *entry.kernel;
-  const bool is_setter = entry.is(Kernel::Kind::setter);
+  const Callable& callable = *entry.callable;
+  const bool is_setter = entry.is(Callable::Kind::setter);
   const bool ignores_setters =
-      (entry.is(Kernel::Kind::index) || entry.is(Kernel::Kind::blocks)) && !kernel.may_read_constants &&
-      std::ranges::any_of(interface.exports, [](const Export& other) { return other.is(Kernel::Kind::setter); });
+      (entry.is(Callable::Kind::index) || entry.is(Callable::Kind::global)) && !callable.may_read_constants &&
+      std::ranges::any_of(interface.exports, [](const Export& other) { return other.is(Callable::Kind::setter); });
   Json data{{"id", entry.id},
-            {"name", quote(is_setter ? entry.name : kernel.name)},
-            {"kind", kKinds.at(static_cast<std::size_t>(kernel.kind))},
-            {"gpu_only", reason_literal(is_setter ? std::nullopt : kernel.gpu_only)},
-            {"cpu", is_setter || kernel.gpu_only ? "nullptr" : "&kb_cpu_entries::" + entry.id},
+            {"name", quote(is_setter ? entry.name : callable.name)},
+            {"kind", kKinds.at(static_cast<std::size_t>(callable.kind))},
+            {"gpu_only", reason_literal(is_setter ? std::nullopt : callable.gpu_only)},
+            {"cpu", is_setter || callable.gpu_only ? "nullptr" : "&kb_cpu_entries::" + entry.id},
             {"cuda", is_setter ? "nullptr" : "KB_CUDA_CODE(" + entry.id + ")"},
             {"is_launched", false},
-            {"result", kernel.result ? c_type(*kernel.result, interface) : "void"},
-            {"convention", kernel.is_stdcall ? "KB_CALL " : ""},
-            {"rank", kernel.rank},
-            {"doc", c_comment(kernel.doc)},
-            {"flags", flags({{kernel.has_loop.has_value(), "KB_KERNEL_HAS_LOOPS"},
-                             {kernel.uses_position, "KB_KERNEL_USES_POSITION"},
-                             {kernel.prints, "KB_KERNEL_PRINTS"},
-                             {kernel.result.has_value(), "KB_KERNEL_RETURNS"},
-                             {kernel.is_serial, "KB_KERNEL_SERIAL"},
+            {"result", callable.result ? c_type(*callable.result, interface) : "void"},
+            {"convention", callable.is_stdcall ? "KB_CALL " : ""},
+            {"rank", callable.rank},
+            {"doc", c_comment(callable.doc)},
+            {"flags", flags({{callable.has_loop.has_value(), "KB_KERNEL_HAS_LOOPS"},
+                             {callable.uses_position, "KB_KERNEL_USES_POSITION"},
+                             {callable.prints, "KB_KERNEL_PRINTS"},
+                             {callable.result.has_value(), "KB_KERNEL_RETURNS"},
+                             {callable.is_serial, "KB_KERNEL_SERIAL"},
                              {ignores_setters, "KB_KERNEL_NO_CONSTANTS"},
-                             {kernel.is_amp, "KB_KERNEL_ON_DEVICE"},
-                             {kernel.is_serial && kernel.is_stateful, "KB_KERNEL_STATEFUL"},
-                             {kernel.uses_default_stream, "KB_KERNEL_DEFAULT_STREAM"}})},
-            {"on_host", function_data(entry.on_host, kernel, interface)},
-            {"on_stream", function_data(entry.on_stream, kernel, interface)},
+                             {callable.is_amp, "KB_KERNEL_ON_DEVICE"},
+                             {callable.is_serial && callable.is_stateful, "KB_KERNEL_STATEFUL"},
+                             {callable.uses_default_stream, "KB_KERNEL_DEFAULT_STREAM"}})},
+            {"on_host", function_data(entry.on_host, callable, interface)},
+            {"on_stream", function_data(entry.on_stream, callable, interface)},
             {"parameters", Json::array()},
             {"requirements", Json::array()}};
-  const std::vector<ShapeRule> rules = shape_rules(kernel);
-  for (std::size_t k = 0; k < rules.size() && !entry.is(Kernel::Kind::hand_written); ++k)
-    data["parameters"].push_back(parameter_data(kernel.parameters[k], rules[k]));
-  for (const Requirement& requirement : kernel.requirements) {
-    if (!entry.is(Kernel::Kind::index)) break;
+  const std::vector<ShapeRule> rules = shape_rules(callable);
+  for (std::size_t k = 0; k < rules.size() && !entry.is(Callable::Kind::hand_written); ++k)
+    data["parameters"].push_back(parameter_data(callable.parameters[k], rules[k]));
+  for (const Requirement& requirement : callable.requirements) {
+    if (!entry.is(Callable::Kind::index)) break;
     data["requirements"].push_back({{"text", quote(requirement.text)}, {"parameter", requirement.parameter}});
   }
   add_calls(data, entry);
@@ -171,14 +171,14 @@ Json export_data(const Export& entry, const Interface& interface) {
 void add_sources(Json& data, const Library& library, const Interface& interface) {
   data["constants"] = Json::array();
   for (const Source& source : library.sources) {
-    for (const Kernel& kernel : source.kernels) {
-      if (can_be_launched(source, kernel)) data["exports"][interface.export_of.at(&kernel)]["is_launched"] = true;
-      if (kernel.kind != Kernel::Kind::setter) continue;
-      const std::string writer = writer_name(library, interface, source, kernel);
-      const std::string extents = fmt::to_string(fmt::join(kernel.extents, ", "));
-      data["constants"].push_back({{"setter", interface.exported(kernel).id},
+    for (const Callable& callable : source.callables) {
+      if (can_be_launched(source, callable)) data["exports"][interface.export_of.at(&callable)]["is_launched"] = true;
+      if (callable.kind != Callable::Kind::setter) continue;
+      const std::string writer = writer_name(library, interface, source, callable);
+      const std::string extents = fmt::to_string(fmt::join(callable.extents, ", "));
+      data["constants"].push_back({{"setter", interface.exported(callable).id},
                                    {"writer", writer},
-                                   {"cpu", kernel.gpu_only ? "nullptr" : "&kb_cpu_entries::" + writer},
+                                   {"cpu", callable.gpu_only ? "nullptr" : "&kb_cpu_entries::" + writer},
                                    {"extents", extents.empty() ? "{}" : "{ " + extents + " }"}});
     }
   }

@@ -16,13 +16,13 @@ bool uses_half(const Interface& interface) {
   const auto is_f16 = [](const auto& typed) { return typed.type.scalar == Scalar::f16; };
   const auto in_fields = [&](const Mirror& mirror) { return std::ranges::any_of(mirror.definition->fields, is_f16); };
   const auto in_parameters = [&](const Export& each) {
-    return std::ranges::any_of(each.kernel->parameters, is_f16) ||
-           (each.kernel->result && is_f16(*each.kernel->result));
+    return std::ranges::any_of(each.callable->parameters, is_f16) ||
+           (each.callable->result && is_f16(*each.callable->result));
   };
   return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
 }
 
-bool is_hand_written(const Export& exported) { return exported.is(Kernel::Kind::hand_written); }
+bool is_hand_written(const Export& exported) { return exported.is(Callable::Kind::hand_written); }
 
 }  // namespace
 

@@ -13,7 +13,7 @@
 namespace kbt {
 namespace {
 
-using Kind = Kernel::Kind;
+using Kind = Callable::Kind;
 
 // A native call with more characters is broken into lines, so that its statement fits in 120 columns.
 constexpr std::size_t kLongestCall = 80;
@@ -27,18 +27,18 @@ std::string describe_use(const ViewUse& use) {
 
 bool takes_stream(const Export& exported) { return !exported.is(Kind::hand_written) && !exported.is(Kind::setter); }
 
-std::string summary(const Kernel& kernel) {
-  if (kernel.kind == Kind::setter) return fmt::format("Sets the constant {}.", xml_code(kernel.display_name()));
-  const bool is_kernel = kernel.kind == Kind::index || kernel.kind == Kind::blocks;
-  return fmt::format("{} {}.", is_kernel ? "Runs the kernel" : "Calls", xml_code(kernel.display_name()));
+std::string summary(const Callable& callable) {
+  if (callable.kind == Kind::setter) return fmt::format("Sets the constant {}.", xml_code(callable.display_name()));
+  const bool is_kernel = callable.kind == Kind::index || callable.kind == Kind::global;
+  return fmt::format("{} {}.", is_kernel ? "Runs the kernel" : "Calls", xml_code(callable.display_name()));
 }
 
 // The positions of the method's parameters among the kernel's, in the method's order.
-std::vector<std::size_t> parameter_order(const Kernel& kernel, Results results) {
-  std::vector<std::size_t> positions(kernel.parameters.size());
+std::vector<std::size_t> parameter_order(const Callable& callable, Results results) {
+  std::vector<std::size_t> positions(callable.parameters.size());
   std::iota(positions.begin(), positions.end(), 0);
   const auto reducers =
-      std::ranges::stable_partition(positions, [&](std::size_t k) { return !kernel.parameters[k].is_reducer(); });
+      std::ranges::stable_partition(positions, [&](std::size_t k) { return !callable.parameters[k].is_reducer(); });
   if (results == Results::returned) positions.erase(reducers.begin(), reducers.end());
   return positions;
 }
@@ -52,45 +52,45 @@ std::string element_name(const Parameter& reducer) {
   return is_item || std::ranges::count(kMembers, name) > 0 ? name + "_" : name;
 }
 
-std::string returned_values(const Kernel& kernel) {
+std::string returned_values(const Callable& callable) {
   std::vector<std::string> values;
-  for (const Parameter& parameter : kernel.parameters) {
+  for (const Parameter& parameter : callable.parameters) {
     if (parameter.is_reducer())
       values.push_back(fmt::format("the {} {}", form_name(parameter), xml_code(parameter.name)));
   }
   return fmt::format("Waits, and returns {}.", fmt::join(values, ", "));
 }
 
-std::vector<std::string> remarks_on(const Kernel& kernel, const std::string& range) {
+std::vector<std::string> remarks_on(const Callable& callable, const std::string& range) {
   std::vector<std::string> remarks;
-  if (kernel.kind == Kind::index) {
-    remarks.push_back(kernel.over ? fmt::format("Runs once for each index in the range {}.", xml_code(*kernel.over))
-                                  : fmt::format("Runs once for each element of {}.", range));
+  if (callable.kind == Kind::index) {
+    remarks.push_back(callable.over ? fmt::format("Runs once for each index in the range {}.", xml_code(*callable.over))
+                                    : fmt::format("Runs once for each element of {}.", range));
   }
-  if (kernel.kind == Kind::blocks) remarks.emplace_back("Nothing checks that the views are as long as it needs.");
-  if (kernel.kind == Kind::hand_written) remarks.emplace_back("Its pointers are passed as they are.");
-  if (kernel.kind == Kind::setter) remarks.emplace_back("The value holds for every later call, on every device.");
-  if (kernel.extents.size() == 1) remarks.push_back(fmt::format("Takes up to {} elements.", kernel.extents[0]));
-  if (kernel.extents.size() > 1)
-    remarks.push_back(fmt::format("Takes the shape [{}].", fmt::join(kernel.extents, ", ")));
-  for (const Requirement& requirement : kernel.requirements) {
+  if (callable.kind == Kind::global) remarks.emplace_back("Nothing checks that the views are as long as it needs.");
+  if (callable.kind == Kind::hand_written) remarks.emplace_back("Its pointers are passed as they are.");
+  if (callable.kind == Kind::setter) remarks.emplace_back("The value holds for every later call, on every device.");
+  if (callable.extents.size() == 1) remarks.push_back(fmt::format("Takes up to {} elements.", callable.extents[0]));
+  if (callable.extents.size() > 1)
+    remarks.push_back(fmt::format("Takes the shape [{}].", fmt::join(callable.extents, ", ")));
+  for (const Requirement& requirement : callable.requirements) {
     remarks.push_back(fmt::format("Requires {}.", xml_code(requirement.text)));
   }
-  if (kernel.is_serial) remarks.emplace_back("Such calls of the library run one at a time.");
-  if (kernel.gpu_only && kernel.kind != Kind::setter)
-    remarks.push_back(fmt::format("Runs only on a GPU: {}.", xml_text(kernel.gpu_only->message)));
+  if (callable.is_serial) remarks.emplace_back("Such calls of the library run one at a time.");
+  if (callable.gpu_only && callable.kind != Kind::setter)
+    remarks.push_back(fmt::format("Runs only on a GPU: {}.", xml_text(callable.gpu_only->message)));
   return remarks;
 }
 
 DocFacts facts_of(const Export& exported, Results results) {
-  const Kernel& kernel = *exported.kernel;
-  DocFacts facts{summary(kernel), {}, {}};
-  if (exported.is(Kind::blocks))
+  const Callable& callable = *exported.callable;
+  DocFacts facts{summary(callable), {}, {}};
+  if (exported.is(Kind::global))
     facts.parameters.push_back({"", exported.csharp_config, "The grid, the block and the dynamic shared memory.", ""});
-  const std::vector<ShapeRule> rules = shape_rules(kernel);
+  const std::vector<ShapeRule> rules = shape_rules(callable);
   std::string range;  // A reference to the first view that has the shape of the range.
-  for (const std::size_t k : parameter_order(kernel, results)) {
-    const Parameter& parameter = kernel.parameters[k];
+  for (const std::size_t k : parameter_order(callable, results)) {
+    const Parameter& parameter = callable.parameters[k];
     const std::string& name = exported.csharp_parameters[k];
     std::string addition = parameter.is_value() ? "" : describe_use(parameter.use);
     if (parameter.is_reducer()) addition = fmt::format("One element, which receives the {}.", form_name(parameter));
@@ -107,8 +107,8 @@ DocFacts facts_of(const Export& exported, Results results) {
   }
   if (takes_stream(exported))
     facts.parameters.push_back({"", exported.csharp_stream, "The stream to run on, or null for the default one.", ""});
-  facts.remarks = remarks_on(kernel, range);
-  if (kernel.has_reducers() && results == Results::returned) facts.remarks.push_back(returned_values(kernel));
+  facts.remarks = remarks_on(callable, range);
+  if (callable.has_reducers() && results == Results::returned) facts.remarks.push_back(returned_values(callable));
   return facts;
 }
 
@@ -122,25 +122,25 @@ std::string raw_argument(const Slot& slot, const Parameter& parameter, const std
   return name;
 }
 
-std::string raw_type(const Slot& slot, const Kernel& kernel, const CSharpTypes& types) {
+std::string raw_type(const Slot& slot, const Callable& callable, const CSharpTypes& types) {
   if (slot.kind == Slot::Kind::stream || slot.kind == Slot::Kind::texture) return "global::System.IntPtr";
   if (slot.kind == Slot::Kind::view) return "global::KernelBind.Interop.NativeView*";
   if (slot.kind == Slot::Kind::extent) return "long";
   if (slot.kind == Slot::Kind::config) return "global::KernelBind.LaunchConfig*";
-  if (slot.kind == Slot::Kind::result) return kernel.result ? types.raw_pointer(kernel.result->type) : "";
-  if (slot.kind == Slot::Kind::raw) return types.raw(kernel.parameters[slot.parameter]);
-  const Type& type = kernel.parameters[slot.parameter].type;
+  if (slot.kind == Slot::Kind::result) return callable.result ? types.raw_pointer(callable.result->type) : "";
+  if (slot.kind == Slot::Kind::raw) return types.raw(callable.parameters[slot.parameter]);
+  const Type& type = callable.parameters[slot.parameter].type;
   return slot.kind == Slot::Kind::value ? types.raw_value(type) : types.raw_pointer(type);
 }
 
 std::vector<std::string> parameters_of(const Export& exported, const CSharpTypes& types, Results results) {
-  const std::vector<Parameter>& parameters = exported.kernel->parameters;
-  const std::vector<std::size_t> order = parameter_order(*exported.kernel, results);
+  const std::vector<Parameter>& parameters = exported.callable->parameters;
+  const std::vector<std::size_t> order = parameter_order(*exported.callable, results);
   // A parameter can be optional only if all that follow it are.
   std::size_t required = order.size();
   while (required > 0 && types.default_value(parameters[order[required - 1]])) --required;
   std::vector<std::string> list;
-  if (exported.is(Kind::blocks)) list.push_back("global::KernelBind.LaunchConfig " + exported.csharp_config);
+  if (exported.is(Kind::global)) list.push_back("global::KernelBind.LaunchConfig " + exported.csharp_config);
   for (std::size_t place = 0; place < order.size(); ++place) {
     const std::size_t k = order[place];
     list.push_back(types.name(parameters[k]) + " " + csharp_escape(exported.csharp_parameters[k]) +
@@ -159,7 +159,7 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
   locals.claim(exported.csharp_config);
   const std::string call = locals.claim("call");
   const std::string result = locals.claim("result");
-  const Kernel& kernel = *exported.kernel;
+  const Callable& callable = *exported.callable;
   const Function& function = exported.is(Kind::hand_written) ? exported.on_host : exported.on_stream;
 
   Json views = Json::array();
@@ -172,9 +172,9 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
     if (slot.kind == Slot::Kind::stream) arguments.push_back(call + ".Stream");
     if (slot.kind == Slot::Kind::config) arguments.push_back("&" + exported.csharp_config);
     if (slot.kind == Slot::Kind::result)
-      arguments.push_back(fmt::format("({})&{}", raw_type(slot, kernel, types), result));
+      arguments.push_back(fmt::format("({})&{}", raw_type(slot, callable, types), result));
     if (slot.parameter < 0) continue;
-    const Parameter& parameter = exported.kernel->parameters[slot.parameter];
+    const Parameter& parameter = exported.callable->parameters[slot.parameter];
     const std::string& name = exported.csharp_parameters[slot.parameter];
     if (parameter.is_texture()) {
       arguments.push_back(locals.claim(name + "Handle"));
@@ -202,9 +202,9 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
     });
   }
   std::vector<std::string> names = exported.csharp_parameters;
-  if (exported.is(Kind::blocks)) names.push_back(exported.csharp_config);
-  std::string type = kernel.result ? types.name(*kernel.result) : "void";
-  std::string value = kernel.result ? result : "";
+  if (exported.is(Kind::global)) names.push_back(exported.csharp_config);
+  std::string type = callable.result ? types.name(*callable.result) : "void";
+  std::string value = callable.result ? result : "";
   if (!reducers.empty()) {
     type =
         reducers.size() == 1 ? reducers[0]["type"].get<std::string>() : fmt::format("({})", fmt::join(elements, ", "));
@@ -217,7 +217,7 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
       {"result", value},
       {"textures", textures},
       {"reducers", reducers},
-      {"doc", xml_doc(exported.kernel->doc, facts_of(exported, results))},
+      {"doc", xml_doc(exported.callable->doc, facts_of(exported, results))},
       {"parameters", parameters_of(exported, types, results)},
       {"parameter_names", fmt::format("{}", fmt::join(names, ", "))},
       {"stream", takes_stream(exported) ? exported.csharp_stream : "null"},
@@ -234,9 +234,9 @@ Json csharp_import(const Export& exported, const Function& function, const CShar
   std::vector<std::string> parameters;
   parameters.reserve(function.slots.size());
   for (const Slot& slot : function.slots) {
-    parameters.push_back(raw_type(slot, *exported.kernel, types) + " " + csharp_escape(slot.name));
+    parameters.push_back(raw_type(slot, *exported.callable, types) + " " + csharp_escape(slot.name));
   }
-  const Kernel& kernel = *exported.kernel;
+  const Callable& callable = *exported.callable;
   const bool is_raw = exported.is(Kind::hand_written);
   const char* how = is_raw                           ? "as it was written"
                     : &function == &exported.on_host ? "on dense host memory, and waits"
@@ -244,14 +244,14 @@ Json csharp_import(const Export& exported, const Function& function, const CShar
   return {
       {"symbol", csharp_escape(function.symbol)},
       {"doc", xml_doc("", {fmt::format("{} {} {}.", exported.is(Kind::setter) ? "Sets" : "Runs",
-                                       xml_code(kernel.display_name()), how),
+                                       xml_code(callable.display_name()), how),
                            {},
                            {}})},
-      {"type", !is_raw         ? "int"
-               : kernel.result ? types.raw(*kernel.result)
-                               : "void"},
+      {"type", !is_raw           ? "int"
+               : callable.result ? types.raw(*callable.result)
+                                 : "void"},
       {"convention",
-       !is_raw || kernel.is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
+       !is_raw || callable.is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
       {"parameters", parameters},
   };
 }

@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// The lines of a Kernel::doc or the like, without comment markers. The C header quotes them.
+// The lines of a Callable::doc or the like, without comment markers. The C header quotes them.
 std::vector<std::string> plain_doc(const std::string& doc);
 
 // Any text as the content of an XML element, in a form that C# also sees as one line.

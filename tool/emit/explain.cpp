@@ -50,31 +50,31 @@ Json explain_parameter(const Parameter& parameter, ShapeRule rule) {
 }
 
 Json kernel_data(const Export& entry) {
-  const Kernel& kernel = *entry.kernel;
+  const Callable& callable = *entry.callable;
   constexpr std::array kKinds{"index", "global", "host", "hand_written", "setter"};
-  const bool is_index = entry.is(Kernel::Kind::index);
-  const Packing packed = is_index ? packing(kernel) : Packing();
-  Json data{{"name", kernel.display_name()},
-            {"location", place(kernel.location)},
-            {"kind", kKinds.at(static_cast<std::size_t>(kernel.kind))},
-            {"gpu_only", reason(entry.is(Kernel::Kind::setter) ? std::nullopt : kernel.gpu_only)},
-            {"serial", kernel.is_serial},
-            {"default_stream", entry.is(Kernel::Kind::host) && kernel.uses_default_stream},
-            {"result", kernel.result ? Json(identity(kernel.result->type)) : Json()},
+  const bool is_index = entry.is(Callable::Kind::index);
+  const Packing packed = is_index ? packing(callable) : Packing();
+  Json data{{"name", callable.display_name()},
+            {"location", place(callable.location)},
+            {"kind", kKinds.at(static_cast<std::size_t>(callable.kind))},
+            {"gpu_only", reason(entry.is(Callable::Kind::setter) ? std::nullopt : callable.gpu_only)},
+            {"serial", callable.is_serial},
+            {"default_stream", entry.is(Callable::Kind::host) && callable.uses_default_stream},
+            {"result", callable.result ? Json(identity(callable.result->type)) : Json()},
             {"method", entry.method},
             {"symbol", entry.on_host.symbol},
-            {"rank", kernel.rank},
-            {"over", kernel.over ? Json(*kernel.over) : Json()},
+            {"rank", callable.rank},
+            {"over", callable.over ? Json(*callable.over) : Json()},
             {"requirements", Json::array()},
             {"parameters", Json::array()},
             {"gpu_lanes", packed.lanes},
-            {"gpu_rows", stacking(kernel).lanes},
+            {"gpu_rows", stacking(callable).lanes},
             {"not_packed", reason(packed.obstacle)},
-            {"not_lanes", reason(is_index ? lanes_obstacle(kernel) : std::nullopt)}};
-  for (const Requirement& requirement : kernel.requirements) data["requirements"].push_back(requirement.text);
-  const std::vector<ShapeRule> rules = shape_rules(kernel);
+            {"not_lanes", reason(is_index ? lanes_obstacle(callable) : std::nullopt)}};
+  for (const Requirement& requirement : callable.requirements) data["requirements"].push_back(requirement.text);
+  const std::vector<ShapeRule> rules = shape_rules(callable);
   for (std::size_t k = 0; k < rules.size(); ++k)
-    data["parameters"].push_back(explain_parameter(kernel.parameters[k], rules[k]));
+    data["parameters"].push_back(explain_parameter(callable.parameters[k], rules[k]));
   return data;
 }
 

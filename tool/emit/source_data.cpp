@@ -20,37 +20,40 @@ std::string cpp_type(const Parameter& parameter) {
 }
 
 // As a template argument.
-std::string address(const Kernel& kernel) {
-  if (kernel.pointer_type.empty()) return kernel.cpp_name();
-  return fmt::format("static_cast<{}>({})", kernel.pointer_type, kernel.cpp_name());
+std::string address(const Callable& callable) {
+  if (callable.pointer_type.empty()) return callable.cpp_name();
+  return fmt::format("static_cast<{}>({})", callable.pointer_type, callable.cpp_name());
 }
 
 Json function_data(const Export& entry) {
-  const char* code = entry.is(Kernel::Kind::blocks) ? "bound" : entry.is(Kernel::Kind::host) ? "host" : "hand_written";
-  return {{"id", entry.id}, {"code", entry.kernel->is_amp ? "amp" : code}, {"address", address(*entry.kernel)}};
+  const char* code = entry.is(Callable::Kind::global) ? "bound"
+                     : entry.is(Callable::Kind::host) ? "host"
+                                                      : "hand_written";
+  return {{"id", entry.id}, {"code", entry.callable->is_amp ? "amp" : code}, {"address", address(*entry.callable)}};
 }
 
 Json entry_data(const Export& entry) {
-  const Kernel& kernel = *entry.kernel;
-  std::vector<std::string> parameters{fmt::format("kb::index<{}> kb_i", kernel.rank)};
+  const Callable& callable = *entry.callable;
+  std::vector<std::string> parameters{fmt::format("kb::index<{}> kb_i", callable.rank)};
   std::vector<std::string> arguments{"kb_i"};
-  for (const Parameter& parameter : kernel.parameters) {
-    const auto slot = std::ranges::find(entry.on_stream.slots, &parameter - kernel.parameters.data(), &Slot::parameter);
+  for (const Parameter& parameter : callable.parameters) {
+    const auto slot =
+        std::ranges::find(entry.on_stream.slots, &parameter - callable.parameters.data(), &Slot::parameter);
     const std::string& name = arguments.emplace_back(slot->name);
     parameters.push_back(cpp_type(parameter) + " " + name);
   }
-  const std::string prologue =
-      kernel.scope + prologue_name(kernel.name) + (kernel.prologue_is_template ? kernel.template_arguments : "");
-  const bool is_stacked = stacking(kernel).lanes > 0;
-  const Packing packed = is_stacked ? stacking(kernel) : packing(kernel);
+  const std::string prologue = callable.scope + prologue_name(callable.name) +
+                               (callable.prologue_is_template ? callable.template_arguments : "");
+  const bool is_stacked = stacking(callable).lanes > 0;
+  const Packing packed = is_stacked ? stacking(callable) : packing(callable);
   return {{"id", entry.id},
-          {"function", kernel.cpp_name()},
-          {"prologue", kernel.has_prologue ? prologue : ""},
+          {"function", callable.cpp_name()},
+          {"prologue", callable.has_prologue ? prologue : ""},
           {"parameters", fmt::to_string(fmt::join(parameters, ", "))},
           {"arguments", fmt::to_string(fmt::join(arguments, ", "))},
-          {"lanes", lanes_obstacle(kernel) ? "unproven"
-                    : may_alias(kernel)    ? "safe_unless_aliased"
-                                           : "safe"},
+          {"lanes", lanes_obstacle(callable) ? "unproven"
+                    : may_alias(callable)    ? "safe_unless_aliased"
+                                             : "safe"},
           {"packing",
            {{"kind", is_stacked ? "stacked" : "packed"},
             {"lanes", packed.lanes},
@@ -71,13 +74,13 @@ Json struct_data(const Definition& definition, const Interface& interface) {
 
 }  // namespace
 
-bool can_be_launched(const Source& source, const Kernel& kernel) {
-  return kernel.kind == Kernel::Kind::index &&
-         std::ranges::count(source.kernels, Kernel::Kind::host, &Kernel::kind) > 0;
+bool can_be_launched(const Source& source, const Callable& callable) {
+  return callable.kind == Callable::Kind::index &&
+         std::ranges::count(source.callables, Callable::Kind::host, &Callable::kind) > 0;
 }
 
 std::string writer_name(const Library& library, const Interface& interface, const Source& source,
-                        const Kernel& setter) {
+                        const Callable& setter) {
   return fmt::format("{}_kb_{}", interface.exported(setter).id, &source - library.sources.data());
 }
 
@@ -87,14 +90,15 @@ Json source_data(const Library& library, const Interface& interface, const Sourc
   Json constants = Json::array();
   Json launched = Json::array();
   const bool is_cpu = backend == Backend::cpu;
-  for (const Kernel& kernel : source.kernels) {
-    const Export& entry = interface.exported(kernel);
-    if (is_cpu && kernel.gpu_only) continue;
-    if (can_be_launched(source, kernel)) launched.push_back({{"id", entry.id}, {"address", address(kernel)}});
-    if (entry.is(Kernel::Kind::setter)) {
-      constants.push_back({{"writer", writer_name(library, interface, source, kernel)}, {"name", address(kernel)}});
-    } else if (entry.kernel == &kernel) {
-      entry.is(Kernel::Kind::index) ? kernels.push_back(entry_data(entry)) : functions.push_back(function_data(entry));
+  for (const Callable& callable : source.callables) {
+    const Export& entry = interface.exported(callable);
+    if (is_cpu && callable.gpu_only) continue;
+    if (can_be_launched(source, callable)) launched.push_back({{"id", entry.id}, {"address", address(callable)}});
+    if (entry.is(Callable::Kind::setter)) {
+      constants.push_back({{"writer", writer_name(library, interface, source, callable)}, {"name", address(callable)}});
+    } else if (entry.callable == &callable) {
+      entry.is(Callable::Kind::index) ? kernels.push_back(entry_data(entry))
+                                      : functions.push_back(function_data(entry));
     }
   }
   Json structs = Json::array();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/kernel.h"
+#include "model/callable.h"
 #include "model/source.h"
 #include "model/type.h"
 
@@ -23,7 +23,7 @@ struct Source {
   std::string stem;
   std::vector<SourceFile> files;     // The source itself, then the user's headers.
   std::vector<int> forced_includes;  // Among the files.
-  std::vector<Kernel> kernels;
+  std::vector<Callable> callables;
   std::vector<Definition> definitions;   // That its kernels use; each after those that it contains.
   std::set<std::string> gpu_only_types;  // Those that the CPU's text lacks, by Type::cpp.
   std::set<std::string> selected;        // The names after --bind and --export that it has.

@@ -19,24 +19,24 @@ bool may_read_constants(const Declaration* declaration) {
 }
 
 // Empty if C# cannot pass the variable's type.
-std::optional<Kernel> setter_of(Program& program, const VarDecl& variable) {
+std::optional<Callable> setter_of(Program& program, const VarDecl& variable) {
   const Unit& unit = program.unit;
-  Kernel kernel = declare(unit, variable, Kernel::Kind::setter);
-  kernel.exported_name = "set_" + kernel.name;
+  Callable callable = declare(unit, variable, Callable::Kind::setter);
+  callable.exported_name = "set_" + callable.name;
   QualType type = variable.getType();
   for (; const ConstantArrayType* array = unit.ast.getAsConstantArrayType(type); type = array->getElementType())
-    kernel.extents.push_back(array->getSExtSize());
-  const std::optional<Type> element = kernel.extents.size() <= 3 && program.types.can_import(type)
+    callable.extents.push_back(array->getSExtSize());
+  const std::optional<Type> element = callable.extents.size() <= 3 && program.types.can_import(type)
                                           ? program.types.import(type, variable.getLocation())
                                           : std::nullopt;
   if (!element) return std::nullopt;
-  Parameter& value = kernel.parameters.emplace_back();
-  value.name = kernel.extents.empty() ? "value" : "values";
+  Parameter& value = callable.parameters.emplace_back();
+  value.name = callable.extents.empty() ? "value" : "values";
   value.type = *element;
-  value.rank = static_cast<int>(kernel.extents.size());
+  value.rank = static_cast<int>(callable.extents.size());
   value.is_const = value.use.touched = value.is_view();
-  value.location = kernel.location;
-  return kernel;
+  value.location = callable.location;
+  return callable;
 }
 
 // Whether the variable starts as zeros.
@@ -110,17 +110,17 @@ bool reads(const Program& program, const Imported& entry, const VarDecl& variabl
 void refuse_readers(Program& program, const VarDecl& variable) {
   const Unit& unit = program.unit;
   std::erase_if(program.exports, [&](const Imported& entry) {
-    const Kernel::Kind kind = entry.kernel.kind;
-    if (kind == Kernel::Kind::hand_written || kind == Kernel::Kind::setter || !reads(program, entry, variable))
+    const Callable::Kind kind = entry.callable.kind;
+    if (kind == Callable::Kind::hand_written || kind == Callable::Kind::setter || !reads(program, entry, variable))
       return false;
     const bool is_optional =
-        kind == Kernel::Kind::blocks && llvm::none_of(program.selection.kernels, [&](StringRef name) {
+        kind == Callable::Kind::global && llvm::none_of(program.selection.kernels, [&](StringRef name) {
           return is_named(*entry.decl, name.split('<').first.trim());
         });
     const std::string message = fmt::format(
         "'{}' {}: it reads '{}', which has no value and which nothing can set; pass that data as a parameter, or set "
         "it with cudaMemcpyToSymbol in a KB_EXPORT function",
-        entry.kernel.name, is_optional ? "is not bound" : "cannot be exported", variable.getNameAsString());
+        entry.callable.name, is_optional ? "is not bound" : "cannot be exported", variable.getNameAsString());
     unit.diagnostics.add({is_optional ? Severity::warning : Severity::error,
                           is_optional ? Code::not_bound : Code::unset_variable,
                           unit.locate(variable.getLocation()),
@@ -141,7 +141,7 @@ bool holds_pointer(QualType type) {
 
 void import_variable(Program& program, const VarDecl& variable) {
   const bool is_constant = has_annotation(variable, "kb::constant");
-  if (std::optional<Kernel> setter = is_constant ? setter_of(program, variable) : std::nullopt) {
+  if (std::optional<Callable> setter = is_constant ? setter_of(program, variable) : std::nullopt) {
     program.exports.push_back({std::move(*setter), &variable});
     return;
   }
@@ -162,10 +162,10 @@ void import_variable(Program& program, const VarDecl& variable) {
 void import_constants(Program& program) {
   std::vector<Declaration*> roots;
   for (Imported& each : program.exports) {
-    if (each.kernel.kind == Kernel::Kind::hand_written) continue;
+    if (each.callable.kind == Callable::Kind::hand_written) continue;
     roots.push_back(program.declarations->of(*each.decl));
-    each.kernel.may_read_constants |=
-        each.kernel.kind == Kernel::Kind::host || llvm::any_of(with_dependencies({roots.back()}), may_read_constants);
+    each.callable.may_read_constants |= each.callable.kind == Callable::Kind::host ||
+                                        llvm::any_of(with_dependencies({roots.back()}), may_read_constants);
   }
   const std::vector<Declaration*> used = with_dependencies(roots);
   each_declaration(program.unit, [&](const Decl& decl) {

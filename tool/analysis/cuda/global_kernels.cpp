@@ -39,7 +39,7 @@ std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const D
 
 // A pointer that is only read need not be downloaded. Two that are only ever subscripted by one variable may alias.
 // `is_certain` is false if a compiler may see other constants or types, and so might write any pointer.
-void analyze_pointers(const FunctionDecl& function, bool is_certain, Kernel& kernel) {
+void analyze_pointers(const FunctionDecl& function, bool is_certain, Callable& kernel) {
   // Each declaration has parameters of its own, and the body names those of the definition.
   if (!function.getDefinition()) return;
   const FunctionDecl& definition = *function.getDefinition();
@@ -72,9 +72,9 @@ void analyze_pointers(const FunctionDecl& function, bool is_certain, Kernel& ker
   }
 }
 
-class BoundKernelImporter {
+class GlobalKernelImporter {
  public:
-  explicit BoundKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
+  explicit GlobalKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
 
   void run() {
     each_declaration(unit_, [&](const Decl& decl) {
@@ -113,8 +113,8 @@ class BoundKernelImporter {
     }
   }
 
-  std::optional<Kernel> signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function) const {
-    std::optional<Kernel> kernel = import_signature(unit, types, function, Kernel::Kind::blocks);
+  std::optional<Callable> signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function) const {
+    std::optional<Callable> kernel = import_signature(unit, types, function, Callable::Kind::global);
     return kernel && import_texture_objects(unit, types, *program_.declarations, function, *kernel) ? kernel
                                                                                                     : std::nullopt;
   }
@@ -136,7 +136,7 @@ class BoundKernelImporter {
 
   void import(const FunctionDecl& function) {
     if (!imported_.insert(&function).second) return;
-    std::optional<Kernel> kernel = signature(unit_, program_.types, function);
+    std::optional<Callable> kernel = signature(unit_, program_.types, function);
     const Reached reached = program_.cuda_code.from(function);
     if (!kernel) return;
     const bool is_whole = llvm::none_of(with_dependencies({program_.declarations->of(function)}),
@@ -174,6 +174,6 @@ std::string instantiations(const Selection& selection) {
   return text;
 }
 
-void import_bound_kernels(Program& program) { BoundKernelImporter(program).run(); }
+void import_global_kernels(Program& program) { GlobalKernelImporter(program).run(); }
 
 }  // namespace kbt

@@ -10,6 +10,6 @@ namespace kbt {
 // Text to follow the source, which instantiates each `--bind 'name<arguments>'` if the source has that template.
 std::string instantiations(const Selection& selection);
 
-void import_bound_kernels(Program& program);
+void import_global_kernels(Program& program);
 
 }  // namespace kbt

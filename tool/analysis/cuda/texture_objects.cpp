@@ -11,7 +11,7 @@ namespace {
 // Which parameters each variable, field and function may hold, whatever the order of the statements.
 class Handles {
  public:
-  Handles(const Unit& unit, const FunctionDecl& root, const Kernel& kernel) : unit_(unit) {
+  Handles(const Unit& unit, const FunctionDecl& root, const Callable& kernel) : unit_(unit) {
     const FunctionDecl& definition = root.getDefinition() ? *root.getDefinition() : root;
     for (const auto& [k, parameter] : llvm::enumerate(kernel.parameters)) {
       if (parameter.is_texture()) holders_[definition.getParamDecl(k)] = std::uint64_t{1} << k;
@@ -127,7 +127,7 @@ const char* add_use(Parameter& parameter, StringRef function, const Type& type) 
 }  // namespace
 
 bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declarations& declarations,
-                            const FunctionDecl& function, Kernel& kernel) {
+                            const FunctionDecl& function, Callable& kernel) {
   const int errors = unit.diagnostics.error_count();
   const bool has_objects = llvm::any_of(kernel.parameters, [](const Parameter& each) { return each.is_texture(); });
   for (const Declaration* declaration : with_dependencies({declarations.of(function)})) {

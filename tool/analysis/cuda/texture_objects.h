@@ -9,6 +9,6 @@ namespace kbt {
 
 // Completes those parameters. Returns false after an error.
 bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declarations& declarations,
-                            const clang::FunctionDecl& function, Kernel& kernel);
+                            const clang::FunctionDecl& function, Callable& kernel);
 
 }  // namespace kbt

@@ -59,23 +59,23 @@ bool is_hand_written(const Program& program, const FunctionDecl& function) {
          (function.isExternC() && visibility && visibility->getVisibility() == VisibilityAttr::Default);
 }
 
-std::optional<Kernel> import_hand_written(Program& program, const FunctionDecl& function) {
+std::optional<Callable> import_hand_written(Program& program, const FunctionDecl& function) {
   const Unit& unit = program.unit;
   if (!check_callable(unit, function)) return std::nullopt;
-  Kernel kernel = declare(unit, function, Kernel::Kind::hand_written);
-  kernel.is_stdcall = has_annotation(function, "kb::stdcall");
-  kernel.is_amp = unit.source.is_amp;
+  Callable callable = declare(unit, function, Callable::Kind::hand_written);
+  callable.is_stdcall = has_annotation(function, "kb::stdcall");
+  callable.is_amp = unit.source.is_amp;
   bool complete = true;
   for (const ParmVarDecl* decl : function.parameters())
     complete &= import_type(program, decl->getType(), decl->getLocation(),
-                            kernel.parameters.emplace_back(declare(unit, *decl)));
+                            callable.parameters.emplace_back(declare(unit, *decl)));
   if (function.getReturnType()->isReferenceType()) {
     unit.error(Code::unsupported_type, function.getLocation(), "an export cannot return a reference; return a pointer");
     return std::nullopt;
   }
   if (!function.getReturnType()->isVoidType())
-    complete &= import_type(program, function.getReturnType(), function.getLocation(), kernel.result.emplace());
-  return complete ? std::optional(std::move(kernel)) : std::nullopt;
+    complete &= import_type(program, function.getReturnType(), function.getLocation(), callable.result.emplace());
+  return complete ? std::optional(std::move(callable)) : std::nullopt;
 }
 
 }  // namespace kbt

@@ -9,6 +9,6 @@ namespace kbt {
 
 bool is_hand_written(const Program& program, const clang::FunctionDecl& function);
 // Its signature alone. Empty after an error.
-std::optional<Kernel> import_hand_written(Program& program, const clang::FunctionDecl& function);
+std::optional<Callable> import_hand_written(Program& program, const clang::FunctionDecl& function);
 
 }  // namespace kbt

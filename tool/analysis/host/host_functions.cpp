@@ -54,10 +54,10 @@ class HostFunctionImporter {
       return;
     }
     for (const FunctionDecl* each : explicit_instances(unit_, function))
-      import(*each, import_signature(unit_, program_.types, *each, Kernel::Kind::host));
+      import(*each, import_signature(unit_, program_.types, *each, Callable::Kind::host));
   }
 
-  void import(const FunctionDecl& function, std::optional<Kernel> kernel) {
+  void import(const FunctionDecl& function, std::optional<Callable> callable) {
     const std::vector<Declaration*> host = with_dependencies({program_.declarations->of(function)}, Kernels::left_out);
     std::int64_t cast_alignment = 0;
     for (const Declaration* declaration : with_dependencies(host)) {
@@ -69,23 +69,23 @@ class HostFunctionImporter {
       }
     }
     const HostCode code(program_, function);
-    if (!kernel) return;
-    for (const Declaration* declaration : host) take_facts(*declaration, *kernel);
+    if (!callable) return;
+    for (const Declaration* declaration : host) take_facts(*declaration, *callable);
     for (const FunctionDecl* each : code.functions()) {
-      if (kernel->gpu_only || !unit_.source.is_cuda || !tests_device(*each)) continue;
-      kernel->gpu_only = Note{unit_.locate(each->getLocation()),
-                              "this host code tests __CUDA_ARCH__, which the CPU defines throughout a CUDA source"};
+      if (callable->gpu_only || !unit_.source.is_cuda || !tests_device(*each)) continue;
+      callable->gpu_only = Note{unit_.locate(each->getLocation()),
+                                "this host code tests __CUDA_ARCH__, which the CPU defines throughout a CUDA source"};
     }
-    if (kernel->kind == Kernel::Kind::host) {
+    if (callable->kind == Callable::Kind::host) {
       const bool is_whole = llvm::none_of(host, [](const Declaration* declaration) { return declaration->has_errors; });
-      describe_views(function, *kernel, check_narrowing(program_, code) && is_whole,
+      describe_views(function, *callable, check_narrowing(program_, code) && is_whole,
                      is_whole ? cast_alignment : kWidestLoad);
-      for (const FunctionDecl* each : code.functions()) name_requirements(code, *each, function, *kernel);
-      kernel->is_serial |= kernel->is_stateful || is_marked(function, "kb::serial");
+      for (const FunctionDecl* each : code.functions()) name_requirements(code, *each, function, *callable);
+      callable->is_serial |= callable->is_stateful || is_marked(function, "kb::serial");
       // One stream also keeps the calls' work on the device from overlapping.
-      kernel->uses_default_stream |= kernel->is_serial;
+      callable->uses_default_stream |= callable->is_serial;
     }
-    program_.exports.push_back({std::move(*kernel), &function});
+    program_.exports.push_back({std::move(*callable), &function});
   }
 
   bool tests_device(const FunctionDecl& function) const {
@@ -93,24 +93,24 @@ class HostFunctionImporter {
     return text && encloses_any(program_.survey(*text->file).device_groups, text->span);
   }
 
-  void take_facts(const Declaration& declaration, Kernel& kernel) const {
+  void take_facts(const Declaration& declaration, Callable& callable) const {
     const auto needs_gpu = [&](SourceLocation at, const std::string& what) {
-      if (kernel.kind == Kernel::Kind::hand_written && !kernel.gpu_only)
-        kernel.gpu_only = Note{unit_.locate(at), "a hand-written export's " + what + " is not redirected"};
+      if (callable.kind == Callable::Kind::hand_written && !callable.gpu_only)
+        callable.gpu_only = Note{unit_.locate(at), "a hand-written export's " + what + " is not redirected"};
     };
-    kernel.uses_default_stream |= declaration.not_compiled.has_value();
-    kernel.is_stateful |= may_hide_state(declaration);
+    callable.uses_default_stream |= declaration.not_compiled.has_value();
+    callable.is_stateful |= may_hide_state(declaration);
     for (const Declaration::Launch& launch : declaration.launches) {
       needs_gpu(launch.where, "launch");
       const std::optional<Anchor> start = unit_.spelling(launch.where);
-      if (start && kernel.kind == Kernel::Kind::host && !declaration.not_compiled)
+      if (start && callable.kind == Callable::Kind::host && !declaration.not_compiled)
         start->add_before(edit::RedirectedLaunch());
     }
     for (const auto& [decl, where] : declaration.references) {
       if (has_annotation(*decl, "kb::host_api")) needs_gpu(where, "use of CUDA");
-      kernel.uses_default_stream |= has_annotation(*decl, "kb::default_stream");
-      kernel.is_stateful |= is_host_state(unit_, *decl);
-      kernel.is_serial |= has_annotation(*decl, "kb::host_api") && decl->getName().starts_with("cudaMemcpyToSymbol");
+      callable.uses_default_stream |= has_annotation(*decl, "kb::default_stream");
+      callable.is_stateful |= is_host_state(unit_, *decl);
+      callable.is_serial |= has_annotation(*decl, "kb::host_api") && decl->getName().starts_with("cudaMemcpyToSymbol");
     }
     for (const Word& word : declaration.words) {
       if (ends_process(declaration, word)) anchor_exit(word);
@@ -145,11 +145,11 @@ class HostFunctionImporter {
       name->add(edit::ProcessExit());
   }
 
-  void describe_views(const FunctionDecl& function, Kernel& kernel, bool extents_are_checked,
+  void describe_views(const FunctionDecl& function, Callable& callable, bool extents_are_checked,
                       std::int64_t alignment) const {
     const bool samples = llvm::any_of(with_dependencies({program_.declarations->of(function)}),
                                       [](const Declaration* declaration) { return declaration->may_call("sample"); });
-    for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
+    for (const auto& [parameter, decl] : llvm::zip(callable.parameters, function.parameters())) {
       if (parameter.rank == 0) continue;
       ViewUse& use = parameter.use;
       use.touched = true;
@@ -176,13 +176,13 @@ class HostFunctionImporter {
 
   // Gives each kb::require its text, for the message.
   void name_requirements(const HostCode& code, const FunctionDecl& function, const FunctionDecl& root,
-                         Kernel& kernel) const {
+                         Callable& callable) const {
     code.each_statement(function, [&](const Stmt& statement) {
       const auto* call = dyn_cast<CallExpr>(&statement);
       if (!call || !is_kb(call->getDirectCallee(), "require")) return;
       const Expr& condition = *call->getArg(0);
       const Requirement requirement{unit_.text(condition.getSourceRange()), first_parameter(condition, root)};
-      if (llvm::is_contained(root.getBody()->children(), call)) kernel.requirements.push_back(requirement);
+      if (llvm::is_contained(root.getBody()->children(), call)) callable.requirements.push_back(requirement);
       // The text is edited once, whichever exports reach it, so only an export's own call can blame a parameter.
       const int blamed = is_marked(function, "kb::export") ? first_parameter(condition, function) : -1;
       if (const std::optional<Anchor> text = unit_.anchor(condition.getSourceRange())) {

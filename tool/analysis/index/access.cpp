@@ -19,7 +19,7 @@ void Walker::kernel(const FunctionDecl& function) {
   findings_.finish(path_, function.getBody()->getEndLoc());
 }
 
-void analyze_access(const Unit& unit, const FunctionDecl& function, const Reached& reached, Kernel& kernel) {
+void analyze_access(const Unit& unit, const FunctionDecl& function, const Reached& reached, Callable& kernel) {
   Findings findings(unit, kernel, reached);
   Walker(unit, findings, kernel.rank).kernel(function);
 }

@@ -6,6 +6,6 @@
 namespace kbt {
 
 // Fills each view's ViewUse, and warns of races. A use that is not understood counts as any use at all.
-void analyze_access(const Unit& unit, const clang::FunctionDecl& function, const Reached& reached, Kernel& kernel);
+void analyze_access(const Unit& unit, const clang::FunctionDecl& function, const Reached& reached, Callable& kernel);
 
 }  // namespace kbt

@@ -33,7 +33,7 @@ struct Path {
 
 class Findings {
  public:
-  Findings(const Unit& unit, Kernel& kernel, const Reached& reached)
+  Findings(const Unit& unit, Callable& kernel, const Reached& reached)
       : unit_(unit), kernel_(kernel), reached_(reached) {}
 
   void use_position() { kernel_.uses_position = true; }
@@ -54,7 +54,7 @@ class Findings {
   void block(Obstacle& obstacle, clang::SourceLocation at, std::string why) const;
 
   const Unit& unit_;
-  Kernel& kernel_;
+  Callable& kernel_;
   const Reached& reached_;
   bool has_written_texel_ = false;
 };

@@ -76,7 +76,7 @@ class IndexKernelImporter {
 
   void import(const FunctionDecl& function) {
     if (!is_readable(function)) return;
-    std::optional<Kernel> kernel = import_signature(unit_, program_.types, function, Kernel::Kind::index);
+    std::optional<Callable> kernel = import_signature(unit_, program_.types, function, Callable::Kind::index);
     const Reached reached = program_.index_code.from(function);
     if (!kernel) return;
     import_prologue(unit_, function, *kernel);

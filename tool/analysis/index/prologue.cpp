@@ -55,7 +55,7 @@ bool may_use_elements(const Stmt* statement, const ValueDecl& view) {
 
 class PrologueImporter {
  public:
-  PrologueImporter(const Unit& unit, const FunctionDecl& function, Kernel& kernel)
+  PrologueImporter(const Unit& unit, const FunctionDecl& function, Callable& kernel)
       : unit_(unit), function_(function), kernel_(kernel) {}
 
   void run() {
@@ -210,7 +210,7 @@ class PrologueImporter {
 
   const Unit& unit_;
   const FunctionDecl& function_;
-  Kernel& kernel_;
+  Callable& kernel_;
   llvm::SmallPtrSet<const FunctionDecl*, 8> checked_;
 };
 
@@ -239,7 +239,7 @@ bool starts_by_discarding(const FunctionDecl& function, const ParmVarDecl& view)
   return false;
 }
 
-void import_prologue(const Unit& unit, const FunctionDecl& function, Kernel& kernel) {
+void import_prologue(const Unit& unit, const FunctionDecl& function, Callable& kernel) {
   PrologueImporter(unit, function, kernel).run();
 }
 

@@ -16,6 +16,6 @@ std::vector<const clang::Stmt*> opening_calls(const clang::FunctionDecl& functio
 bool starts_by_discarding(const clang::FunctionDecl& function, const clang::ParmVarDecl& view);
 
 // Checks an index kernel's calls, and records what they say and where they are.
-void import_prologue(const Unit& unit, const clang::FunctionDecl& function, Kernel& kernel);
+void import_prologue(const Unit& unit, const clang::FunctionDecl& function, Callable& kernel);
 
 }  // namespace kbt

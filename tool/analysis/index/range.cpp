@@ -6,7 +6,7 @@ namespace kbt {
 namespace {
 
 // What the user most likely wants to give kb::over.
-std::string likely_range(const Kernel& kernel) {
+std::string likely_range(const Callable& kernel) {
   const auto written =
       llvm::find_if(kernel.parameters, [&](const Parameter& p) { return p.rank == kernel.rank && p.use.written; });
   const auto any = llvm::find_if(kernel.parameters, [&](const Parameter& p) { return p.rank == kernel.rank; });
@@ -18,8 +18,8 @@ std::string likely_range(const Kernel& kernel) {
 }  // namespace
 
 void check_ranges(const Source& source, Diagnostics& diagnostics) {
-  for (const Kernel& kernel : source.kernels) {
-    if (kernel.kind != Kernel::Kind::index || kernel.over ||
+  for (const Callable& kernel : source.callables) {
+    if (kernel.kind != Callable::Kind::index || kernel.over ||
         llvm::is_contained(shape_rules(kernel), ShapeRule::is_range))
       continue;
     diagnostics

@@ -28,23 +28,23 @@ void judge_device_code(Program& program) {
 }
 
 void judge_export(Program& program, Imported& entry) {
-  Kernel& kernel = entry.kernel;
+  Callable& callable = entry.callable;
   Obstacle why;
   for (const Declaration* declaration : with_dependencies({program.declarations->of(*entry.decl)})) {
     if (!why) why = declaration->not_compiled;
-    if (!why && kernel.kind != Kernel::Kind::index) why = declaration->not_emulated;
-    kernel.prints |= declaration->may_call("printf");
+    if (!why && callable.kind != Callable::Kind::index) why = declaration->not_emulated;
+    callable.prints |= declaration->may_call("printf");
     for (const auto& [decl, where] : declaration->references) {
-      if (!why && kernel.kind == Kernel::Kind::host && has_annotation(*decl, "kb::texture_function"))
+      if (!why && callable.kind == Callable::Kind::host && has_annotation(*decl, "kb::texture_function"))
         why = Note{program.unit.locate(where), "the CPU has only the texture objects that C# passes to a bound kernel"};
     }
   }
-  if (why) kernel.gpu_only = why;
-  if (!kernel.gpu_only || kernel.kind == Kernel::Kind::setter) return;
+  if (why) callable.gpu_only = why;
+  if (!callable.gpu_only || callable.kind == Callable::Kind::setter) return;
   program.unit.diagnostics.add({Severity::note,
                                 Code::gpu_only,
-                                kernel.gpu_only->location,
-                                fmt::format("'{}' runs only on a GPU: {}", kernel.name, kernel.gpu_only->message),
+                                callable.gpu_only->location,
+                                fmt::format("'{}' runs only on a GPU: {}", callable.name, callable.gpu_only->message),
                                 {},
                                 {}});
 }
@@ -55,8 +55,8 @@ void check_shared_state(Program& program) {
   const Unit& unit = program.unit;
   std::map<const ValueDecl*, const Imported*> first_user[2];
   for (const Imported& entry : program.exports) {
-    const bool is_hand_written = entry.kernel.kind == Kernel::Kind::hand_written;
-    if (!is_hand_written && (entry.kernel.kind != Kernel::Kind::host || entry.kernel.gpu_only)) continue;
+    const bool is_hand_written = entry.callable.kind == Callable::Kind::hand_written;
+    if (!is_hand_written && (entry.callable.kind != Callable::Kind::host || entry.callable.gpu_only)) continue;
     for (const Declaration* declaration :
          with_dependencies({program.declarations->of(*entry.decl)}, Kernels::left_out)) {
       for (const auto& [decl, where] : declaration->references) {
@@ -66,7 +66,7 @@ void check_shared_state(Program& program) {
         if (other == first_user[!is_hand_written].end()) continue;
         unit.error(Code::mutable_global, where,
                    fmt::format("'{}' and '{}' would see different copies of '{}' on the CPU; make both KB_EXPORT",
-                               other->second->kernel.name, entry.kernel.name, decl->getNameAsString()));
+                               other->second->callable.name, entry.callable.name, decl->getNameAsString()));
       }
     }
   }
@@ -86,7 +86,7 @@ bool is_dead_weight(const Declaration& declaration) {
 llvm::SetVector<const Declaration*> left_out(Program& program) {
   std::vector<Declaration*> roots;
   for (const Imported& entry : program.exports) {
-    if (!entry.kernel.gpu_only) roots.push_back(program.declarations->of(*entry.decl));
+    if (!entry.callable.gpu_only) roots.push_back(program.declarations->of(*entry.decl));
   }
   const llvm::SmallPtrSet<const Declaration*, 32> needed(llvm::from_range, with_dependencies(roots));
   std::map<const Declaration*, std::vector<const Declaration*>> users;

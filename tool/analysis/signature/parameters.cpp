@@ -62,9 +62,9 @@ Form reducer_form(QualType type) {
                                   : Form::plain;
 }
 
-bool import_reducer(const Unit& unit, TypeImporter& types, const ParmVarDecl& decl, Kernel::Kind kind,
+bool import_reducer(const Unit& unit, TypeImporter& types, const ParmVarDecl& decl, Callable::Kind kind,
                     Parameter& parameter) {
-  if (kind != Kernel::Kind::index) {
+  if (kind != Callable::Kind::index) {
     unit.error(Code::unsupported_type, decl.getLocation(),
                "only a KB_KERNEL can have a reducer; a KB_EXPORT function can kb::launch one, and return its result");
     return false;
@@ -122,8 +122,8 @@ Parameter declare(const Unit& unit, const ParmVarDecl& decl) {
 }
 
 std::optional<Parameter> import_parameter(const Unit& unit, TypeImporter& types, const ParmVarDecl& decl,
-                                          Kernel::Kind kind) {
-  const bool is_cuda = kind == Kernel::Kind::blocks;
+                                          Callable::Kind kind) {
+  const bool is_cuda = kind == Callable::Kind::global;
   Parameter parameter = declare(unit, decl);
   parameter.form = reducer_form(decl.getType());
   if (parameter.is_reducer())

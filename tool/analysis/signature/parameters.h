@@ -9,7 +9,7 @@ namespace kbt {
 
 // Of an index kernel, a __global__ kernel or a host function. Empty after an error.
 std::optional<Parameter> import_parameter(const Unit& unit, TypeImporter& types, const clang::ParmVarDecl& decl,
-                                          Kernel::Kind kind);
+                                          Callable::Kind kind);
 
 // A parameter with its name and its place, and nothing else yet.
 Parameter declare(const Unit& unit, const clang::ParmVarDecl& decl);

@@ -34,14 +34,14 @@ void check_index_kernel(const Unit& unit, const FunctionDecl& function) {
   }
 }
 
-bool check_shape_of_function(const Unit& unit, const FunctionDecl& function, Kernel::Kind kind) {
+bool check_shape_of_function(const Unit& unit, const FunctionDecl& function, Callable::Kind kind) {
   const int errors = unit.diagnostics.error_count();
   const SourceLocation at = function.getLocation();
-  if (kind != Kernel::Kind::host && !function.getReturnType()->isVoidType()) {
+  if (kind != Callable::Kind::host && !function.getReturnType()->isVoidType()) {
     unit.error(Code::kernel_signature, at, "a kernel must return void; write its results to a view");
   }
-  if (kind == Kernel::Kind::index) check_index_kernel(unit, function);
-  if (function.getNumParams() > kMostParameters + (kind == Kernel::Kind::index ? 1 : 0)) {
+  if (kind == Callable::Kind::index) check_index_kernel(unit, function);
+  if (function.getNumParams() > kMostParameters + (kind == Callable::Kind::index ? 1 : 0)) {
     unit.error(
         Code::past_limit, at,
         fmt::format("a kernel can have {} parameters after its index; group values in a struct", kMostParameters));
@@ -66,32 +66,32 @@ bool is_overloaded(const FunctionDecl& function) {
 
 }  // namespace
 
-Kernel declare(const Unit& unit, const NamedDecl& decl, Kernel::Kind kind) {
+Callable declare(const Unit& unit, const NamedDecl& decl, Callable::Kind kind) {
   const auto* function = dyn_cast<FunctionDecl>(&decl);
   const NamedDecl& written = function ? as_written(*function) : decl;
-  Kernel kernel;
-  kernel.kind = kind;
-  kernel.name = kernel.exported_name = decl.getNameAsString();
-  kernel.scope = spell_scope(unit.ast, decl.getDeclContext());
-  kernel.doc = unit.doc(written);
+  Callable callable;
+  callable.kind = kind;
+  callable.name = callable.exported_name = decl.getNameAsString();
+  callable.scope = spell_scope(unit.ast, decl.getDeclContext());
+  callable.doc = unit.doc(written);
   const bool is_explicit = function && function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
-  kernel.location = unit.locate(is_explicit ? function->getPointOfInstantiation() : written.getLocation());
+  callable.location = unit.locate(is_explicit ? function->getPointOfInstantiation() : written.getLocation());
   if (const std::optional<Anchor> name = unit.anchor(unit.sources().getExpansionLoc(written.getLocation())))
-    kernel.definition = fmt::format("{}:{}", name->file->path, name->span.begin);
-  if (!function || as_written(*function).isInvalidDecl()) return kernel;
+    callable.definition = fmt::format("{}:{}", name->file->path, name->span.begin);
+  if (!function || as_written(*function).isInvalidDecl()) return callable;
 
   if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs()) {
-    kernel.template_arguments = spell(unit.ast, arguments->asArray());
-    if (kind != Kernel::Kind::index) kernel.exported_name = name_with_arguments(unit, *function);
+    callable.template_arguments = spell(unit.ast, arguments->asArray());
+    if (kind != Callable::Kind::index) callable.exported_name = name_with_arguments(unit, *function);
   }
   if (is_overloaded(*function)) {
     std::vector<std::string> types;
     for (const ParmVarDecl* each : function->parameters())
       types.push_back(spell(unit.ast, each->getType().getLocalUnqualifiedType()));
-    kernel.pointer_type =
+    callable.pointer_type =
         fmt::format("{} (*)({})", spell(unit.ast, function->getReturnType()), llvm::join(types, ", "));
   }
-  return kernel;
+  return callable;
 }
 
 std::vector<const FunctionDecl*> explicit_instances(const Unit& unit, const FunctionDecl& function) {
@@ -137,13 +137,13 @@ bool check_callable(const Unit& unit, const FunctionDecl& function) {
   return unit.diagnostics.error_count() == errors;
 }
 
-std::optional<Kernel> import_signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function,
-                                       Kernel::Kind kind) {
+std::optional<Callable> import_signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function,
+                                         Callable::Kind kind) {
   if (!check_callable(unit, function)) return std::nullopt;
   bool complete = check_shape_of_function(unit, function, kind);
   const bool has_index =
-      kind == Kernel::Kind::index && !function.param_empty() && as_kb(function.getParamDecl(0)->getType(), "index");
-  Kernel kernel = declare(unit, function, kind);
+      kind == Callable::Kind::index && !function.param_empty() && as_kb(function.getParamDecl(0)->getType(), "index");
+  Callable callable = declare(unit, function, kind);
   std::int64_t bytes = 0;
   for (const ParmVarDecl* decl : function.parameters().drop_front(has_index ? 1 : 0)) {
     std::optional<Parameter> parameter = import_parameter(unit, types, *decl, kind);
@@ -151,26 +151,26 @@ std::optional<Kernel> import_signature(const Unit& unit, TypeImporter& types, co
     if (!parameter) continue;
     const std::int64_t alignment = parameter->is_value() ? parameter->type.alignment : 8;
     bytes = (bytes + alignment - 1) / alignment * alignment + passed_bytes(*parameter);
-    kernel.parameters.push_back(std::move(*parameter));
+    callable.parameters.push_back(std::move(*parameter));
   }
-  if (kind == Kernel::Kind::index && bytes > kParameterBytes) {
+  if (kind == Callable::Kind::index && bytes > kParameterBytes) {
     unit.error(Code::past_limit, function.getLocation(),
                fmt::format("the parameters take {} bytes, and the limit is {}; pass large values as views", bytes,
                            kParameterBytes));
     return std::nullopt;
   }
-  if (kind == Kernel::Kind::host && !function.getReturnType()->isVoidType()) {
+  if (kind == Callable::Kind::host && !function.getReturnType()->isVoidType()) {
     const std::optional<Type> result = types.import(function.getReturnType(), function.getLocation());
     complete = complete && result;
-    if (result) kernel.result.emplace().type = *result;
+    if (result) callable.result.emplace().type = *result;
   }
   if (!complete) return std::nullopt;
-  if (kind != Kernel::Kind::index) return kernel;
+  if (kind != Callable::Kind::index) return callable;
 
-  kernel.rank = rank_of(*as_kb(function.getParamDecl(0)->getType(), "index"));
-  kernel.body = unit.locate(function.getBody()->getBeginLoc());
-  ++kernel.body.column;
-  return kernel;
+  callable.rank = rank_of(*as_kb(function.getParamDecl(0)->getType(), "index"));
+  callable.body = unit.locate(function.getBody()->getBeginLoc());
+  ++callable.body.column;
+  return callable;
 }
 
 }  // namespace kbt

@@ -8,11 +8,11 @@
 namespace kbt {
 
 // Of an index kernel, a __global__ kernel or a host function. Empty after an error.
-std::optional<Kernel> import_signature(const Unit& unit, TypeImporter& types, const clang::FunctionDecl& function,
-                                       Kernel::Kind kind);
+std::optional<Callable> import_signature(const Unit& unit, TypeImporter& types, const clang::FunctionDecl& function,
+                                         Callable::Kind kind);
 
 // An export with its names, its place and its comment, and nothing else yet.
-Kernel declare(const Unit& unit, const clang::NamedDecl& decl, Kernel::Kind kind);
+Callable declare(const Unit& unit, const clang::NamedDecl& decl, Callable::Kind kind);
 
 // The function itself, or the explicit instantiations of a template, which must have some.
 std::vector<const clang::FunctionDecl*> explicit_instances(const Unit& unit, const clang::FunctionDecl& function);

@@ -1,4 +1,4 @@
-#include "model/kernel.h"
+#include "model/callable.h"
 
 #include <algorithm>
 #include <array>
@@ -27,19 +27,19 @@ std::string form_name(const Parameter& parameter) {
   return kNames.at(static_cast<std::size_t>(parameter.form));
 }
 
-bool Kernel::has_reducers() const { return std::ranges::any_of(parameters, &Parameter::is_reducer); }
+bool Callable::has_reducers() const { return std::ranges::any_of(parameters, &Parameter::is_reducer); }
 
-void merge_facts(Kernel& kernel, const Kernel& other) {
-  kernel.uses_position |= other.uses_position;
-  kernel.prints |= other.prints;
-  kernel.may_read_constants |= other.may_read_constants;
-  kernel.is_serial |= other.is_serial;
-  kernel.is_stateful |= other.is_stateful;
-  kernel.uses_default_stream |= other.uses_default_stream;
-  merge(kernel.has_loop, other.has_loop);
-  merge(kernel.has_private_memory, other.has_private_memory);
-  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
-    ViewUse& use = kernel.parameters[k].use;
+void merge_facts(Callable& callable, const Callable& other) {
+  callable.uses_position |= other.uses_position;
+  callable.prints |= other.prints;
+  callable.may_read_constants |= other.may_read_constants;
+  callable.is_serial |= other.is_serial;
+  callable.is_stateful |= other.is_stateful;
+  callable.uses_default_stream |= other.uses_default_stream;
+  merge(callable.has_loop, other.has_loop);
+  merge(callable.has_private_memory, other.has_private_memory);
+  for (std::size_t k = 0; k < callable.parameters.size(); ++k) {
+    ViewUse& use = callable.parameters[k].use;
     const ViewUse& more = other.parameters[k].use;
     use.seems_elementwise =
         (use.seems_elementwise || more.seems_elementwise) && allows_in_place(use) && allows_in_place(more);
@@ -57,15 +57,15 @@ void merge_facts(Kernel& kernel, const Kernel& other) {
     merge(use.not_elementwise, more.not_elementwise);
     merge(use.needs_upload, more.needs_upload);
     // One reading may subscript the view by i, and the other in a way that needs the whole view.
-    kernel.uses_position |= (use.at_index || use.at_coordinates) && use.not_elementwise;
+    callable.uses_position |= (use.at_index || use.at_coordinates) && use.not_elementwise;
   }
 }
 
-void assume_the_worst(Kernel& kernel, const Note& why, InPlace in_place) {
-  kernel.uses_position = true;
-  kernel.may_read_constants = true;
-  kernel.has_private_memory = why;
-  for (Parameter& parameter : kernel.parameters) {
+void assume_the_worst(Callable& callable, const Note& why, InPlace in_place) {
+  callable.uses_position = true;
+  callable.may_read_constants = true;
+  callable.has_private_memory = why;
+  for (Parameter& parameter : callable.parameters) {
     if (parameter.rank == 0) continue;
     parameter.use.sampled = parameter.is_texture() && parameter.is_const;
     parameter.use.seems_elementwise = in_place == InPlace::as_read && allows_in_place(parameter.use);
@@ -77,13 +77,13 @@ void assume_the_worst(Kernel& kernel, const Note& why, InPlace in_place) {
   }
 }
 
-std::vector<ShapeRule> shape_rules(const Kernel& kernel) {
+std::vector<ShapeRule> shape_rules(const Callable& callable) {
   // Coordinates give the range only where nothing else does: `out[i] = in(i[0], i[1])` crops.
-  const bool by_index = std::ranges::any_of(kernel.parameters, [](const Parameter& p) { return p.use.at_index; });
+  const bool by_index = std::ranges::any_of(callable.parameters, [](const Parameter& p) { return p.use.at_index; });
   std::vector<ShapeRule> rules;
-  for (const Parameter& parameter : kernel.parameters) {
+  for (const Parameter& parameter : callable.parameters) {
     const ViewUse& use = parameter.use;
-    if (!kernel.over && (by_index ? use.at_index : use.at_coordinates)) {
+    if (!callable.over && (by_index ? use.at_index : use.at_coordinates)) {
       rules.push_back(ShapeRule::is_range);
     } else {
       rules.push_back(use.on_every_path ? ShapeRule::covers_range : ShapeRule::none);
@@ -92,12 +92,12 @@ std::vector<ShapeRule> shape_rules(const Kernel& kernel) {
   return rules;
 }
 
-Packing packing(const Kernel& kernel) {
+Packing packing(const Callable& callable) {
   const auto blocked = [](Note why) { return Packing{0, 0, 0, std::move(why)}; };
   Packing result;
   const Parameter* widest = nullptr;
-  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
-    const Parameter& parameter = kernel.parameters[k];
+  for (std::size_t k = 0; k < callable.parameters.size(); ++k) {
+    const Parameter& parameter = callable.parameters[k];
     const ViewUse& use = parameter.use;
     if (!use.touched) continue;
     if (parameter.is_texture()) return blocked(uses_texture(parameter));
@@ -106,9 +106,9 @@ Packing packing(const Kernel& kernel) {
     if (!use.is_overwritten()) result.loads |= std::uint64_t{1} << k;
     if (use.written) result.stores |= std::uint64_t{1} << k;
   }
-  if (!widest) return blocked({kernel.location, "it touches no view"});
+  if (!widest) return blocked({callable.location, "it touches no view"});
   // A long body is limited by arithmetic, and needs its threads more than wide loads.
-  if (kernel.has_loop) return blocked(*kernel.has_loop);
+  if (callable.has_loop) return blocked(*callable.has_loop);
   // The widest view sets the count, so that a warp's accesses to every view stay contiguous.
   result.lanes = static_cast<int>(16 / std::gcd<std::int64_t>(16, widest->type.size));
   if (result.lanes * widest->type.size > 64) {
@@ -117,11 +117,11 @@ Packing packing(const Kernel& kernel) {
   return result;
 }
 
-Packing stacking(const Kernel& kernel) {
-  if (kernel.rank == 1 || kernel.has_loop || kernel.has_reducers()) return {};
+Packing stacking(const Callable& callable) {
+  if (callable.rank == 1 || callable.has_loop || callable.has_reducers()) return {};
   Packing result;
-  for (std::size_t k = 0; k < kernel.parameters.size(); ++k) {
-    const Parameter& parameter = kernel.parameters[k];
+  for (std::size_t k = 0; k < callable.parameters.size(); ++k) {
+    const Parameter& parameter = callable.parameters[k];
     const ViewUse& use = parameter.use;
     if (parameter.is_texture()) return {};
     if (use.touched && use.not_elementwise) result.lanes = 4;
@@ -134,18 +134,18 @@ Packing stacking(const Kernel& kernel) {
   return result;
 }
 
-Obstacle lanes_obstacle(const Kernel& kernel) {
-  for (const Parameter& parameter : kernel.parameters) {
+Obstacle lanes_obstacle(const Callable& callable) {
+  for (const Parameter& parameter : callable.parameters) {
     const ViewUse& use = parameter.use;
     if (parameter.is_texture()) return uses_texture(parameter);
     if (use.written && use.not_elementwise) return about(parameter, *use.not_elementwise);
   }
-  return kernel.has_private_memory;
+  return callable.has_private_memory;
 }
 
-bool may_alias(const Kernel& kernel) {
-  for (const Parameter& a : kernel.parameters) {
-    for (const Parameter& b : kernel.parameters) {
+bool may_alias(const Callable& callable) {
+  for (const Parameter& a : callable.parameters) {
+    for (const Parameter& b : callable.parameters) {
       if (&a != &b && a.use.written && a.use.is_elementwise() && b.use.is_elementwise() && a.type.size == b.type.size) {
         return true;
       }

@@ -1,4 +1,4 @@
-// A kernel or another export, what its body was seen to do, and what follows from that.
+// Something that C# can call: a kernel, a host function or a setter. What its body was seen to do, and what follows.
 #pragma once
 
 #include <cstdint>
@@ -73,10 +73,10 @@ struct Requirement {
   bool operator==(const Requirement&) const = default;
 };
 
-struct Kernel {
+struct Callable {
   enum class Kind {
     index,         // KB_KERNEL
-    blocks,        // __global__. Its pointers are views.
+    global,        // __global__. Its pointers are views.
     host,          // KB_EXPORT
     hand_written,  // It keeps its name and its signature.
     setter,        // Of the __constant__ variable `name`, whose value is the one parameter.
@@ -123,15 +123,15 @@ struct Kernel {
 };
 
 // Adds what another reading of the same kernel, under other macros, saw.
-void merge_facts(Kernel& kernel, const Kernel& other);
+void merge_facts(Callable& callable, const Callable& other);
 // Whether a caller may pass one array as two views of a kernel that is in doubt.
 enum class InPlace { refused, as_read };
 // Closes every fast path, for a body that the compilers may read differently than we did.
-void assume_the_worst(Kernel& kernel, const Note& why, InPlace in_place);
+void assume_the_worst(Callable& callable, const Note& why, InPlace in_place);
 
 enum class ShapeRule { none, is_range, covers_range };
 // One for each parameter.
-std::vector<ShapeRule> shape_rules(const Kernel& kernel);
+std::vector<ShapeRule> shape_rules(const Callable& callable);
 
 // How a GPU thread runs several adjacent indices with 16-byte accesses.
 struct Packing {
@@ -140,15 +140,15 @@ struct Packing {
   std::uint64_t stores = 0;
   Obstacle obstacle;
 };
-Packing packing(const Kernel& kernel);
+Packing packing(const Callable& callable);
 
 // How a GPU thread of a stencil runs several rows, so that it loads their common neighbours once. No lanes if it
 // cannot.
-Packing stacking(const Kernel& kernel);
+Packing stacking(const Callable& callable);
 
 // Whether the CPU may run adjacent indices as the lanes of a vector without the compiler's own proof.
-Obstacle lanes_obstacle(const Kernel& kernel);
+Obstacle lanes_obstacle(const Callable& callable);
 // Whether a valid call can pass one written view twice.
-bool may_alias(const Kernel& kernel);
+bool may_alias(const Callable& callable);
 
 }  // namespace kbt
