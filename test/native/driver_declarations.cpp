@@ -1,7 +1,7 @@
 // The runtime declares the CUDA driver's API itself. The declarations must agree with the toolkit's.
 // REQUIRES: nvcc
 // RUN: %nvcc -std=c++20 -I%{root}/runtime/include -I%{root}/runtime/src -Werror all-warnings -cudart none \
-// RUN:   %s %{root}/runtime/src/cuda/driver.cpp -ldl -o %t
+// RUN:   %s %{root}/runtime/src/backends/cuda/driver.cpp -ldl -o %t
 // RUN: %t
 
 #include <cuda.h>
@@ -11,10 +11,11 @@
 #include <string_view>
 #include <type_traits>
 
-#include "cuda/driver.h"
+#include "backends/cuda/driver.h"
 
 namespace ours = kbrt::cuda;
 
+static_assert(ours::kInvalidValue == CUDA_ERROR_INVALID_VALUE);
 static_assert(ours::kOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY);
 static_assert(ours::kAttributeMultiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 static_assert(ours::kAttributeMemoryPools == CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);

@@ -16,11 +16,13 @@ bool uses_half(const Interface& interface) {
   const auto is_f16 = [](const auto& typed) { return typed.type.scalar == Scalar::f16; };
   const auto in_fields = [&](const Mirror& mirror) { return std::ranges::any_of(mirror.definition->fields, is_f16); };
   const auto in_parameters = [&](const Export& each) {
-    return std::ranges::any_of(each.kernel->parameters, is_f16) ||
-           (each.kernel->result && is_f16(*each.kernel->result));
+    return std::ranges::any_of(each.callable->parameters, is_f16) ||
+           (each.callable->result && is_f16(*each.callable->result));
   };
   return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
 }
+
+bool is_hand_written(const Export& exported) { return exported.is(Callable::Kind::hand_written); }
 
 }  // namespace
 
@@ -48,7 +50,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
     methods.push_back(csharp_method(exported, types, Results::returned));
     if (!exported.into_method.empty()) methods.push_back(csharp_method(exported, types, Results::into_views));
     imports.push_back(csharp_import(exported, exported.on_host, types));
-    if (!exported.is(Kernel::Kind::hand_written)) imports.push_back(csharp_import(exported, exported.on_stream, types));
+    if (!is_hand_written(exported)) imports.push_back(csharp_import(exported, exported.on_stream, types));
   }
   return {
       {"library", library.name},
@@ -59,6 +61,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
       {"visibility", library.is_public ? "public" : "internal"},
       {"half", uses_half(interface) ? types.half() : ""},
       {"has_main", std::ranges::count(interface.exports, "Main", &Export::method) > 0},
+      {"has_hand_written", std::ranges::any_of(interface.exports, is_hand_written)},
       {"library_field", members.claim("Library")},
       {"check_layouts", members.claim("CheckLayouts")},
       {"check", members.claim("Check")},

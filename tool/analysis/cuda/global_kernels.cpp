@@ -24,12 +24,12 @@ const FunctionDecl* named_instance(const Unit& unit, std::size_t position) {
 }
 
 // The definition itself, or the instantiations that the source has of it.
-std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const Pieces& pieces) {
+std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const Declarations& declarations) {
   const FunctionTemplateDecl* generic = function.getDescribedFunctionTemplate();
   if (!generic) return {&function};
   std::vector<const FunctionDecl*> result;
   llvm::copy_if(generic->specializations(), std::back_inserter(result), [&](const FunctionDecl* instance) {
-    if (may_be_guessed(*instance, pieces)) return false;
+    if (may_be_guessed(*instance, declarations)) return false;
     const TemplateSpecializationKind kind = instance->getTemplateSpecializationKind();
     return kind == TSK_ExplicitInstantiationDefinition ||
            (kind == TSK_ImplicitInstantiation && instance->isReferenced());
@@ -38,7 +38,11 @@ std::vector<const FunctionDecl*> instances(const FunctionDecl& function, const P
 }
 
 // A pointer that is only read need not be downloaded. Two that are only ever subscripted by one variable may alias.
-void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
+// `is_certain` is false if a compiler may see other constants or types, and so might write any pointer.
+void analyze_pointers(const FunctionDecl& function, bool is_certain, Callable& kernel) {
+  // Each declaration has parameters of its own, and the body names those of the definition.
+  if (!function.getDefinition()) return;
+  const FunctionDecl& definition = *function.getDefinition();
   struct Counts {
     int uses = 0;
     int reads = 0;
@@ -50,7 +54,7 @@ void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
     return name ? name->getDecl() : nullptr;
   };
   const ValueDecl* index = nullptr;
-  each_statement(function.getBody(), [&](const Stmt& part) {
+  each_statement(definition.getBody(), [&](const Stmt& part) {
     if (const auto* name = dyn_cast<DeclRefExpr>(&part)) ++counts[name->getDecl()].uses;
     const auto* load = dyn_cast<ImplicitCastExpr>(&part);
     const bool is_read = load && load->getCastKind() == CK_LValueToRValue;
@@ -60,17 +64,17 @@ void analyze_pointers(const FunctionDecl& function, Kernel& kernel) {
     Counts& count = counts[named(subscript->getBase())];
     is_read ? ++count.reads : count.at_index += static_cast<int>(index && named(subscript->getIdx()) == index);
   });
-  for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, function.parameters())) {
+  for (const auto& [parameter, decl] : llvm::zip(kernel.parameters, definition.parameters())) {
     const Counts& count = counts[decl];
     if (!parameter.is_view()) continue;
-    if (count.reads == count.uses) parameter.use.written = false;
+    if (is_certain && count.reads == count.uses) parameter.use.written = false;
     if (count.at_index == count.uses && !decl->getType().isRestrictQualified()) parameter.use.not_elementwise.reset();
   }
 }
 
-class BoundKernelImporter {
+class GlobalKernelImporter {
  public:
-  explicit BoundKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
+  explicit GlobalKernelImporter(Program& program) : program_(program), unit_(program.unit) {}
 
   void run() {
     each_declaration(unit_, [&](const Decl& decl) {
@@ -83,7 +87,7 @@ class BoundKernelImporter {
  private:
   void consider(const FunctionDecl& function) {
     const std::vector<std::string>& names = program_.selection.kernels;
-    const std::vector<const FunctionDecl*> all = instances(function, *program_.pieces);
+    const std::vector<const FunctionDecl*> all = instances(function, *program_.declarations);
     const std::string advice =
         fmt::format("no instantiation of '{0}' was found; write --bind '{0}<arguments>'", function.getNameAsString());
     for (std::size_t k = 0; k < names.size(); ++k) {
@@ -109,9 +113,10 @@ class BoundKernelImporter {
     }
   }
 
-  std::optional<Kernel> signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function) const {
-    std::optional<Kernel> kernel = import_signature(unit, types, function, Kernel::Kind::blocks);
-    return kernel && import_texture_objects(unit, types, *program_.pieces, function, *kernel) ? kernel : std::nullopt;
+  std::optional<Callable> signature(const Unit& unit, TypeImporter& types, const FunctionDecl& function) const {
+    std::optional<Callable> kernel = import_signature(unit, types, function, Callable::Kind::global);
+    return kernel && import_texture_objects(unit, types, *program_.declarations, function, *kernel) ? kernel
+                                                                                                    : std::nullopt;
   }
 
   // --bind-all takes what it can.
@@ -131,22 +136,24 @@ class BoundKernelImporter {
 
   void import(const FunctionDecl& function) {
     if (!imported_.insert(&function).second) return;
-    std::optional<Kernel> kernel = signature(unit_, program_.types, function);
+    std::optional<Callable> kernel = signature(unit_, program_.types, function);
     const Reached reached = program_.cuda_code.from(function);
     if (!kernel) return;
-    const bool is_whole =
-        llvm::none_of(closure({program_.pieces->of(function)}), [](const Piece* piece) { return piece->has_errors; });
+    const bool is_whole = llvm::none_of(with_dependencies({program_.declarations->of(function)}),
+                                        [](const Declaration* declaration) { return declaration->has_errors; });
     for (Parameter& parameter : kernel->parameters) {
       if (!parameter.is_view()) continue;
       parameter.is_const &= !reached.drops_const;
       parameter.use.touched = true;
-      parameter.use.written = !parameter.is_const;
+      parameter.use.written = !parameter.is_const || reached.const_write;
       parameter.use.needs_upload = parameter.use.not_elementwise = Note{parameter.location, "it is a pointer"};
       // Existing code counts on the alignment of cudaMalloc.
       parameter.use.alignment = is_whole ? reached.cast_alignment : kWidestLoad;
     }
-    const bool is_certain = is_whole && !find_uncertainty(unit_, program_.surveys, reached.functions);
-    if (is_certain) analyze_pointers(function, *kernel);
+    const std::optional<Uncertainty> doubt =
+        is_whole ? find_uncertainty(unit_, program_.surveys, reached.functions) : std::nullopt;
+    const bool is_certain = is_whole && !doubt;
+    if (is_certain || (doubt && !doubt->is_in_code)) analyze_pointers(function, is_certain, *kernel);
     kernel->may_read_constants |= !is_certain;
     program_.exports.push_back({std::move(*kernel), &function});
   }
@@ -155,41 +162,6 @@ class BoundKernelImporter {
   const Unit& unit_;
   llvm::SmallPtrSet<const FunctionDecl*, 8> imported_;
 };
-
-// A __device__ variable counts too, because another kernel may have left the address of a constant in it.
-bool may_read_constants(const Piece* piece) {
-  return llvm::any_of(piece->references, [](const Piece::Reference& reference) {
-    const auto* variable = dyn_cast<VarDecl>(reference.decl);
-    return variable && (has_annotation(*variable, "kb::constant") || has_annotation(*variable, "kb::device")) &&
-           !variable->getType().isConstant(variable->getASTContext());
-  });
-}
-
-void import_setter(Program& program, const VarDecl& variable) {
-  const Unit& unit = program.unit;
-  Kernel kernel = declare(unit, variable, Kernel::Kind::setter);
-  kernel.exported_name = "set_" + kernel.name;
-  QualType type = variable.getType();
-  for (; const ConstantArrayType* array = unit.ast.getAsConstantArrayType(type); type = array->getElementType())
-    kernel.extents.push_back(array->getSExtSize());
-  const std::optional<Type> element = kernel.extents.size() <= 3 && program.types.can_import(type)
-                                          ? program.types.import(type, variable.getLocation())
-                                          : std::nullopt;
-  if (!element) {
-    unit.diagnostics.warning(Code::not_bound, kernel.location,
-                             fmt::format("'{}' has no setter, because C# cannot pass its type; set it with "
-                                         "cudaMemcpyToSymbol in a KB_EXPORT function",
-                                         kernel.name));
-    return;
-  }
-  Parameter& value = kernel.parameters.emplace_back();
-  value.name = kernel.extents.empty() ? "value" : "values";
-  value.type = *element;
-  value.rank = static_cast<int>(kernel.extents.size());
-  value.is_const = value.use.touched = value.is_view();
-  value.location = kernel.location;
-  program.exports.push_back({std::move(kernel), &variable});
-}
 
 }  // namespace
 
@@ -202,25 +174,6 @@ std::string instantiations(const Selection& selection) {
   return text;
 }
 
-void import_bound_kernels(Program& program) { BoundKernelImporter(program).run(); }
-
-void import_setters(Program& program) {
-  std::vector<Piece*> roots;
-  for (Imported& each : program.exports) {
-    if (each.kernel.kind == Kernel::Kind::hand_written) continue;
-    roots.push_back(program.pieces->of(*each.decl));
-    each.kernel.may_read_constants |=
-        each.kernel.kind == Kernel::Kind::host || llvm::any_of(closure({roots.back()}), may_read_constants);
-  }
-  const std::vector<Piece*> used = closure(roots);
-  each_declaration(program.unit, [&](const Decl& decl) {
-    const auto* variable = dyn_cast<VarDecl>(&decl);
-    if (variable && !variable->isInvalidDecl() && has_annotation(decl, "kb::constant") &&
-        variable->getDefinition() == variable && !variable->getType().isConstant(program.unit.ast) &&
-        llvm::is_contained(used, program.pieces->of(decl))) {
-      import_setter(program, *variable);
-    }
-  });
-}
+void import_global_kernels(Program& program) { GlobalKernelImporter(program).run(); }
 
 }  // namespace kbt

@@ -1,4 +1,4 @@
-// The __global__ kernels that the command line names, and the __constant__ data that kernels read.
+// The __global__ kernels that the command line names.
 #pragma once
 
 #include <string>
@@ -10,8 +10,6 @@ namespace kbt {
 // Text to follow the source, which instantiates each `--bind 'name<arguments>'` if the source has that template.
 std::string instantiations(const Selection& selection);
 
-void import_bound_kernels(Program& program);
-// Call after all other exports are in.
-void import_setters(Program& program);
+void import_global_kernels(Program& program);
 
 }  // namespace kbt

@@ -18,7 +18,7 @@ class IndexKernelImporter {
   void run() {
     search(*unit_.ast.getTranslationUnitDecl());
     // nvcc compiles these for the device whether a kernel calls them or not.
-    if (program_.pieces) return;
+    if (program_.declarations) return;
     for (const FunctionDecl* function : device_functions_) program_.index_code.from(*function);
   }
 
@@ -59,14 +59,15 @@ class IndexKernelImporter {
     }
   }
 
-  // Its code must be whole, because the CPU has to run it.
+  // Whether all of the kernel's code was parsed. It must be, because the CPU has to run it.
   bool is_readable(const FunctionDecl& function) const {
-    if (!program_.pieces) return true;
-    for (const Piece* piece : closure({program_.pieces->of(function)})) {
-      if (!piece->not_compiled) continue;
+    if (!program_.declarations) return true;
+    for (const Declaration* declaration : with_dependencies({program_.declarations->of(function)})) {
+      if (!declaration->not_compiled) continue;
       unit_.diagnostics
-          .error(Code::unsupported_construct, piece->not_compiled->location,
-                 piece->not_compiled->message + ", and an index kernel runs on the CPU too; use a __global__ kernel")
+          .error(
+              Code::unsupported_construct, declaration->not_compiled->location,
+              declaration->not_compiled->message + ", and an index kernel runs on the CPU too; use a __global__ kernel")
           .note(unit_.locate(function.getLocation()), "this kernel needs it");
       return false;
     }
@@ -75,17 +76,18 @@ class IndexKernelImporter {
 
   void import(const FunctionDecl& function) {
     if (!is_readable(function)) return;
-    std::optional<Kernel> kernel = import_signature(unit_, program_.types, function, Kernel::Kind::index);
+    std::optional<Callable> kernel = import_signature(unit_, program_.types, function, Callable::Kind::index);
     const Reached reached = program_.index_code.from(function);
     if (!kernel) return;
     import_prologue(unit_, function, *kernel);
     kernel->has_loop = reached.loop;
     kernel->has_private_memory = reached.private_memory;
     kernel->prints = reached.prints;
-    analyze_access(unit_, function, reached.uses_data, *kernel);
-    if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const);
-    if (const Obstacle why = find_uncertainty(unit_, program_.surveys, reached.functions))
-      assume_the_worst(*kernel, *why);
+    analyze_access(unit_, function, reached, *kernel);
+    if (reached.const_write) assume_the_worst(*kernel, *reached.const_write, InPlace::as_read);
+    if (reached.drops_const) assume_the_worst(*kernel, *reached.drops_const, InPlace::refused);
+    if (const std::optional<Uncertainty> doubt = find_uncertainty(unit_, program_.surveys, reached.functions))
+      assume_the_worst(*kernel, doubt->why, doubt->is_in_code ? InPlace::refused : InPlace::as_read);
     program_.exports.push_back({std::move(*kernel), &function});
   }
 

@@ -24,7 +24,7 @@ bool may_precede(const Stmt* statement) {
   });
 }
 
-// Up to the last call in the right place.
+// The body's statements, up to the last opening call that is in its right place.
 ArrayRef<Stmt*> opening_statements(const FunctionDecl& function) {
   const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (!body) return {};
@@ -55,7 +55,7 @@ bool may_use_elements(const Stmt* statement, const ValueDecl& view) {
 
 class PrologueImporter {
  public:
-  PrologueImporter(const Unit& unit, const FunctionDecl& function, Kernel& kernel)
+  PrologueImporter(const Unit& unit, const FunctionDecl& function, Callable& kernel)
       : unit_(unit), function_(function), kernel_(kernel) {}
 
   void run() {
@@ -80,7 +80,7 @@ class PrologueImporter {
   }
 
  private:
-  // The position after the index, or -1.
+  // Which of the parameters after the index this is, or -1.
   int position_of(const ValueDecl* decl) const {
     const auto* found = llvm::find(function_.parameters(), decl);
     return found == function_.param_end() ? -1 : static_cast<int>(found - function_.param_begin()) - 1;
@@ -130,7 +130,7 @@ class PrologueImporter {
     });
   }
 
-  // The body would not see the change.
+  // An opening call must not change a variable, because the body would not see the change.
   void check_unchanged(const CallExpr& call) const {
     each_statement(&call, [&](const Stmt& part) {
       const auto* binary = dyn_cast<BinaryOperator>(&part);
@@ -176,7 +176,8 @@ class PrologueImporter {
       return found ? found->span : Span{};
     };
 
-    Prologue prologue;
+    edit::Prologue prologue;
+    std::vector<Span> calls;
     const FunctionTypeLoc type = written.getFunctionTypeLoc();
     prologue.parameters = span(type ? type.getParensRange() : SourceRange());
     if (const FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate()) {
@@ -193,7 +194,7 @@ class PrologueImporter {
     for (const Stmt* statement : statements) {
       if (isa<NullStmt>(statement)) continue;
       prologue.statements.push_back(span(statement->getSourceRange()));
-      if (as_opening_call(statement)) prologue.calls.push_back(prologue.statements.back());
+      if (as_opening_call(statement)) calls.push_back(prologue.statements.back());
     }
     if (!editable || !whole) {
       unit_.error(
@@ -202,19 +203,22 @@ class PrologueImporter {
           "macro; write the kernel as a template, or make the macro a single call");
       return;
     }
-    if (kernel_.has_prologue) prologue.kernel = kernel_.name;
-    whole->file->prologues.emplace(whole->span.end, std::move(prologue));
+    for (const Span call : calls) whole->file->add(call, edit::OpeningCall());
+    prologue.kernel = kernel_.name;
+    if (kernel_.has_prologue && unit_.side != Side::gpu) whole->add_after(std::move(prologue));
   }
 
   const Unit& unit_;
   const FunctionDecl& function_;
-  Kernel& kernel_;
+  Callable& kernel_;
   llvm::SmallPtrSet<const FunctionDecl*, 8> checked_;
 };
 
 }  // namespace
 
 bool is_opening_function(const FunctionDecl* function) {
+  // Ours are in the back end's inline namespace. An overload that the user adds to kb is not.
+  if (!function || !function->getDeclContext()->isInlineNamespace()) return false;
   return is_kb(function, "over") || is_kb(function, "require") || is_kb(function, "discard");
 }
 
@@ -235,7 +239,7 @@ bool starts_by_discarding(const FunctionDecl& function, const ParmVarDecl& view)
   return false;
 }
 
-void import_prologue(const Unit& unit, const FunctionDecl& function, Kernel& kernel) {
+void import_prologue(const Unit& unit, const FunctionDecl& function, Callable& kernel) {
   PrologueImporter(unit, function, kernel).run();
 }
 

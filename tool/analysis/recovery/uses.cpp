@@ -22,7 +22,7 @@ SourceLocation launch_marker(const BinaryOperator& comma) {
 
 class Finder : public ConstDynamicRecursiveASTVisitor {
  public:
-  Finder(const Unit& unit, Pieces& pieces) : unit_(unit), pieces_(pieces) {
+  Finder(const Unit& unit, Declarations& declarations) : unit_(unit), declarations_(declarations) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
@@ -39,7 +39,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
 
   bool TraverseDecl(const Decl* decl) override {
     if (!decl) return true;
-    Piece* own = isa<ParmVarDecl>(decl) || decl->getParentFunctionOrMethod() ? nullptr : pieces_.of(*decl);
+    Declaration* own = isa<ParmVarDecl>(decl) || decl->getParentFunctionOrMethod() ? nullptr : declarations_.of(*decl);
     const llvm::SaveAndRestore inside(current_, own ? own : current_);
     return !current_ || ConstDynamicRecursiveASTVisitor::TraverseDecl(decl);
   }
@@ -48,13 +48,14 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     if (current_->file && function->doesThisDeclarationHaveABody() && !function->isTemplated() &&
         !function->isImplicit())
       current_->bodies.push_back(function);
-    // The class needs these wherever they are defined. Any other function needs only its earlier declarations.
+    // A class needs the constructors and virtual functions that it declares, wherever they are defined. A function
+    // needs its first declaration.
     const auto* method = dyn_cast<CXXMethodDecl>(function);
-    Piece* declared = pieces_.at(function->getFirstDecl()->getLocation());
-    if (method && declared && declared == pieces_.of(*method->getParent())) declared->uses.insert(current_);
-    need(declared);
-    if (const FunctionTemplateDecl* primary = function->getPrimaryTemplate()) need(pieces_.of(*primary));
-    if (method) need(pieces_.of(*method->getParent()));
+    Declaration* declared = declarations_.at(function->getFirstDecl()->getLocation());
+    if (method && declared && declared == declarations_.of(*method->getParent())) declared->uses.insert(current_);
+    if (!function->getFirstDecl()->isLocalExternDecl()) need(declared);
+    if (const FunctionTemplateDecl* primary = function->getPrimaryTemplate()) need(declarations_.of(*primary));
+    if (method) need(declarations_.of(*method->getParent()));
     return true;
   }
 
@@ -62,7 +63,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     if (variable->isStaticDataMember()) use(variable->getFirstDecl());
     if (!has_annotation(*variable, "kb::shared") || !variable->hasExternalStorage()) return true;
     const std::optional<Anchor> name = unit_.spelling(variable->getLocation());
-    if (!name || llvm::none_of(name->file->shared_arrays, [&](const SharedArray& a) { return a.name == name->span; }))
+    if (!name || !llvm::is_contained(name->file->spans_of<edit::DynamicSharedArray>(), name->span))
       block(variable->getLocation(), "a macro hides part of this extern __shared__ declaration");
     return true;
   }
@@ -91,7 +92,8 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     refer(construction->getConstructor(), construction->getLocation());
     return use(construction->getConstructor()->getParent()->getDestructor());
   }
-  // Each instantiation has the one that was chosen, but the template must compile too.
+  // An instantiation names the overload that was chosen. The template must compile too, so it needs a name's only
+  // candidate, and all that a qualified name may mean.
   bool VisitOverloadExpr(const OverloadExpr* candidates) override {
     if (candidates->getNumDecls() > 1 && !candidates->getQualifier()) return true;
     for (const NamedDecl* candidate : candidates->decls()) use(candidate);
@@ -114,13 +116,14 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool VisitCallExpr(const CallExpr* call) override {
     const FunctionDecl* callee = call->getDirectCallee();
     if (callee && is_marked(*callee, "kb::global") &&
-        llvm::none_of(current_->launches, [&](const Piece::Launch& launch) { return launch.call == call; })) {
+        llvm::none_of(current_->launches, [&](const Declaration::Launch& launch) { return launch.call == call; })) {
       block(call->getBeginLoc(), "a macro holds the brackets of this launch apart from its kernel");
     }
     return true;
   }
 
  private:
+  // Keeps the current declaration out of the CPU's text.
   void block(SourceLocation at, std::string why) const {
     if (!current_->not_compiled) current_->not_compiled = Note{unit_.locate(at), std::move(why)};
   }
@@ -134,7 +137,7 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
       const bool is_zero = cast && cast->getCastKind() == CK_NullToPointer && !bare->getType()->isNullPtrType();
       const std::optional<Anchor> text = is_zero ? unit_.anchor(bare->getSourceRange()) : std::nullopt;
       if (text) {
-        text->file->replaced[text->span] = "nullptr";
+        text->add(edit::NullArgument());
       } else if (is_zero || isa<InitListExpr>(bare) ||
                  (construction && !isa<CXXTemporaryObjectExpr>(bare) && construction->isListInitialization())) {
         block(argument->getBeginLoc(), "this argument of a launch has no type; name one, or write nullptr");
@@ -142,8 +145,8 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
     }
   }
 
-  void need(Piece* piece) const {
-    if (piece && piece != current_) current_->uses.insert(piece);
+  void need(Declaration* declaration) const {
+    if (declaration && declaration != current_) current_->uses.insert(declaration);
   }
 
   bool use_type(QualType type) {
@@ -157,20 +160,22 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   bool use(const Decl* decl) {
     if (!decl) return true;
     const auto* function = dyn_cast<FunctionDecl>(decl);
-    for (const Decl* declaration : (function ? &as_written(*function) : decl)->redecls())
-      need(pieces_.at(declaration->getLocation()));
+    for (const Decl* each : (function ? &as_written(*function) : decl)->redecls()) {
+      // Many kernels may each declare `extern __shared__ int data[]`, and none of them needs the others.
+      if (!each->isLocalExternDecl()) need(declarations_.at(each->getLocation()));
+    }
     if (const auto* variable = dyn_cast<VarDecl>(decl)) {
-      if (const VarDecl* pattern = variable->getTemplateInstantiationPattern()) need(pieces_.of(*pattern));
+      if (const VarDecl* pattern = variable->getTemplateInstantiationPattern()) need(declarations_.of(*pattern));
     }
     // A library's template may call back into the user's code.
     const FunctionDecl* definition = function ? function->getDefinition() : nullptr;
     if (!definition || !definition->isTemplateInstantiation() || unit_.is_users(as_written(*definition))) return true;
-    Piece*& piece = libraries_[definition];
-    if (!piece) {
-      piece = &pieces_.add_for_library();
+    Declaration*& declaration = libraries_[definition];
+    if (!declaration) {
+      declaration = &declarations_.add_for_library();
       pending_.push_back(definition);
     }
-    need(piece);
+    need(declaration);
     return true;
   }
 
@@ -188,31 +193,36 @@ class Finder : public ConstDynamicRecursiveASTVisitor {
   }
 
   const Unit& unit_;
-  Pieces& pieces_;
-  Piece* current_ = nullptr;
-  std::map<const FunctionDecl*, Piece*> libraries_;
+  Declarations& declarations_;
+  Declaration* current_ = nullptr;
+  std::map<const FunctionDecl*, Declaration*> libraries_;
   std::vector<const FunctionDecl*> pending_;
 };
 
 // Where the AST has holes, a name counts as a use of all that have it. Clang drops uses of a broken declaration.
-void use_by_name(Pieces& pieces, Piece& piece) {
-  const auto is_broken = [](const Piece* named) {
+void use_by_name(Declarations& declarations, Declaration& declaration) {
+  const auto is_broken = [](const Declaration* named) {
     return llvm::any_of(named->decls, [](const Decl* decl) { return decl->isInvalidDecl(); });
   };
-  for (const Piece::Word& word : piece.words) {
-    for (Piece* named : pieces.named(word.name)) {
-      if (piece.has_errors || piece.decls.empty() || is_broken(named)) piece.uses.insert(named);
+  for (const Word& word : declaration.words) {
+    // A function that Clang chose may have a broken overload. Any other name that it resolved is settled.
+    if (word.decl && !word.decl->isInvalidDecl() && !word.decl->getAsFunction()) continue;
+    for (Declaration* named : declarations.named(word.name())) {
+      if (word.is_member &&
+          llvm::none_of(named->decls, [](const Decl* decl) { return decl->getDeclContext()->isRecord(); }))
+        continue;
+      if (declaration.has_errors || declaration.decls.empty() || is_broken(named)) declaration.uses.insert(named);
     }
   }
 }
 
 // A global's initialiser runs before any call, so whoever reads what it may have written needs it.
-void use_initialisers(const Unit& unit, Pieces& pieces, Piece& piece) {
-  const bool runs = llvm::any_of(piece.decls, has_running_initialiser);
-  for (const Piece* reached : runs ? closure({&piece}) : std::vector<Piece*>()) {
-    for (const Piece::Reference& reference : reached->references) {
-      Piece* state = is_host_state(unit, *reference.decl) ? pieces.of(*reference.decl) : nullptr;
-      if (state) state->uses.insert(&piece);
+void use_initialisers(const Unit& unit, Declarations& declarations, Declaration& declaration) {
+  const bool runs = llvm::any_of(declaration.decls, has_running_initialiser);
+  for (const Declaration* reached : runs ? with_dependencies({&declaration}) : std::vector<Declaration*>()) {
+    for (const Declaration::Reference& reference : reached->references) {
+      Declaration* state = is_host_state(unit, *reference.decl) ? declarations.of(*reference.decl) : nullptr;
+      if (state) state->uses.insert(&declaration);
     }
   }
 }
@@ -233,10 +243,10 @@ bool is_host_state(const Unit& unit, const ValueDecl& decl) {
          (variable->isStaticLocal() && !variable->isTemplated() && !variable->hasConstantInitialization());
 }
 
-void find_uses(const Unit& unit, Pieces& pieces) {
-  Finder(unit, pieces).run();
-  for (Piece& piece : pieces.all()) use_by_name(pieces, piece);
-  for (Piece& piece : pieces.all()) use_initialisers(unit, pieces, piece);
+void find_uses(const Unit& unit, Declarations& declarations) {
+  Finder(unit, declarations).run();
+  for (Declaration& declaration : declarations.all()) use_by_name(declarations, declaration);
+  for (Declaration& declaration : declarations.all()) use_initialisers(unit, declarations, declaration);
 }
 
 }  // namespace kbt

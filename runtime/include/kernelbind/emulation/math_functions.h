@@ -67,52 +67,58 @@ inline void sincosf(float x, float* sine, float* cosine) {
 inline float exp10(float x) { return exp10f(x); }
 inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 
-// C23 adopted these three, so a recent glibc declares them, as noexcept.
-inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
-inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
-inline float rsqrt(float x) { return rsqrtf(x); }
-inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
-inline float sinpif(float x) noexcept { return kb::detail::emulation::sine_pi(x); }
-inline float sinpi(float x) { return sinpif(x); }
-inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
-inline float cospif(float x) noexcept { return kb::detail::emulation::cosine_pi(x); }
-inline float cospi(float x) { return cospif(x); }
+// C23 adopted these three, so glibc declares them from 2.41 on, as noexcept. Ours are then their definitions.
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 41
+#define KB_C23_FUNCTION
+#else
+#define KB_C23_FUNCTION KB_REPLACEABLE
+#endif
+KB_C23_FUNCTION inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
+KB_C23_FUNCTION inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
+KB_REPLACEABLE inline float rsqrt(float x) { return rsqrtf(x); }
+KB_C23_FUNCTION inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
+KB_C23_FUNCTION inline float sinpif(float x) noexcept { return kb::detail::emulation::sine_pi(x); }
+KB_REPLACEABLE inline float sinpi(float x) { return sinpif(x); }
+KB_C23_FUNCTION inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
+KB_C23_FUNCTION inline float cospif(float x) noexcept { return kb::detail::emulation::cosine_pi(x); }
+KB_REPLACEABLE inline float cospi(float x) { return cospif(x); }
+#undef KB_C23_FUNCTION
 
-inline void sincospi(double x, double* sine, double* cosine) {
+KB_REPLACEABLE inline void sincospi(double x, double* sine, double* cosine) {
   *sine = sinpi(x);
   *cosine = cospi(x);
 }
-inline void sincospif(float x, float* sine, float* cosine) {
+KB_REPLACEABLE inline void sincospif(float x, float* sine, float* cosine) {
   *sine = sinpif(x);
   *cosine = cospif(x);
 }
-inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
+KB_REPLACEABLE inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
 
-inline double rcbrt(double x) { return 1 / cbrt(x); }
-inline float rcbrtf(float x) { return 1 / cbrtf(x); }
-inline float rcbrt(float x) { return rcbrtf(x); }
+KB_REPLACEABLE inline double rcbrt(double x) { return 1 / cbrt(x); }
+KB_REPLACEABLE inline float rcbrtf(float x) { return 1 / cbrtf(x); }
+KB_REPLACEABLE inline float rcbrt(float x) { return rcbrtf(x); }
 
-KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
-KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
+KB_REPLACEABLE KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
 
-KB_DEVICE_ONLY inline float rhypotf(float x, float y) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float rhypotf(float x, float y) {
   return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y));
 }
-KB_DEVICE_ONLY inline float norm3df(float x, float y, float z) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float norm3df(float x, float y, float z) {
   return static_cast<float>(kb::detail::emulation::euclidean(x, y, z));
 }
-KB_DEVICE_ONLY inline float rnorm3df(float x, float y, float z) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float rnorm3df(float x, float y, float z) {
   return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y, z));
 }
-KB_DEVICE_ONLY inline float norm4df(float x, float y, float z, float w) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float norm4df(float x, float y, float z, float w) {
   return static_cast<float>(kb::detail::emulation::euclidean(x, y, z, w));
 }
-KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, float w) {
+KB_REPLACEABLE KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, float w) {
   return static_cast<float>(1 / kb::detail::emulation::euclidean(x, y, z, w));
 }
 
-KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
-KB_DEVICE_ONLY inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
-KB_DEVICE_ONLY inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
-KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
-KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }

@@ -4,6 +4,7 @@
 
 #include <kernelbind/amp/parts/memory.h>
 #include <kernelbind/amp/parts/tiles.h>
+#include <kernelbind/backend/launch_policy.h>
 
 #include <limits>
 
@@ -62,9 +63,8 @@ __global__ void __launch_bounds__(D0*(D1 > 0 ? D1 : 1) * (D2 > 0 ? D2 : 1)) each
 template <int N, class Body>
 void start(const extent<N>& range, const Body& body) {
   const unsigned rows = range.size() / static_cast<unsigned>(range[N - 1]);
-  // Neighbouring rows often read the same elements, so a block covers several rows to share them in the cache.
-  dim3 block(256);
-  while (block.y < rows && (block.x > 32 || block.x >= 2U * range[N - 1])) block = {block.x / 2, block.y * 2};
+  const kb::detail::block_shape shape = kb::detail::block_for(1, rows, range[N - 1], /*reads_neighbours=*/true);
+  const dim3 block(1U << shape.columns, 1U << shape.rows);
   const unsigned down = kb::blocks(rows, block.y), deep = kb::blocks(down, 65535);
   const dim3 grid(kb::blocks(range[N - 1], block.x), kb::blocks(down, deep), deep);
   each_index<<<grid, block, 0, kb::stream()>>>(range, rows, body);
@@ -129,21 +129,35 @@ void launch(const Body& body, Start start) {
     return kb::detail::run_on_device(call, [&] { (*static_cast<const decltype(work)*>(arguments[0]))(arguments + 1); });
   };
 
-  kb_parameter parameters[KB_MAX_PARAMETERS] = {{"kernel", 0, sizeof work, alignof(decltype(work)), 0}};
+  kb_parameter parameters[KB_MAX_PARAMETERS] = {
+      {.name = "kernel", .rank = 0, .size = sizeof work, .alignment = alignof(decltype(work)), .flags = 0}};
   kb_view views[KB_MAX_PARAMETERS];
   const void* arguments[KB_MAX_PARAMETERS + 1] = {&work};
   int count = 1;
   for (const captures::use& use : captured.uses) {
     use.source->hand_to_device();
-    parameters[count] = {"captured data", 1, 1, 1, use.writes ? std::uint32_t{KB_VIEW_WRITTEN} : 0};
+    parameters[count] = {.name = "captured data",
+                         .rank = 1,
+                         .size = 1,
+                         .alignment = 1,
+                         .flags = use.writes ? std::uint32_t{KB_VIEW_WRITTEN} : 0};
     views[count] = use.source->whole();
     arguments[count] = &views[count];
     ++count;
   }
   static void* state;
   const auto code = kb::detail::code_with(entry);
-  kb_kernel kernel{"parallel_for_each", 1,      0, count, parameters, nullptr, nullptr, nullptr, &state,
-                   KB_KIND_HOST,        nullptr};
+  kb_kernel kernel{.name = "parallel_for_each",
+                   .rank = 1,
+                   .flags = 0,
+                   .parameter_count = count,
+                   .parameters = parameters,
+                   .requirements = nullptr,
+                   .cpu = nullptr,
+                   .cuda = nullptr,
+                   .state = &state,
+                   .kind = KB_KIND_HOST,
+                   .gpu_only = nullptr};
 #if KB_NVCC
   kernel.cuda = &code;
 #else

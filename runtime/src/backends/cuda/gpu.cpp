@@ -1,0 +1,268 @@
+#include "backends/cuda/gpu.h"
+
+#include <algorithm>
+
+#include "backends/cuda/functions.h"
+#include "backends/cuda/gpu_buffer.h"
+#include "backends/cuda/gpu_stream.h"
+#include "backends/cuda/gpu_texture.h"
+#include "backends/cuda/staging.h"
+#include "call/call.h"
+#include "support/error.h"
+
+namespace kbrt::cuda {
+namespace {
+
+Gpus find_gpus() {
+  const Driver& api = driver();
+  if (!api.why_unusable.empty()) return {{}, api.why_unusable};
+  Gpus found{{}, "the NVIDIA driver reports no GPU"};
+  int count = 0;
+  Result result = api.cuDeviceGetCount(&count);
+  for (int ordinal = 0; result == 0 && ordinal < std::min(count, kMaxDevices - 1); ++ordinal) {
+    int handle = 0;
+    char product[256] = {};
+    result = api.cuDeviceGet(&handle, ordinal);
+    if (result == 0) result = api.cuDeviceGetName(product, sizeof product - 1, handle);
+    if (result == 0) found.devices.push_back(new Gpu(ordinal, handle, product));
+  }
+  if (result != 0) found.why_none = "the NVIDIA driver cannot list its GPUs: " + api.describe(result);
+  return found;
+}
+
+}  // namespace
+
+const Gpus& gpus() {
+  static const Gpus& found = *new Gpus(find_gpus());
+  return found;
+}
+
+Gpu::Gpu(int ordinal, int handle, const std::string& product)
+    : Device(KB_DEVICE_CUDA, ordinal + 1, "cuda:" + std::to_string(ordinal) + " (" + product + ")"),
+      ordinal_(ordinal),
+      handle_(handle),
+      legacy_stream_(std::make_shared<GpuStream>(*this, reinterpret_cast<Queue>(kLegacyStream))),
+      staging_(std::make_unique<Staging>(*this)) {}
+
+Gpu::~Gpu() = default;
+
+// A reference to the primary context, which is current while this exists. The driver frees the context, with hundreds
+// of megabytes on the device, when the process's last reference goes.
+class Gpu::PrimaryContext {
+ public:
+  explicit PrimaryContext(Gpu& gpu) : gpu_(gpu) {
+    gpu.check(driver().cuDevicePrimaryCtxRetain(&context_, gpu.handle_), "creating the context");
+    const Result result = driver().cuCtxPushCurrent(context_);
+    if (result != 0) driver().cuDevicePrimaryCtxRelease(gpu.handle_);
+    gpu.check(result, "entering the context");
+  }
+  PrimaryContext(const PrimaryContext&) = delete;
+  PrimaryContext& operator=(const PrimaryContext&) = delete;
+  ~PrimaryContext() {
+    Context popped = nullptr;
+    driver().cuCtxPopCurrent(&popped);
+    if (context_) driver().cuDevicePrimaryCtxRelease(gpu_.handle_);
+  }
+
+  // Keeps the reference for the life of the process.
+  Context keep() { return std::exchange(context_, nullptr); }
+
+ private:
+  Gpu& gpu_;
+  Context context_ = nullptr;
+};
+
+// A start that fails keeps nothing, and may be repeated.
+void Gpu::start() {
+  const std::lock_guard lock(start_mutex_);
+  if (started_) return;
+  PrimaryContext context(*this);
+  check(driver().cuDeviceGetAttribute(&multiprocessors_, kAttributeMultiprocessors, handle_), "reading attributes");
+  try {
+    create_pool();
+    stream_ = std::make_shared<GpuStream>(*this);
+  } catch (...) {
+    if (pool_) driver().cuMemPoolDestroy(std::exchange(pool_, nullptr));
+    throw;
+  }
+  context_ = context.keep();
+  started_ = true;
+}
+
+// A pool of our own leaves the settings of the device's default pool to the application.
+void Gpu::create_pool() {
+  const Driver& api = driver();
+  int has_pools = 0;
+  check(api.cuDeviceGetAttribute(&has_pools, kAttributeMemoryPools, handle_), "reading attributes");
+  if (has_pools == 0) return;
+  const PoolProperties properties{kAllocationPinned, 0, kLocationDevice, ordinal_, nullptr, {}};
+  check(api.cuMemPoolCreate(&pool_, &properties), "creating the memory pool");
+  std::size_t total = 0;
+  check(api.cuDeviceTotalMem(&total, handle_), "reading attributes");
+  std::uint64_t kept = total / 4;
+  check(api.cuMemPoolSetAttribute(pool_, kPoolReleaseThreshold, &kept), "creating the memory pool");
+}
+
+Gpu::Scope::Scope(Gpu& gpu) {
+  if (const std::string* first = gpu.lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  if (!gpu.started_) gpu.start();
+  Context current = nullptr;
+  gpu.check(driver().cuCtxGetCurrent(&current), "entering the context");
+  if (current == gpu.context_) return;
+  gpu.check(driver().cuCtxPushCurrent(gpu.context_), "entering the context");
+  pushed_ = true;
+}
+
+Gpu::Scope::~Scope() {
+  Context popped = nullptr;
+  if (pushed_) driver().cuCtxPopCurrent(&popped);
+}
+
+void Gpu::fail(Result result, const char* doing) {
+  const std::string message = name + ": " + driver().describe(result) + " while " + doing;
+  if (is_sticky(result)) {
+    auto first = std::make_unique<std::string>(message + ". The device is unusable until the process restarts");
+    if (const char* advice = advice_for(result)) *first += std::string("; ") + advice;
+    const std::string* none = nullptr;
+    if (lost_.compare_exchange_strong(none, first.get())) none = first.release();
+  }
+  if (const std::string* first = lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  throw Error(KB_ERROR_DEVICE, message);
+}
+
+void Gpu::allocate_with(std::int64_t bytes, const std::function<Result()>& attempt) {
+  Result result = attempt();
+  if (result == kOutOfMemory && pool_) {
+    check(driver().cuCtxSynchronize(), "waiting for memory");
+    check(driver().cuMemPoolTrimTo(pool_, 0), "trimming the memory pool");
+    result = attempt();
+  }
+  if (result == kOutOfMemory) {
+    throw Error(KB_ERROR_OUT_OF_MEMORY, name + ": out of memory for " + std::to_string(bytes) + " bytes");
+  }
+  check(result, "allocating memory");
+}
+
+char* Gpu::allocate_on(Queue queue, std::int64_t bytes) {
+  void* memory = nullptr;
+  const auto size = static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1));
+  allocate_with(bytes, [&] {
+    return pool_ ? driver().cuMemAllocFromPoolAsync(&memory, size, pool_, queue) : driver().cuMemAlloc(&memory, size);
+  });
+  return static_cast<char*>(memory);
+}
+
+void Gpu::free_on(Queue queue, char* memory) noexcept {
+  if (pool_) {
+    driver().cuMemFreeAsync(memory, queue);
+  } else {
+    driver().cuStreamSynchronize(queue);
+    driver().cuMemFree(memory);
+  }
+}
+
+char* Gpu::allocate_zeroed(Queue queue, std::int64_t bytes) {
+  char* memory = allocate_on(queue, bytes);
+  const Result result = driver().cuMemsetD8Async(memory, 0, static_cast<std::size_t>(bytes), queue);
+  if (result != 0) free_on(queue, memory);
+  check(result, "zeroing memory");
+  return memory;
+}
+
+char* Gpu::workspace(Queue queue) {
+  const std::lock_guard lock(mutex_);
+  char*& memory = workspaces_[queue];
+  if (!memory) memory = allocate_zeroed(queue, kWorkspaceBytes);
+  return memory;
+}
+
+void Gpu::free_workspace(Queue queue) noexcept {
+  const std::lock_guard lock(mutex_);
+  if (const auto node = workspaces_.extract(queue); node && node.mapped()) free_on(queue, node.mapped());
+}
+
+Mark Gpu::mark(Queue queue) {
+  Event event = nullptr;
+  if (const std::lock_guard lock(mutex_); !spare_events_.empty()) {
+    event = spare_events_.back();
+    spare_events_.pop_back();
+  }
+  if (!event) check(driver().cuEventCreate(&event, kEventNoTiming), "ordering two streams");
+  Mark result(event, [this](Event spare) {
+    const std::lock_guard lock(mutex_);
+    spare_events_.push_back(spare);
+  });
+  check(driver().cuEventRecord(event, queue), "ordering two streams");
+  return result;
+}
+
+void Gpu::clean_up(const std::function<void()>& release) noexcept {
+  for (int tries = 2; tries > 0; --tries) {
+    try {
+      const Scope scope(*this);
+      return release();
+    } catch (...) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+}
+
+void Gpu::probe(const kb_kernel& kernel) {
+  if (const std::string* first = lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  const PrimaryContext context(*this);
+  find_function(*this, kernel, KB_CUDA_PLAIN);
+  start();
+}
+
+void Gpu::accept(const Call& call) {
+  const Functions& functions = functions_of(*this, *call.kernel);
+  if (!call.is_global_kernel()) return;
+  check_launch(call.kernel->name, call.config(), functions.limits, call.kernel->parameter_count());
+}
+
+Stream& Gpu::default_stream() {
+  if (!started_) start();
+  return *stream_;
+}
+
+std::shared_ptr<Stream> Gpu::create_stream() {
+  const Scope scope(*this);
+  has_streams_ = true;
+  return std::make_shared<GpuStream>(*this);
+}
+
+std::shared_ptr<Buffer> Gpu::allocate_pinned(std::int64_t bytes) {
+  const Scope scope(*this);
+  return std::make_shared<PageLockedBuffer>(*this, bytes);
+}
+
+std::shared_ptr<Buffer> Gpu::wrap(char* data, std::int64_t bytes) {
+  const Scope scope(*this);
+  return std::make_shared<GpuBuffer>(*stream_, data, bytes);
+}
+
+std::shared_ptr<Texture> Gpu::create_texture(const kb_texture_description& description) {
+  const Scope scope(*this);
+  auto texture = std::make_shared<GpuTexture>(*this, description);
+  texture->create(*stream_);
+  return texture;
+}
+
+void Gpu::write(const kb_constant& constant, std::span<const std::byte> bytes) {
+  if (!constant.cuda) return;
+  const Scope scope(*this);
+  const char* error = constant.cuda(bytes.data(), std::ssize(bytes));
+  legacy_stream_->synchronize();  // A copy from pageable memory may return before the data arrives.
+  if (error) throw Error(KB_ERROR_DEVICE, name + ": " + error + " in " + constant.setter->name);
+}
+
+kb_fault* Gpu::fault_record(Queue queue) {
+  if (!fault_record_) fault_record_ = allocate_zeroed(queue, sizeof(kb_fault));
+  return static_cast<kb_fault*>(fault_record_);
+}
+
+void Gpu::synchronize() {
+  const Scope scope(*this);
+  check(driver().cuCtxSynchronize(), "waiting for the device");
+}
+
+}  // namespace kbrt::cuda

@@ -1,0 +1,90 @@
+#include "backends/devices.h"
+
+#include <charconv>
+#include <optional>
+
+#include "backends/cpu/cpu_device.h"
+#include "backends/cuda/gpu.h"
+#include "support/error.h"
+#include "support/settings.h"
+#include "support/slot.h"
+
+namespace kbrt {
+namespace {
+
+// Returns the first GPU, or the numbered one, that loads the library. Otherwise null, with the reason.
+DeviceChoice find_gpu(const kb_library& library, std::optional<std::size_t> only) {
+  if (!library.probe->cuda) return {nullptr, "library '" + std::string(library.name) + "' was built without CUDA"};
+  const cuda::Gpus& gpus = cuda::gpus();
+  if (gpus.devices.empty()) return {nullptr, gpus.why_none};
+  if (only && *only >= gpus.devices.size()) {
+    return {nullptr, "the last GPU is cuda:" + std::to_string(gpus.devices.size() - 1)};
+  }
+  std::string reasons;
+  for (std::size_t ordinal = 0; ordinal < gpus.devices.size(); ++ordinal) {
+    if (only && *only != ordinal) continue;
+    try {
+      gpus.devices[ordinal]->probe(*library.probe);
+      return {gpus.devices[ordinal], "the first GPU that runs library '" + std::string(library.name) + "'"};
+    } catch (const Error& error) {
+      reasons += (reasons.empty() ? "" : "; ") + std::string(error.what());
+    }
+  }
+  return {nullptr, reasons};
+}
+
+DeviceChoice choose(const kb_library& library) {
+  const std::string& forced = settings().device;
+  if (forced.empty()) {
+    DeviceChoice choice = find_gpu(library, std::nullopt);
+    if (!choice.device) choice.device = &cpu::device();
+    return choice;
+  }
+
+  const std::string reason = "KERNELBIND_DEVICE is '" + forced + "'";
+  if (forced == "cpu") return {&cpu::device(), reason};
+  std::optional<std::size_t> only;
+  if (forced != "cuda") {
+    const std::string prefix = "cuda:";
+    const char* end = forced.data() + forced.size();
+    std::from_chars_result read{nullptr, std::errc::invalid_argument};
+    if (forced.starts_with(prefix)) read = std::from_chars(forced.data() + prefix.size(), end, only.emplace());
+    if (read.ec != std::errc() || read.ptr != end) {
+      throw Error(KB_ERROR_UNAVAILABLE, reason + ", but must be cpu, cuda or cuda:N");
+    }
+  }
+  const DeviceChoice choice = find_gpu(library, only);
+  if (!choice.device) throw Error(KB_ERROR_UNAVAILABLE, reason + ", but " + choice.reason);
+  return {choice.device, reason};
+}
+
+}  // namespace
+
+Device& host_device() { return cpu::device(); }
+
+Device* device_at(int position) {
+  if (position <= 0) return position == 0 ? &cpu::device() : nullptr;
+  const std::vector<cuda::Gpu*>& gpus = cuda::gpus().devices;
+  return position <= std::ssize(gpus) ? gpus[position - 1] : nullptr;
+}
+
+const DeviceChoice& device_choice(const kb_library& library) {
+  return state_in<DeviceChoice>(library.state, [&] { return std::make_unique<DeviceChoice>(choose(library)); });
+}
+
+void check_can_run(const kb_library& library, const Kernel& kernel, const Device& device) {
+  if (!kernel.why_gpu_only || !device.is_host()) return;
+  const DeviceChoice& choice = device_choice(library);
+  throw Error(KB_ERROR_UNAVAILABLE, "'" + std::string(kernel.name) + "' runs only on a GPU (" + kernel.why_gpu_only +
+                                        "), but the call is on the CPU" +
+                                        (choice.device == &device ? ": " + choice.reason : ""));
+}
+
+// All of a source's exports come from one back end, so that they share their variables.
+kb_host_entry hand_written_entry(const kb_library& library, const Kernel& kernel) {
+  const bool is_on_cpu =
+      !kernel.table.cuda || (kernel.follows_library_device && device_choice(library).device->is_host());
+  return is_on_cpu ? kernel.table.cpu->host : kernel.table.cuda->host;
+}
+
+}  // namespace kbrt

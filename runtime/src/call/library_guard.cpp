@@ -1,0 +1,46 @@
+#include "call/library_guard.h"
+
+#include "queue/submit.h"
+#include "support/slot.h"
+
+namespace kbrt {
+namespace {
+
+struct LibraryState {
+  std::mutex serial;
+  Device* home = nullptr;  // The device whose static variables are in use. Guarded by `serial`.
+  Constants constants;
+};
+
+// A host function's own launches run under its guard.
+thread_local const kb_library* guarded_library = nullptr;
+
+LibraryState& state_of(const kb_library& library) { return state_in<LibraryState>(library.guard); }
+
+}  // namespace
+
+Constants& constants_of(const kb_library& library) { return state_of(library).constants; }
+
+void LibraryGuard::enter(const kb_library& library, const Kernel& kernel, Device& device, bool reads_constants) {
+  if (guarded_library == &library) return;
+  LibraryState& state = state_of(library);
+  if (kernel.is_serial) serial_lock_ = std::unique_lock(state.serial);
+  if (kernel.is_stateful) {
+    if (!state.home) state.home = &device;
+    if (state.home != &device) {
+      throw Error(KB_ERROR_ARGUMENT, std::string(kernel.name) + ": the library keeps static variables for " +
+                                         state.home->name + ", so this call cannot run on " + device.name);
+    }
+  }
+  if (reads_constants) {
+    constants_ = &state.constants.update(library, device);
+    // A call from another library's host function waits for no other command.
+    if (Access::is_held()) wait_for_write(*constants_);
+  }
+  outer_ = std::exchange(guarded_library, &library);
+  entered_ = true;
+}
+
+void LibraryGuard::leave() { guarded_library = outer_; }
+
+}  // namespace kbrt
