@@ -20,6 +20,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict) # GCC 12 warns about every "text" + std::string.
 endif()
 
+include(cmake/carried.cmake)
 include(cmake/kernelbind-add-library.cmake)
 add_subdirectory(runtime)
 if(KERNELBIND_TOOL)

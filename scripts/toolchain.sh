@@ -33,8 +33,10 @@ run_client() {
   MAMBA_ROOT_PREFIX=$deps/mamba CONDA_PKGS_DIRS=$deps/mamba/pkgs CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$@" >&2
 }
 
-create_toolchain() {
-  cmp -s "$root/environment.yml" "$toolchain/environment.yml" && return
+# create_prefix FILE PREFIX DESCRIPTION: installs the packages that FILE lists, unless PREFIX was made from that text.
+create_prefix() {
+  local file=$root/$1 prefix=$2
+  cmp -s "$file" "$prefix/$1" && return
   if [[ $deps == *[[:space:]]* ]]; then
     echo "error: conda's GCC cannot link from a path with a space; move the checkout from '$root'" >&2
     return 1
@@ -42,10 +44,16 @@ create_toolchain() {
   mkdir -p "$deps"
   local client
   client=$(conda_client) || return
-  echo "Creating the toolchain in .deps/ (about 5 GB)" >&2
-  rm -rf "$toolchain"
-  run_client "$client" env create --quiet --prefix "$toolchain" --file "$root/environment.yml" || return
-  cp "$root/environment.yml" "$toolchain/environment.yml"
+  echo "Creating $3" >&2
+  rm -rf "$prefix"
+  run_client "$client" env create --quiet --prefix "$prefix" --file "$file" || return
+  cp "$file" "$prefix/$1"
+}
+
+create_toolchain() {
+  create_prefix environment.yml "$toolchain" "the toolchain in .deps/ (about 5 GB)" || return
+  # The built-in compiler runs on x64 only.
+  [[ $(uname -m) != x86_64 ]] || create_prefix carried.yml "$deps/carried" "the built-in compiler's files in .deps/"
 }
 
 # cuFFT is 300 MB, and only one example needs it.
