@@ -1,7 +1,8 @@
-# kernelbind_add_library, the one place that knows how to compile kernels. docs/building.md has its arguments.
+# kernelbind_add_library, and how the system's compilers compile kernels. docs/building.md has its arguments.
 # The helpers read its arguments as arg_*.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
+include("${CMAKE_CURRENT_LIST_DIR}/kernelbind-built-in.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/kernelbind-cuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/kernelbind-link.cmake")
 
@@ -55,6 +56,8 @@ function(_kernelbind_generate name folder files)
   if(arg_BIND_ALL)
     list(APPEND options --bind-all)
   endif()
+  # Whichever compiler follows, the code shares this project's C++ library, so the parse reads that one's headers.
+  list(APPEND options --compiler system)
   if(CMAKE_CXX_COMPILER_TARGET)
     list(APPEND options --target "${CMAKE_CXX_COMPILER_TARGET}")
   endif()
@@ -97,8 +100,6 @@ function(_kernelbind_compile_for_cpu name files root debug include_folder system
   set_source_files_properties(${files} PROPERTIES
     INCLUDE_DIRECTORIES "${include_folder}/kernelbind/compat;${include_folder}/kernelbind/amp")
   set_property(SOURCE ${files} PROPERTY COMPILE_DEFINITIONS "$<${debug}:KB_DEBUG=1>" _GLIBCXX_NO_ASSERTIONS)
-  set_target_properties(${name} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF DEFINE_SYMBOL ""
-    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF)
   _kernelbind_cancel_global_macros(${name})
 
   if(MSVC)
@@ -159,8 +160,9 @@ function(_kernelbind_describe_to_editors name include_folder)
   target_compile_options(${name}_sources PRIVATE "SHELL:${flags}")
 endfunction()
 
+# _ARCHIVE is for standalone/CMakeLists.txt alone: it leaves the objects in an archive, and does not link them.
 function(kernelbind_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "BIND_ALL" "NAME;NAMESPACE;CLASS;VISIBILITY;GENERATED;CUDA;DEBUG"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "BIND_ALL;_ARCHIVE" "NAME;NAMESPACE;CLASS;VISIBILITY;GENERATED;COMPILER;CUDA;DEBUG"
     "SOURCES;BIND;EXPORT;LINK;CLANG_FLAGS;CUDA_ARCHITECTURES")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "kernelbind_add_library(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -209,13 +211,38 @@ function(kernelbind_add_library name)
   _kernelbind_source_root(root)
   _kernelbind_system_folders(system_folders)
 
-  add_library(${name} SHARED)
+  if(NOT DEFINED arg_COMPILER)
+    set(arg_COMPILER auto)
+  endif()
+  string(TOLOWER "${arg_COMPILER}" arg_COMPILER)
+  _kernelbind_reason_for_own_rules(reason)
+
+  if(arg__ARCHIVE)
+    add_library(${name} STATIC)
+    target_link_libraries(${name} PRIVATE kernelbind::runtime)
+  else()
+    add_library(${name} SHARED)
+    _kernelbind_link(${name} "${base}.def")
+  endif()
+  set_target_properties(${name} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF DEFINE_SYMBOL ""
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF
+    POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}>")
   set_target_properties(${name} PROPERTIES OUTPUT_NAME "${arg_NAME}" KERNELBIND_CSHARP_FILE "${base}.g.cs")
   if(NOT DEFINED arg_GENERATED)
     _kernelbind_generate(${name} "${folder}"
       "${cpu_files};${cuda_files};${base}.exports.g.cpp;${base}.g.h;${base}.def;${base}.g.cs")
   endif()
+  if(CMAKE_EXPORT_COMPILE_COMMANDS)
+    _kernelbind_describe_to_editors(${name} "${include_folder}")
+  endif()
+  if(NOT reason)
+    _kernelbind_compile_with_tool(${name} "${folder}" "${cpu_files};${cuda_files};${base}.exports.g.cpp;${base}.g.h"
+      "${system_folders}" "${debug}")
+    _kernelbind_link_users_libraries(${name} "")
+    return()
+  endif()
+
   _kernelbind_compile_for_cpu(${name} "${cpu_files};${base}.exports.g.cpp" "${root}" "${debug}" "${include_folder}"
     "${system_folders}")
   _kernelbind_find_cuda(without_cuda)
@@ -227,11 +254,7 @@ function(kernelbind_add_library name)
     set_property(SOURCE "${base}.exports.g.cpp" APPEND PROPERTY COMPILE_DEFINITIONS KB_WITH_CUDA=1)
     set(back_ends "the CPU and CUDA (${architectures})")
   endif()
-  _kernelbind_link(${name} "${base}.def")
   _kernelbind_link_users_libraries(${name} "${without_cuda}")
-  if(CMAKE_EXPORT_COMPILE_COMMANDS)
-    _kernelbind_describe_to_editors(${name} "${include_folder}")
-  endif()
   set_target_properties(${name} PROPERTIES _KERNELBIND_BACK_ENDS "${back_ends}" _KERNELBIND_SOURCE_ROOT "${root}")
-  message(STATUS "kernelbind: building ${arg_NAME} for ${back_ends}")
+  message(STATUS "kernelbind: building ${arg_NAME} for ${back_ends} with the system's compiler, because ${reason}")
 endfunction()

@@ -3,6 +3,32 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
+# Sets `result` to why nvcc cannot work with the C++ compiler, or to nothing. Each nvcc accepts only some versions of
+# it, and of the C library. A pair that has worked is not tried again.
+function(_kernelbind_try_nvcc result)
+  set(${result} "" PARENT_SCOPE)
+  set(pair "${CUDAToolkit_NVCC_EXECUTABLE} ${CUDAToolkit_VERSION} ${CMAKE_CXX_COMPILER} ${CMAKE_CXX_COMPILER_VERSION}")
+  if(pair STREQUAL _KERNELBIND_WORKING_NVCC)
+    return()
+  endif()
+  set(trial "${CMAKE_BINARY_DIR}/CMakeFiles/kernelbind-trial")
+  file(WRITE "${trial}.cu" "#include <cmath>\n")
+  execute_process(
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -arch=compute_75 -ptx
+      "${trial}.cu" -o "${trial}.ptx"
+    OUTPUT_VARIABLE said ERROR_VARIABLE said RESULT_VARIABLE status)
+  if(status EQUAL 0)
+    set(_KERNELBIND_WORKING_NVCC "${pair}" CACHE INTERNAL "")
+    return()
+  endif()
+  # The summary has nvcc's first sentence, without the characters that mean something to CMake.
+  string(REGEX MATCH "(error|fatal) *: *(#error *)?(-- *)?([^\n!]*)" ignored "${said}")
+  string(REGEX REPLACE "[][;<>$]" "" complaint "${CMAKE_MATCH_4}")
+  string(CONCAT reason "nvcc ${CUDAToolkit_VERSION} does not work with ${CMAKE_CXX_COMPILER_ID} "
+    "${CMAKE_CXX_COMPILER_VERSION}, and says '${complaint}': name a compiler that it supports in CXX")
+  set(${result} "${reason}" PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to why there is no CUDA back end, or to nothing.
 function(_kernelbind_find_cuda result)
   string(TOLOWER "${arg_CUDA}" mode)
@@ -22,6 +48,8 @@ function(_kernelbind_find_cuda result)
       set(reason "${CUDAToolkit_NVCC_EXECUTABLE} has no static CUDA runtime: install it, or set CUDAToolkit_ROOT")
     elseif(CUDAToolkit_VERSION VERSION_LESS 12)
       set(reason "nvcc ${CUDAToolkit_VERSION} is too old: install the CUDA toolkit, 12.0 or later")
+    elseif(NOT MSVC)
+      _kernelbind_try_nvcc(reason)
     endif()
   endif()
   if(reason AND mode STREQUAL "required")
@@ -104,11 +132,20 @@ function(_kernelbind_compile_for_cuda name files root debug include_folder syste
   set(${summary_result} "${summary}" PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to those of the remaining arguments that name a library of the CUDA toolkit.
+function(_kernelbind_toolkit_libraries result)
+  set(libraries "${ARGN}")
+  list(FILTER libraries INCLUDE REGEX
+    "^(CUDA::)?(cuda_driver|cu(blas|fft|rand|solver|sparse)[A-Za-z_]*|npp[a-z_]+|nv(jpeg|rtc|ml)[a-z_]*)$")
+  set(${result} "${libraries}" PARENT_SCOPE)
+endfunction()
+
 # Links the LINK argument. Only GPU-only exports use the toolkit's libraries, so a CPU-only build needs none of them.
 function(_kernelbind_link_users_libraries name without_cuda)
   foreach(library IN LISTS arg_LINK)
     string(REGEX REPLACE "^CUDA::" "" plain "${library}")
-    if(NOT plain MATCHES "^(cuda_driver|cu(blas|fft|rand|solver|sparse)[A-Za-z_]*|npp[a-z_]+|nv(jpeg|rtc|ml)[a-z_]*)$")
+    _kernelbind_toolkit_libraries(is_toolkits "${library}")
+    if(NOT is_toolkits)
       target_link_libraries(${name} PRIVATE "${library}")
       _kernelbind_ship_beside(${name} "${library}")
     elseif(without_cuda)

@@ -3,11 +3,13 @@
 #   bin/kernelbind                   lib/cmake/kernelbind/     the build rules
 #   include/kernelbind/              lib/kernelbind/clang/     Clang's own headers
 #   lib/libkernelbind_runtime.so     lib/kernelbind/win-x64/   the cross-built runtime, in packages
+#                                    lib/kernelbind/linux-x64/ the built-in compiler's C and C++ libraries
+#                                    lib/kernelbind/cuda/      its maths library for GPUs
 include(CMakePackageConfigHelpers)
 
 set(rules lib/cmake/kernelbind)
-foreach(file IN ITEMS kernelbind-add-library.cmake kernelbind-config.cmake kernelbind-cuda.cmake kernelbind-link.cmake
-    standalone/CMakeLists.txt standalone/build.cmake standalone/request.cmake)
+foreach(file IN ITEMS kernelbind-add-library.cmake kernelbind-built-in.cmake kernelbind-config.cmake
+    kernelbind-cuda.cmake kernelbind-link.cmake standalone/CMakeLists.txt standalone/build.cmake standalone/request.cmake)
   configure_file("cmake/${file}" "${rules}/${file}" COPYONLY)
 endforeach()
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/${rules}/kernelbind-config-version.cmake"
@@ -23,4 +25,10 @@ if(KERNELBIND_TOOL)
   file(CREATE_LINK "${KERNELBIND_CLANG_HEADERS}" "${PROJECT_BINARY_DIR}/lib/kernelbind/clang/include" SYMBOLIC)
   # omp.h is a link into the toolchain.
   install(DIRECTORY "${KERNELBIND_CLANG_HEADERS}/" DESTINATION lib/kernelbind/clang/include PATTERN omp.h EXCLUDE)
+  if(KERNELBIND_HAS_CARRIED)
+    set_target_properties(kernelbind PROPERTIES _KERNELBIND_HAS_COMPILER ON)
+    kernelbind_lay_out_carried("${PROJECT_BINARY_DIR}/lib/kernelbind")
+    install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/kernelbind/linux-x64" "${PROJECT_BINARY_DIR}/lib/kernelbind/cuda"
+      DESTINATION lib/kernelbind)
+  endif()
 endif()

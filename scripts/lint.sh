@@ -59,6 +59,7 @@ tidy() {
 
 tidy_tool() {
   local flags=(-std=c++20 -Itool -Ibuild/tool/embedded -DFMT_HEADER_ONLY '-DKERNELBIND_VERSION="0"') status=0
+  flags+=(-DKERNELBIND_HAS_CARRIED=1 -isystem .deps/carried/include)
   files '^tool/.*\.cpp$' '^tool/analysis/' | tidy "${flags[@]}" || status=1
   if [[ -n $(files '^tool/analysis/.*\.cpp$') ]]; then
     clang++ "${flags[@]}" -fpch-instantiate-templates -c -x c++-header tool/analysis/source/clang.h \

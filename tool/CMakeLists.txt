@@ -48,9 +48,17 @@ kernelbind_phase(emit
   SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_types.cpp doc.cpp
     emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp
   USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
+kernelbind_phase(compile
+  SOURCES cache.cpp clang_run.cpp commands.cpp compile.cpp gpu_targets.cpp installation.cpp link.cpp
+    llvm_setup.cpp places.cpp products.cpp request.cpp whole_file.cpp
+    passes/flatten.cpp passes/global_tables.cpp passes/pipeline.cpp passes/private_functions.cpp
+    passes/private_locals.cpp passes/short_loops.cpp passes/undefined_functions.cpp passes/vector_math.cpp
+  USES kernelbind_model kernelbind_lld kernelbind_llvm)
+target_compile_options(kernelbind_compile PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(driver
-  SOURCES build.cpp diff.cpp files.cpp installation.cpp options.cpp report.cpp
-  USES kernelbind_model kernelbind_abi kernelbind_emit kernelbind_llvm fmt::fmt-header-only)
+  SOURCES build.cpp choice.cpp diff.cpp files.cpp options.cpp reading.cpp report.cpp system_build.cpp
+  USES kernelbind_model kernelbind_parse kernelbind_analysis kernelbind_abi kernelbind_emit kernelbind_compile
+    kernelbind_llvm fmt::fmt-header-only)
 
 # The templates become string literals, so the tool is one file.
 file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*.inja")
@@ -68,7 +76,7 @@ add_executable(kernelbind driver/main.cpp)
 add_executable(kernelbind::tool ALIAS kernelbind)
 target_link_libraries(kernelbind PRIVATE
   kernelbind_driver kernelbind_analysis kernelbind_parse kernelbind_emit kernelbind_rewrite kernelbind_abi
-  kernelbind_model kernelbind_llvm)
+  kernelbind_compile kernelbind_model kernelbind_llvm)
 set_target_properties(kernelbind PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
   INSTALL_RPATH_USE_LINK_PATH ON)

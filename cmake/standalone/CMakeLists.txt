@@ -35,10 +35,16 @@ foreach(flag IN LISTS request_flag)
   endif()
 endforeach()
 
+set(kind "")
+if(request_object)
+  set(kind _ARCHIVE)
+endif()
+
 # The target has a name of its own, because CMake reserves some, such as "clean".
-kernelbind_add_library(kernels NAME "${request_name}"
+kernelbind_add_library(kernels ${kind} NAME "${request_name}" COMPILER system
   SOURCES ${request_source} GENERATED "${request_generated}" CLANG_FLAGS ${flags} LINK ${request_link}
   CUDA ${request_cuda} CUDA_ARCHITECTURES ${request_architectures} DEBUG "${request_debug}")
+target_compile_options(kernels PRIVATE ${request_option})
 if(request_search)
   set_property(TARGET kernels APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${request_search}")
 endif()
@@ -48,10 +54,18 @@ get_property(shipped TARGET kernels PROPERTY _KERNELBIND_SHIPPED)
 list(TRANSFORM shipped REPLACE "^.*[|]" "$<TARGET_FILE_DIR:kernels>/" OUTPUT_VARIABLE products)
 list(APPEND products "$<TARGET_FILE:kernelbind::runtime>" "$<TARGET_FILE:kernels>")
 file(GENERATE OUTPUT products.txt CONTENT "${products}")
+get_target_property(back_ends kernels _KERNELBIND_BACK_ENDS)
 file(GENERATE OUTPUT summary.txt CONTENT
-  "built $<TARGET_FILE_NAME:kernels> for $<TARGET_PROPERTY:kernels,_KERNELBIND_BACK_ENDS>")
+  "built $<IF:$<BOOL:${kind}>,lib${request_name}.so,$<TARGET_FILE_NAME:kernels>> for ${back_ends}")
 file(GENERATE OUTPUT root.txt CONTENT "$<TARGET_PROPERTY:kernels,_KERNELBIND_SOURCE_ROOT>")
 
 # MSBuild reads this, to copy the linked libraries to the project's output.
 list(JOIN shipped "\n" shipped)
 file(GENERATE OUTPUT shipped.txt CONTENT "${shipped}")
+
+# For a request with an object, the tool joins these archives into it.
+set(archives "$<TARGET_FILE:kernels>")
+if(back_ends MATCHES "^the CPU and CUDA")
+  string(APPEND archives "\n$<TARGET_FILE:CUDA::cudart_static>")
+endif()
+file(GENERATE OUTPUT archives.txt CONTENT "${archives}")

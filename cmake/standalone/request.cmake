@@ -1,4 +1,4 @@
-# A request says what to compile, in lines of key=value. `kernelbind build` and the MSBuild targets write it.
+# A request says what to compile, in lines of key=value. `kernelbind build` and the build rules write it.
 #
 #   name       the library                  output         where the binaries go
 #   generated  the tool's output            directory      what relative paths start from
@@ -7,6 +7,10 @@
 #   debug      true or false                target         a triple, or nothing
 #   link       (repeated) a library's name or path; it comes after name and directory
 #   search     a folder, relative to the library's own, in which it also looks for the runtime when it is loaded
+#   compiler   auto, built-in or system
+#   object     instead of an output: one object file for all the code, which a CMake project links
+#   header     (repeated) a C or C++ header folder of that project's compiler
+#   option     (repeated) a compile option of that project's target
 
 # Sets request_KEY to the list of each key's values, and request_problem if CMake cannot build with one of them.
 function(read_request file)

@@ -1,12 +1,18 @@
 #include "driver/build.h"
 
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Program.h>
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 
-#include <cerrno>
 #include <fstream>
-#include <iterator>
-#include <string>
+
+#include "compile/compile.h"
+#include "compile/whole_file.h"
+#include "driver/choice.h"
+#include "driver/files.h"
+#include "driver/report.h"
+#include "driver/system_build.h"
+#include "parse/invocation.h"
 
 namespace kbt {
 namespace {
@@ -22,48 +28,100 @@ std::string macro_flag(llvm::StringRef line) {
   return "-D" + name.str() + "=" + value.str();
 }
 
-// Tells build.cmake what to compile. cmake/standalone/request.cmake describes the format.
-void write_request(std::ostream& request, const Options& options, const fs::path& output) {
-  const auto add = [&](const char* key, const std::string& value) { request << key << '=' << value << '\n'; };
-  add("name", options.name);
-  add("generated", output.generic_string());
-  add("output", output.generic_string());
-  add("directory", fs::current_path().generic_string());
-  add("cuda", options.cuda);
-  add("architectures", options.cuda_architectures);
-  add("debug", options.debug ? "true" : "false");
-  add("target", options.target);
-  for (const std::string& source : options.sources) add("source", fs::absolute(source).generic_string());
-  for (const std::string& library : options.libraries) add("link", library);
-  for (const std::string& flag : options.clang_flags) add("flag", flag);
-  for (const std::string& macro : options.macros) add("flag", macro_flag(macro));
-  for (const std::string& header : options.forced_includes) add("flag", "-include" + header);
+// In words that follow "because".
+std::string as_reason(const CompileFailure& failure) {
+  if (!failure.missing_header.empty()) return "kernelbind does not carry " + failure.missing_header;
+  const Diagnostic& first = failure.errors.front();
+  const std::string file = fs::path(first.location.file).filename().string();
+  const std::string place = first.location.line > 0 ? fmt::format(" at line {} of {}", first.location.line, file) : "";
+  return fmt::format("the built-in one stopped{} ({})", place, first.message);
 }
 
-// Returns why the build failed, or an empty string.
-std::string run_cmake(const Options& options, const Installation& installation) {
-  const llvm::ErrorOr<std::string> cmake = llvm::sys::findProgramByName("cmake");
-  if (!cmake) return "cmake was not found: install CMake 3.24 or later, and put it on the PATH";
+class Builder {
+ public:
+  Builder(Request request, fs::path work, const Installation& installation, Diagnostics& diagnostics)
+      : request_(std::move(request)), work_(std::move(work)), installation_(installation), diagnostics_(diagnostics) {}
 
-  const fs::path output = fs::weakly_canonical(fs::absolute(options.output));
-  // build.cmake rejects the other characters that CMake cannot take. With these two it could not even find its request.
-  if (output.generic_string().find_first_of("\\\n") != std::string::npos) {
-    return "CMake cannot take the backslash or line break in " + output.string();
+  void run() {
+    if (const std::optional<std::string> reason = reason_for_system(request_, installation_))
+      return finish(build_with_system(request_, installation_, work_), *reason);
+    if (const std::optional<std::string> refusal = refusal_of_built_in(request_, installation_)) return fail(*refusal);
+
+    const std::optional<CompileFailure> failure = build_in_process("CUDA is off");
+    if (!failure || (request_.compiler == "auto" && try_another_way(*failure))) return;
+    for (Diagnostic error : failure->errors) {
+      if (!failure->missing_header.empty())
+        error.message += "; kernelbind does not carry it, so it needs the system's compiler, with CMake and nvcc";
+      diagnostics_.add(std::move(error));
+    }
   }
-  const fs::path work = work_folder(options);
-  std::error_code error;
-  fs::create_directories(work, error);
-  std::ofstream(work.parent_path() / ".gitignore") << "*\n";
-  std::ofstream request(work / "request.txt");
-  write_request(request, options, output);
-  request.close();
-  if (!request) return "cannot write to " + work.string() + ": " + std::generic_category().message(errno);
 
-  const std::string work_argument = "-DWORK=" + work.generic_string();
-  const std::string script = (installation.cmake_package() / "standalone/build.cmake").generic_string();
-  if (llvm::sys::ExecuteAndWait(*cmake, {*cmake, work_argument, "-P", script}) != 0) return *cmake + " failed";
-  std::ifstream failure(work / "failure.txt");
-  return {std::istreambuf_iterator<char>(failure), {}};
+ private:
+  void fail(const std::string& message) { diagnostics_.error(Code::build_failed, {}, message); }
+
+  void write_depfile(const std::set<std::string>& inputs) const {
+    if (!request_.object.empty())
+      write_whole(request_.object.string() + ".d", make_rule(request_.object, inputs), work_);
+  }
+
+  std::optional<CompileFailure> build_in_process(const std::string& why_no_cuda) {
+    // An object shares the C++ library of the project that links it.
+    const std::vector<std::string> headers =
+        request_.headers.empty() ? installation_.carried_header_flags()
+                                 : header_flags(request_.headers, installation_.clang_resources().string());
+    auto result = compile(request_, installation_, headers, work_);
+    if (auto* failure = std::get_if<CompileFailure>(&result)) return std::move(*failure);
+
+    const auto& [targets, inputs] = std::get<Compiled>(result);
+    write_depfile(inputs);
+    llvm::outs() << fmt::format(
+        "kernelbind: built lib{}.so for the CPU {} ({}) with the built-in compiler, because {}\n", request_.name,
+        targets.empty() ? "only" : "and CUDA", targets.empty() ? why_no_cuda : llvm::join(targets, ", "),
+        request_.compiler == "auto" ? why_built_in_ : "it was asked for");
+    return std::nullopt;
+  }
+
+  // The system's compilers know more headers and more of CUDA. Returns false if `failure` is still what to report.
+  bool try_another_way(const CompileFailure& failure) {
+    const bool lacks_header = !failure.missing_header.empty();
+    if (has_system_compiler()) {
+      const SystemBuild built = build_with_system(request_, installation_, work_);
+      if (!built.failure.empty() && !lacks_header) return false;
+      finish(built, as_reason(failure));
+      return true;
+    }
+    // The parse has found every header but the CUDA toolkit's, which only the GPU's text includes.
+    if (!lacks_header || request_.cuda != "auto") return false;
+    request_.cuda = "off";
+    why_built_in_ = "the system has none";
+    return !build_in_process(failure.missing_header + " needs CMake, a C++ compiler and the CUDA toolkit");
+  }
+
+  void finish(const SystemBuild& built, const std::string& reason) {
+    llvm::errs() << built.messages;
+    if (built.failure.empty()) {
+      write_depfile({(work_ / "request.txt").string()});
+      llvm::outs() << fmt::format("kernelbind: {} with the system's compiler, because {}\n", built.summary, reason);
+    } else {
+      fail(with_reason(built.failure, request_, reason));
+    }
+  }
+
+  Request request_;
+  fs::path work_;
+  const Installation& installation_;
+  Diagnostics& diagnostics_;
+  std::string why_built_in_ = "nothing needs the system's";
+};
+
+void run_builder(const Request& request, const fs::path& work, const Installation& installation,
+                 Diagnostics& diagnostics) {
+  try {
+    Builder(request, work, installation, diagnostics).run();
+  } catch (const fs::filesystem_error& error) {
+    diagnostics.error(Code::build_failed, {},
+                      fmt::format("cannot use {}: {}", error.path1().string(), error.code().message()));
+  }
 }
 
 }  // namespace
@@ -72,9 +130,53 @@ fs::path work_folder(const Options& options) {
   return fs::weakly_canonical(fs::absolute(options.output)) / ".kernelbind" / options.name;
 }
 
+Request request_for(const Options& options) {
+  Request request;
+  request.name = options.name;
+  request.generated = request.output = fs::weakly_canonical(fs::absolute(options.output));
+  request.directory = fs::current_path();
+  for (const std::string& source : options.sources) request.sources.push_back(fs::absolute(source).generic_string());
+  request.flags = options.clang_flags;
+  for (const std::string& macro : options.macros) request.flags.push_back(macro_flag(macro));
+  for (const std::string& header : options.forced_includes) request.flags.push_back("-include" + header);
+  request.libraries = options.libraries;
+  request.compiler = options.compiler;
+  request.cuda = options.cuda;
+  request.architectures = options.cuda_architectures;
+  request.target = options.target;
+  request.debug = options.debug;
+  return request;
+}
+
 void build(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
-  const std::string failure = run_cmake(options, installation);
-  if (!failure.empty()) diagnostics.error(Code::build_failed, {}, failure);
+  const fs::path work = work_folder(options);
+  const Request request = request_for(options);
+  std::error_code error;
+  fs::create_directories(work, error);
+  std::ofstream(work.parent_path() / ".gitignore") << "*\n";
+  if (std::ofstream(work / "request.txt") << to_text(request) << std::flush)
+    return run_builder(request, work, installation, diagnostics);
+  diagnostics.error(Code::build_failed, {},
+                    "cannot write to " + work.string() + ": " + std::generic_category().message(errno));
+}
+
+void build_requested(const fs::path& work, const Installation& installation, Diagnostics& diagnostics) {
+  const Request request = read_request(work / "request.txt");
+  const auto check = [&](const char* option, const std::string& value, std::initializer_list<llvm::StringRef> allowed) {
+    if (llvm::is_contained(allowed, value)) return;
+    diagnostics.error(Code::build_failed, {},
+                      fmt::format("{}: the {} option is '{}', but must be {}", request.name, option, value,
+                                  llvm::join(allowed, " or ")));
+  };
+  check("compiler", request.compiler, {"auto", "built-in", "system"});
+  check("CUDA", request.cuda, {"auto", "required", "off"});
+  if (request.sources.empty()) diagnostics.error(Code::build_failed, {}, "the request names no source");
+  if (diagnostics.error_count() == 0) run_builder(request, fs::canonical(work), installation, diagnostics);
+
+  // MSBuild stops a build with an error of its own. It takes the text from this file, so that one failure is one error.
+  const std::vector<Diagnostic> errors = diagnostics.distinct();
+  if (!is_for_msbuild() || errors.size() != 1 || !errors.front().location.file.empty()) return;
+  if (std::ofstream(work / "failure.txt") << errors.front().message << std::flush) diagnostics = {};
 }
 
 }  // namespace kbt

@@ -85,9 +85,7 @@ std::string dependencies(const Options& options, const Library& library) {
   for (const Source& source : library.sources) {
     for (const SourceFile& file : source.files) inputs.insert(file.path);
   }
-  std::string text = escape_for_make(options.depfile) + ":";
-  for (const std::string& input : inputs) text += " \\\n  " + escape_for_make(input);
-  return text + "\n";
+  return make_rule(options.depfile, inputs);
 }
 
 // The temporary file that is written first and then renamed, so that no one sees half an output.
@@ -133,6 +131,12 @@ void remove_old_drafts(const fs::path& file) {
 
 }  // namespace
 
+std::string make_rule(const fs::path& target, const std::set<std::string>& inputs) {
+  std::string text = escape_for_make(target) + ":";
+  for (const std::string& input : inputs) text += " \\\n  " + escape_for_make(input);
+  return text + "\n";
+}
+
 void check_sources(const Options& options, Diagnostics& diagnostics) {
   // Stems are compared in lower case, because some file systems ignore case.
   std::map<std::string, std::string> stems{
@@ -156,17 +160,6 @@ void check_sources(const Options& options, Diagnostics& diagnostics) {
           fmt::format("its outputs would have the names of those of {}; rename it, or list it once", other->second));
     }
   }
-}
-
-fs::path common_root(const Options& options) {
-  fs::path root = fs::absolute(options.sources.front()).lexically_normal().parent_path();
-  for (const std::string& source : options.sources) {
-    const fs::path path = fs::absolute(source).lexically_normal();
-    while (root.has_relative_path() &&
-           std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end())
-      root = root.parent_path();
-  }
-  return root;
 }
 
 void write_outputs(const Options& options, const Library& library, const std::vector<OutputFile>& outputs,

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "driver/options.h"
@@ -10,10 +12,11 @@
 
 namespace kbt {
 
+// The text of a depfile.
+std::string make_rule(const std::filesystem::path& target, const std::set<std::string>& inputs);
+
 // Reports each source that cannot be read, or whose outputs would have the same names as another's.
 void check_sources(const Options& options, Diagnostics& diagnostics);
-// The deepest folder that holds all the sources.
-std::filesystem::path common_root(const Options& options);
 
 // Writes what changed and the depfile, and removes the outputs of sources that are gone. No file changes unless all
 // could be written, and one that kernelbind did not generate is never replaced.

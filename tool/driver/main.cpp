@@ -1,15 +1,15 @@
-// sources -> analysis -> model -> abi -> emit -> files
+// sources -> analysis -> model -> abi -> emit -> files -> compile
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/WithColor.h>
 #include <llvm/Support/thread.h>
 
 #include "abi/exports.h"
-#include "analysis/analyze.h"
+#include "compile/installation.h"
 #include "driver/build.h"
 #include "driver/files.h"
-#include "driver/installation.h"
 #include "driver/options.h"
+#include "driver/reading.h"
 #include "driver/report.h"
 #include "emit/emit.h"
 #include "emit/explain.h"
@@ -19,24 +19,6 @@ namespace kbt {
 namespace {
 
 using Command = Options::Command;
-
-Invocation invocation_for(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
-  Invocation invocation{installation.headers().string(), installation.clang_resources().string(), options.clang_flags,
-                        options.macros, options.cache};
-  // `build` caches in its work folder, but only once that exists: a first build that fails must leave nothing behind.
-  if (options.command == Command::build && options.cache.empty() && std::filesystem::exists(work_folder(options)))
-    invocation.cache = work_folder(options).string();
-  const std::vector<std::string> toolchain = toolchain_flags(options.target, invocation.resource_directory);
-  if (toolchain.empty()) {
-    diagnostics.error(Code::build_failed, {},
-                      options.target.empty() ? "no C++ compiler was found; install g++ 12 or later, or set CXX"
-                                             : "no C++ compiler for " + options.target +
-                                                   " was found; install MinGW-w64's g++, or set CXX");
-  }
-  invocation.flags.insert(invocation.flags.end(), toolchain.begin(), toolchain.end());
-  for (const std::string& header : options.forced_includes) invocation.prelude.push_back("#include \"" + header + "\"");
-  return invocation;
-}
 
 void check_selection(const Selection& selection, const Library& library, Diagnostics& diagnostics) {
   const auto check = [&](const std::vector<std::string>& names, const std::string& what) {
@@ -68,14 +50,12 @@ void check_promised_exports(const Library& library, Diagnostics& diagnostics) {
 // Runs the phases in order, and stops after one with an error. The exception is make_interface, which runs even after
 // errors in the analysis, so that one run reports bad names and bad bodies together.
 void run(const Options& options, const Installation& installation, Diagnostics& diagnostics) {
+  if (options.command == Command::compile) return build_requested(options.sources.front(), installation, diagnostics);
   check_sources(options, diagnostics);
-  const Invocation invocation = invocation_for(options, installation, diagnostics);
   if (diagnostics.error_count() > 0) return;
 
-  const std::filesystem::path root = common_root(options);
   Library library{options.name, options.csharp_namespace, options.csharp_class, options.is_public, options.macros, {}};
-  for (const std::string& source : options.sources)
-    library.sources.push_back(analyze(invocation, options.selection, source, root.string(), diagnostics));
+  library.sources = read_sources(options, installation, diagnostics);
   if (diagnostics.error_count() == 0) {
     check_selection(options.selection, library, diagnostics);
     check_promised_exports(library, diagnostics);

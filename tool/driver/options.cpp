@@ -30,7 +30,8 @@ options:
   --namespace NS                of the C# (default: LIB in PascalCase)
   --class NAME                  of the C# methods (default: Kernels)
   --visibility public|internal  of the C# types (default: public)
-  --target TRIPLE               whose type sizes apply (default: that of $CXX)
+  --compiler WHICH              auto (the default), built-in, or system: CMake, $CXX and nvcc
+  --target TRIPLE               whose type sizes apply (default: the compiler's)
   --depfile FILE                also write the files that were read, for Make or Ninja
   --cache DIR                   keep precompiled headers there, to be faster next time
   --bind KERNEL                 give a __global__ callable a method; also as in 'KERNEL<16>'
@@ -55,9 +56,9 @@ class Parser {
 
   Options run() {
     static const std::map<std::string, Command> kCommands{
-        {"generate", Command::generate}, {"build", Command::build}, {"check", Command::check},
-        {"explain", Command::explain},   {"--help", Command::help}, {"-h", Command::help},
-        {"--version", Command::version}};
+        {"generate", Command::generate}, {"build", Command::build},    {"check", Command::check},
+        {"explain", Command::explain},   {"--help", Command::help},    {"-h", Command::help},
+        {"--version", Command::version}, {"compile", Command::compile}};
     if (rest_.empty()) throw UsageError("no command was given");
     const std::string command = take();
     if (!kCommands.contains(command)) throw UsageError(fmt::format("unknown command '{}'", command));
@@ -143,7 +144,7 @@ class Parser {
     if (value("--name", options_.name) || value("-o", options_.output) ||
         value("--namespace", options_.csharp_namespace) || value("--class", options_.csharp_class) ||
         value("--target", options_.target) || value("--depfile", options_.depfile) ||
-        value("--cache", options_.cache)) {
+        value("--cache", options_.cache) || choice("--compiler", {"auto", "built-in", "system"}, options_.compiler)) {
       return;
     }
     if (flag("--")) {
@@ -191,6 +192,7 @@ class Parser {
   // Fills in the defaults that depend on other options, and checks the options as a whole.
   void complete() {
     if (options_.sources.empty()) throw UsageError("no source was given");
+    if (options_.command == Command::compile) return;
     std::string& name = options_.name;
     if (name.empty()) name = to_ascii_identifier(std::filesystem::path(options_.sources.front()).stem().string());
     if (!is_ascii_identifier(name))

@@ -11,7 +11,8 @@
 namespace kbt {
 
 struct Options {
-  enum class Command { generate, build, check, explain, help, version };
+  // `compile FOLDER` is for the build rules alone. Its one source is a folder with a request.txt.
+  enum class Command { generate, build, check, explain, compile, help, version };
 
   Command command = Command::help;
   std::vector<std::string> sources;
@@ -20,6 +21,7 @@ struct Options {
   std::string csharp_namespace;
   std::string csharp_class = "Kernels";
   bool is_public = true;
+  std::string compiler = "auto";
   std::string target;
   std::string depfile;
   std::string cache;

@@ -61,10 +61,11 @@ void print_for_msbuild(const Diagnostic& diagnostic) {
 
 }  // namespace
 
+bool is_for_msbuild() { return llvm::sys::Process::GetEnv("KERNELBIND_DIAGNOSTICS") == "msbuild"; }
+
 void report(const Diagnostics& diagnostics) {
-  const bool for_msbuild = llvm::sys::Process::GetEnv("KERNELBIND_DIAGNOSTICS") == "msbuild";
   for (const Diagnostic& diagnostic : diagnostics.distinct())
-    for_msbuild ? print_for_msbuild(diagnostic) : print_as_clang(diagnostic);
+    is_for_msbuild() ? print_for_msbuild(diagnostic) : print_as_clang(diagnostic);
 }
 
 }  // namespace kbt

@@ -7,4 +7,7 @@ namespace kbt {
 
 void report(const Diagnostics& diagnostics);
 
+// Whether the MSBuild rule is running the tool.
+bool is_for_msbuild();
+
 }  // namespace kbt

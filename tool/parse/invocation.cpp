@@ -62,15 +62,22 @@ std::vector<std::string> toolchain_flags(const std::string& target, const std::s
     return {"--target=" + target};
   }
 
-  std::vector<std::string> flags{"--target=" + native.str(), "-nostdinc"};
   const llvm::StringRef list =
       llvm::StringRef(report).split("#include <...> search starts here:").second.split("End of search list.").first;
+  std::vector<std::string> directories;
   for (const llvm::StringRef line : llvm::split(list, '\n')) {
-    const llvm::StringRef directory = line.trim();
-    if (directory.empty()) continue;
-    flags.insert(flags.end(),
-                 {"-isystem", is_compilers_own(directory) ? resource_directory + "/include" : directory.str()});
+    if (!line.trim().empty()) directories.push_back(line.trim().str());
   }
+  std::vector<std::string> flags = header_flags(directories, resource_directory);
+  flags.push_back("--target=" + native.str());
+  return flags;
+}
+
+std::vector<std::string> header_flags(const std::vector<std::string>& directories,
+                                      const std::string& resource_directory) {
+  std::vector<std::string> flags{"-nostdinc"};
+  for (const std::string& directory : directories)
+    flags.push_back("-isystem" + (is_compilers_own(directory) ? resource_directory + "/include" : directory));
   return flags;
 }
 

@@ -1,6 +1,7 @@
 // What every parse of a run has in common.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,11 +14,16 @@ struct Invocation {
   // Read after <kernelbind/kernel.h> and before the source, so that a macro such as N cannot break that header.
   std::vector<std::string> prelude;
   std::string cache;  // A folder for precompiled headers, or empty.
+  std::function<void()> on_missing_header = [] {};
 };
 
 // Flags that give Clang the target and the standard library of the compiler that will build the output: $CXX, or
 // c++. Where that compiler is missing or has another target than `target` (which may be empty), Clang finds its own;
 // the result is empty where it cannot.
 std::vector<std::string> toolchain_flags(const std::string& target, const std::string& resource_directory);
+
+// Flags that give Clang these header folders of another compiler and no others, with Clang's own intrinsics.
+std::vector<std::string> header_flags(const std::vector<std::string>& directories,
+                                      const std::string& resource_directory);
 
 }  // namespace kbt

@@ -74,6 +74,19 @@ class Gate : public clang::DiagnosticConsumer {
   clang::DiagnosticConsumer& behind_;
 };
 
+class MissingHeaderWatch : public clang::PPCallbacks {
+ public:
+  explicit MissingHeaderWatch(const Invocation& invocation) : invocation_(invocation) {}
+
+  bool FileNotFound(llvm::StringRef name) override {
+    if (!is_toolkit_header(name)) invocation_.on_missing_header();
+    return false;
+  }
+
+ private:
+  const Invocation& invocation_;
+};
+
 class Action : public clang::ASTFrontendAction {
  public:
   Action(const Invocation& invocation, const ParseRequest& request, Gate& gate,
@@ -99,6 +112,7 @@ class Action : public clang::ASTFrontendAction {
     Parsed& parsed =
         parsed_.emplace(Parsed{compiler.getASTContext(), preprocessor, compiler.getSema(), {}, {}, {}, {}});
     preprocessor.addPPCallbacks(std::make_unique<Recorder>(sources, request_, parsed));
+    if (!request_.only_preprocesses) preprocessor.addPPCallbacks(std::make_unique<MissingHeaderWatch>(invocation_));
     if (request_.wants_tokens) {
       preprocessor.setTokenWatcher([&](const clang::Token& token) {
         if (!token.isAnnotation() && !sources.isInSystemHeader(token.getLocation())) parsed.tokens.push_back(token);

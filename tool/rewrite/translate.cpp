@@ -44,7 +44,13 @@ class Translator {
 
   void translate(Span span, const edit::Launch& launch) {
     const bool has_kernel = span.begin < launch.open.begin;  // A macro may hold the brackets alone.
-    if (!has_kernel || (is_cuda_ && !file_.has(point(span.begin), edit::RedirectedLaunch()))) return;
+    if (is_cuda_ && !(has_kernel && file_.has(point(span.begin), edit::RedirectedLaunch()))) {
+      // nvcc also takes the brackets with blanks between them, as Visual Studio formats them. Clang does not.
+      replace(launch.open, "<<<");
+      replace(launch.close, ">>>");
+      return;
+    }
+    if (!has_kernel) return;
     edits_.push_back({point(span.begin), Order::opening, "KB_LAUNCH(", launch.open.begin});
     replace(launch.open, ")(");
     replace(launch.close, ")");

@@ -7,7 +7,7 @@ step() {
   : >"$CXX.log"
   dotnet build --no-restore -v normal "${@:2}" >build.log || cat build.log
   echo "$1: $(dotnet bin/Debug/*/App.dll), generated $(grep -c -e "-E -v" "$CXX.log")," \
-    "cmake $(grep -c "cmake -DWORK" build.log), C# $(grep -c " /noconfig " build.log)," \
+    "cmake $(grep -c "KB_TOOL. compile" build.log), C# $(grep -c " /noconfig " build.log)," \
     "compiled [$(sed -n 's|.*/kernels\.dir/.* -c .*/||p' "$CXX.log" | sort | paste -sd' ')]"
 }
 

@@ -1,5 +1,5 @@
-// Lets GCC vectorise loops that call the maths library, without -ffast-math: NaN, infinity and signed zeros stay right.
-// It needs glibc's libmvec on x86-64, which -lm links, and does nothing elsewhere.
+// Lets the compiler vectorise loops that call the maths library, without -ffast-math: NaN, infinity and signed zeros
+// stay right. It needs glibc's libmvec on x86-64, which -lm links, and does nothing elsewhere.
 //
 // Include it before <cmath> and <math.h>. After them, the std:: forms of the functions redefined below stay scalar.
 // Compile with -fno-math-errno -fno-trapping-math.
@@ -9,16 +9,23 @@
 
 #include <climits>  // For __GLIBC__.
 
-#if !KB_NVCC && defined(__GNUC__) && !defined(__clang__) && defined(__GLIBC__) && defined(__x86_64__) && \
-    defined(__OPTIMIZE__) && !defined(__FAST_MATH__)
+#if !KB_NVCC && defined(__GNUC__) && defined(__GLIBC__) && defined(__x86_64__) && defined(__OPTIMIZE__) && \
+    !defined(__FAST_MATH__)
+
+// The built-in compiler's Clang learns of the vector forms from a pass, tool/compile/passes/vector_math.cpp.
+#ifdef __clang__
+#define KB_SIMD
+#else
+#define KB_SIMD __attribute__((simd("notinbranch")))
+#endif
 
 // glibc makes these declarations itself only under -ffast-math.
-#define KB_SIMD_UNARY(name)                                                     \
-  extern "C" __attribute__((simd("notinbranch"))) double name(double) noexcept; \
-  extern "C" __attribute__((simd("notinbranch"))) float name##f(float) noexcept;
-#define KB_SIMD_BINARY(name)                                                            \
-  extern "C" __attribute__((simd("notinbranch"))) double name(double, double) noexcept; \
-  extern "C" __attribute__((simd("notinbranch"))) float name##f(float, float) noexcept;
+#define KB_SIMD_UNARY(name)                        \
+  extern "C" KB_SIMD double name(double) noexcept; \
+  extern "C" KB_SIMD float name##f(float) noexcept;
+#define KB_SIMD_BINARY(name)                               \
+  extern "C" KB_SIMD double name(double, double) noexcept; \
+  extern "C" KB_SIMD float name##f(float, float) noexcept;
 
 KB_SIMD_UNARY(exp)
 KB_SIMD_UNARY(log)
@@ -52,6 +59,7 @@ KB_SIMD_BINARY(hypot)
 
 #undef KB_SIMD_BINARY
 #undef KB_SIMD_UNARY
+#undef KB_SIMD
 
 #include <kernelbind/emulation/gaussian.h>
 #include <kernelbind/emulation/scalar.h>
@@ -59,6 +67,7 @@ KB_SIMD_BINARY(hypot)
 // Replaces the calls to a function of the C library. Its address is still the library's.
 #define KB_REPLACE extern "C" inline __attribute__((gnu_inline, always_inline))
 
+#ifndef __clang__
 // x86's own minimum and maximum treat NaN differently, so GCC would call the library.
 KB_REPLACE float fminf(float a, float b) noexcept { return kb::detail::emulation::lesser(a, b); }
 KB_REPLACE float fmaxf(float a, float b) noexcept { return kb::detail::emulation::greater(a, b); }
@@ -72,6 +81,7 @@ KB_REPLACE double round(double x) noexcept { return __builtin_trunc(x + __builti
 // GCC merges the sine and cosine of one value into a call that it cannot vectorise. Adding zero makes it two values.
 KB_REPLACE float cosf(float x) noexcept { return __builtin_cosf(x + 0.0f); }
 KB_REPLACE double cos(double x) noexcept { return __builtin_cos(x + 0.0); }
+#endif
 
 KB_REPLACE void sincosf(float x, float* sine, float* cosine) noexcept {
   *sine = sinf(x);
@@ -92,10 +102,12 @@ KB_REPLACE float erfcf(float x) noexcept { return kb::detail::emulation::erfc_of
 #undef KB_REPLACE
 
 // libstdc++'s float overloads call the built-ins, which would bypass the replacements.
+#ifndef __clang__
 #define __builtin_fminf ::fminf
 #define __builtin_fmaxf ::fmaxf
 #define __builtin_roundf ::roundf
 #define __builtin_cosf ::cosf
+#endif
 #include <cmath>
 #undef __builtin_fminf
 #undef __builtin_fmaxf

@@ -1,0 +1,25 @@
+// Runs Clang once, in this process and into memory. Several threads may do so at a time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compile/cache.h"
+#include "model/diagnostic.h"
+
+namespace kbt {
+
+struct ClangRun {
+  std::string product;
+  Digests inputs;                         // Each file that was read.
+  std::vector<std::vector<Note>> errors;  // Each is an error and then its notes, at the places that #line gives.
+  std::string missing_header;
+};
+
+enum class Product { code, precompiled_header };
+
+// set_up_llvm must have run. `command` is for Clang's driver, and the code is PTX for a GPU and else an object. The
+// cache only hashes files.
+ClangRun run_clang(const std::vector<std::string>& command, Product product, Cache& cache);
+
+}  // namespace kbt

@@ -1,0 +1,80 @@
+#include "compile/request.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compile/whole_file.h"
+
+namespace kbt {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> Request::folders_of(const std::string& option) const {
+  std::vector<fs::path> folders;
+  for (std::size_t k = 0; k < flags.size(); ++k) {
+    if (!flags[k].starts_with(option)) continue;
+    const std::string folder = flags[k] == option && k + 1 < flags.size() ? flags[++k] : flags[k].substr(option.size());
+    folders.push_back((directory / folder / "").lexically_normal().parent_path());
+  }
+  return folders;
+}
+
+Request read_request(const fs::path& file) {
+  const std::string text = read_whole(file);
+  std::map<std::string, std::vector<std::string>> values;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    const auto [key, value] = line.rtrim('\r').split('=');
+    if (!value.empty()) values[key.str()].push_back(value.str());
+  }
+  const auto one = [&](const char* key) { return values[key].empty() ? "" : values[key].back(); };
+  const auto mode = [&](const char* key) { return one(key).empty() ? "auto" : llvm::StringRef(one(key)).lower(); };
+  return {.name = one("name"),
+          .generated = one("generated"),
+          .output = one("output"),
+          .object = one("object"),
+          .directory = one("directory"),
+          .sources = values["source"],
+          .flags = values["flag"],
+          .headers = values["header"],
+          .options = values["option"],
+          .libraries = values["link"],
+          .search = one("search"),
+          .compiler = mode("compiler"),
+          .cuda = mode("cuda"),
+          .architectures = one("architectures"),
+          .target = one("target"),
+          .debug = llvm::is_contained({"true", "on", "yes", "1"}, mode("debug"))};
+}
+
+std::string to_text(const Request& request) {
+  std::string text;
+  const auto add = [&](const std::string& key, const std::string& value) { text += key + '=' + value + '\n'; };
+  add("name", request.name);
+  add("generated", request.generated.generic_string());
+  add("output", request.output.generic_string());
+  add("directory", request.directory.generic_string());
+  add("compiler", request.compiler);
+  add("cuda", request.cuda);
+  add("architectures", request.architectures);
+  add("debug", request.debug ? "true" : "false");
+  add("target", request.target);
+  for (const std::string& source : request.sources) add("source", source);
+  for (const std::string& library : request.libraries) add("link", library);
+  for (const std::string& flag : request.flags) add("flag", flag);
+  return text;
+}
+
+fs::path common_root(const std::vector<std::string>& sources) {
+  fs::path root = fs::absolute(sources.front()).lexically_normal().parent_path();
+  for (const std::string& source : sources) {
+    const fs::path path = fs::absolute(source).lexically_normal();
+    while (root.has_relative_path() &&
+           std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end())
+      root = root.parent_path();
+  }
+  return root;
+}
+
+}  // namespace kbt

@@ -1,0 +1,40 @@
+// What to compile. cmake/standalone/request.cmake describes its form as a file, which the build rules write.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kbt {
+
+struct Request {
+  std::string name;
+  std::filesystem::path generated;  // Holds the generated files.
+  std::filesystem::path output;     // Gets the library and the runtime.
+  std::filesystem::path object;     // If set, it gets all the code instead, for a CMake project to link.
+  std::filesystem::path directory;  // What relative paths in the flags and libraries start from.
+  std::vector<std::string> sources;
+  std::vector<std::string> flags;    // Clang's flags for the sources.
+  std::vector<std::string> headers;  // With `object`: the C and C++ header folders of the project's compiler.
+  std::vector<std::string> options;  // With `object`: the compile options of the project's target.
+  std::vector<std::string> libraries;
+  std::string search;  // A folder, relative to the library's, in which it also looks for the runtime.
+  std::string compiler = "auto";
+  std::string cuda = "auto";
+  std::string architectures;
+  std::string target;
+  bool debug = false;
+
+  // The absolute folders that `flags` give to `option`, such as -isystem.
+  std::vector<std::filesystem::path> folders_of(const std::string& option) const;
+};
+
+// Throws std::filesystem::filesystem_error if there is no such file.
+Request read_request(const std::filesystem::path& file);
+// Leaves out what only the build rules ask for.
+std::string to_text(const Request& request);
+
+// The deepest folder that holds all the sources. The #line names of generated files are relative to it.
+std::filesystem::path common_root(const std::vector<std::string>& sources);
+
+}  // namespace kbt

@@ -1,0 +1,59 @@
+#include "driver/system_build.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+
+#include <array>
+
+#include "compile/link.h"
+#include "compile/whole_file.h"
+
+namespace kbt {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+// For a request with an object, the script leaves archives, and a list of them.
+std::string join_archive(const Request& request, const fs::path& work) {
+  const std::string list = read_whole(work / "cmake/archives.txt");
+  std::vector<Object> archives;
+  for (const llvm::StringRef path : llvm::split(list, '\n')) archives.push_back({path.str(), {}});
+  const std::vector<Diagnostic> errors = join_objects(archives, work / "joined.o");
+  if (!errors.empty()) return errors.front().message;
+  write_whole(request.object, read_whole(work / "joined.o"), work);
+  return "";
+}
+
+}  // namespace
+
+bool has_system_compiler() {
+  const auto exists = [](const char* name) { return static_cast<bool>(llvm::sys::findProgramByName(name)); };
+  return exists("cmake") && (llvm::sys::Process::GetEnv("CXX") || exists("c++") || exists("g++") || exists("clang++"));
+}
+
+SystemBuild build_with_system(const Request& request, const Installation& installation, const fs::path& work) {
+  const auto failed = [](const std::string& why) { return SystemBuild{why, {}, {}}; };
+  const llvm::ErrorOr<std::string> cmake = llvm::sys::findProgramByName("cmake");
+  if (!cmake) return failed("cmake was not found: install CMake 3.24 or later, and put it on the PATH");
+  // build.cmake rejects the other characters that CMake cannot take. With these two it could not even find its request.
+  if (work.generic_string().find_first_of("\\\n") != std::string::npos)
+    return failed("CMake cannot take the backslash or line break in " + work.string());
+
+  const std::string work_argument = "-DWORK=" + work.generic_string();
+  const std::string script = (installation.cmake_package() / "standalone/build.cmake").generic_string();
+  const std::string messages = (work / "messages.txt").string();
+  fs::remove(messages);
+  const std::array<std::optional<llvm::StringRef>, 3> redirects{std::nullopt, "", messages};
+  const int status = llvm::sys::ExecuteAndWait(*cmake, {*cmake, work_argument, "-P", script}, std::nullopt, redirects);
+
+  SystemBuild result{status == 0 ? "" : *cmake + " failed", read_whole(messages), {}};
+  if (status == 0 && fs::exists(work / "failure.txt")) result.failure = read_whole(work / "failure.txt");
+  fs::remove(work / "failure.txt");
+  if (result.failure.empty() && !request.object.empty()) result.failure = join_archive(request, work);
+  if (result.failure.empty()) result.summary = read_whole(work / "cmake/summary.txt");
+  return result;
+}
+
+}  // namespace kbt
