@@ -8,5 +8,8 @@ _kernelbind_link_portably(kernelbind_static)
 # By file, because Clang's exported targets bring in the shared libLLVM. Only the members that are used get linked.
 get_directory_property(folder DIRECTORY tool DEFINITION LLVM_LIBRARY_DIR)
 file(GLOB archives "${folder}/libclang[A-Z]*.a" "${folder}/libLLVM*.a")
+if(KERNELBIND_HAS_CARRIED)
+  list(APPEND archives "${KERNELBIND_CARRIED}/lib/liblldELF.a" "${KERNELBIND_CARRIED}/lib/liblldCommon.a")
+endif()
 target_link_libraries(kernelbind_static PRIVATE
   ${libraries} "$<LINK_GROUP:RESCAN,${archives}>" "-L${folder}" -l:libz.a -l:libzstd.a ${CMAKE_DL_LIBS})
