@@ -29,14 +29,28 @@ build_windows_runtime() {
   install -D -t "$stage/$archive/lib/kernelbind/win-x64" "$build/win-x64/lib/kernelbind_runtime.dll"
 }
 
-# Copies the licences of the libraries that the tool is linked with, from the toolchain's packages.
+# package_info PREFIX NAME: prints the folder with the licences and the recipe of a package in .deps/PREFIX.
+package_info() {
+  python -c 'import json, sys; print(json.load(open(sys.argv[1]))["extracted_package_dir"] + "/info")' \
+    "$root/.deps/$1/conda-meta/$2"-[0-9]*.json
+}
+
+# Copies the licences and recipes that NOTICES.md names.
 copy_licences() {
-  local name folder
+  local name carried=$root/.deps/carried
   for name in llvmdev clangdev fmt inja nlohmann_json zlib zstd-static; do
-    folder=$(python -c 'import json, sys; print(json.load(open(sys.argv[1]))["extracted_package_dir"])' \
-      "$root/.deps/env/conda-meta/$name"-[0-9]*.json)
-    cp -r "$folder/info/licenses" "$1/${name%dev}"
+    cp -r "$(package_info env "$name")/licenses" "$1/${name%dev}"
   done
+  for name in lld cuda-nvvm-tools; do cp -r "$(package_info carried "$name")/licenses" "$1/$name"; done
+  cp -r "$carried/x86_64-conda-linux-gnu/sysroot/usr/share/licenses/glibc" "$1/glibc"
+  # GCC's packages have the exception to the GPL, but not the GPL itself.
+  install -D -m 644 -t "$1/gcc" "$carried/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION" \
+    "$(package_info env ld_impl_linux-64)/licenses/COPYING3"
+  mkdir "$1/recipes"
+  for name in sysroot_linux-64 libstdcxx-devel_linux-64; do
+    tar -C "$(package_info carried "$name")" --owner=0 --group=0 --sort=name -czf "$1/recipes/$name.tar.gz" recipe
+  done
+  cp "$root/NOTICES.md" "$1"
 }
 
 stage_tool() {
@@ -46,6 +60,7 @@ stage_tool() {
   cp "$build/kernelbind_static" "$prefix/bin/kernelbind"
   copy_licences "$prefix/share/doc/kernelbind"
   install -D -m 644 -t "$package/build" "$root/msbuild/KernelBind.targets"
+  cp "$root/NOTICES.md" "$root/LICENSE" "$package"
   mkdir "$package/tools"
   cp -rl "$prefix" "$package/tools/linux-x64"
 }
