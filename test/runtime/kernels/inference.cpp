@@ -122,9 +122,9 @@ int after_goto_into_switch(int choice, int& element) {
 }
 KB_KERNEL void label_in_switch(kb::index<1> i, In a, Out o) { o[i] = after_goto_into_switch(a[i], o[i]) + 1; }
 
-// The tool reads these as Clang does, and sees the element assigned. GCC and nvcc add to it.
+// The tool reads these with its own macros, and sees the element assigned. Every compiler adds to it.
 
-#ifdef __clang__
+#if defined(__clang__) && defined(KB_PARSE)
 constexpr bool kAdds = false;
 using Adds = std::false_type;
 #define IS_CLANG
