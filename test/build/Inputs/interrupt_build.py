@@ -1,4 +1,4 @@
-"""interrupt_build.py PRELOAD COMMAND...: fails each write and rename, in turn, of a build that replaces out/liblib.so."""
+"""interrupt_build.py PRELOAD COMMAND...: fails each write and rename of a build of out/liblib.so, in turn."""
 
 import itertools
 import os
@@ -16,18 +16,21 @@ subprocess.run(command, check=True)
 new = library.read_bytes()
 assert new != old
 
-for how in ("KILL", "FULL"):
-    for step in itertools.count(1):
-        shutil.rmtree("out")
-        shutil.copytree("before", "out")
-        settings = {**os.environ, "LD_PRELOAD": preload, "FAIL_AT": str(step), how: "1"}
-        run = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
-        if run.returncode == 0:
-            assert library.read_bytes() == new, (how, step)
-            break
+
+def attempt(how, step):
+    """Returns whether the build failed. It may survive a full disk, where the write only makes the next one faster."""
+    shutil.rmtree("out")
+    shutil.copytree("before", "out")
+    settings = {**os.environ, "LD_PRELOAD": preload, "FAIL_AT": str(step), how: "1"}
+    run = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
+    if run.returncode != 0:
         assert run.returncode == -9 if how == "KILL" else "No space left on device" in run.stderr, run
         assert library.read_bytes() in (old, new), (how, step)
         subprocess.run(command, check=True, capture_output=True)
-        assert library.read_bytes() == new, (how, step)
-        assert not list(Path("out").rglob("*.draft")), (how, step)
-    assert step > 4, step
+    assert library.read_bytes() == new, (how, step)
+    assert not list(Path("out").rglob("*.draft")), (how, step)
+    return run.returncode != 0
+
+
+steps = next(step for step in itertools.count(1) if not attempt("KILL", step))
+assert sum(attempt("FULL", step) for step in range(1, steps)) > 4
