@@ -17,7 +17,12 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/gpu_buffer.cpp
   src/backends/cuda/gpu_stream.cpp
   src/backends/cuda/gpu_texture.cpp
+  src/backends/cuda/host_api.cpp
+  src/backends/cuda/host_errors.cpp
+  src/backends/cuda/host_memory_calls.cpp
   src/backends/cuda/launch.cpp
+  src/backends/cuda/modules.cpp
+  src/backends/cuda/ptx.cpp
   src/backends/cuda/staging.cpp
   src/backends/cuda/transfer.cpp
   src/backends/devices.cpp

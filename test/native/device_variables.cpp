@@ -18,8 +18,8 @@ fake::Work count(void** parameters) {
   return {result, [=] { *result = ++calls; }};
 }
 
-const char* resolve(int32_t /*variant*/, void** function) {
-  *function = reinterpret_cast<void*>(count);
+const char* resolve(int32_t variant, void** function) {
+  *function = variant == KB_CUDA_PLAIN ? reinterpret_cast<void*>(count) : nullptr;
   return nullptr;
 }
 

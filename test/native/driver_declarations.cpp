@@ -18,6 +18,13 @@ namespace ours = kbrt::cuda;
 static_assert(ours::kInvalidValue == CUDA_ERROR_INVALID_VALUE);
 static_assert(ours::kOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY);
 static_assert(ours::kAttributeMultiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+static_assert(ours::kNotFound == CUDA_ERROR_NOT_FOUND);
+static_assert(ours::kAttributeMajor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(ours::kAttributeMinor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(ours::kJitErrorLog == CU_JIT_ERROR_LOG_BUFFER);
+static_assert(ours::kJitErrorLogBytes == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+static_assert(ours::kJitLineInfo == CU_JIT_GENERATE_LINE_INFO);
+static_assert(ours::kMemoryHost == CU_MEMORYTYPE_HOST && ours::kMemoryDevice == CU_MEMORYTYPE_DEVICE);
 static_assert(ours::kAttributeMemoryPools == CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
 static_assert(ours::kAttributeSharedMemory == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
 static_assert(ours::kFunctionMostThreads == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
@@ -122,6 +129,7 @@ SPELL(CUcontext, ours::Context);
 SPELL(CUstream, ours::Queue);
 SPELL(CUevent, ours::Event);
 SPELL(CUfunction, ours::Function);
+SPELL(CUmodule, ours::Module);
 SPELL(CUmemoryPool, ours::MemoryPool);
 SPELL(CUdeviceptr, ours::Address);
 SPELL(CUarray, ours::Array);
@@ -138,6 +146,9 @@ SPELL(const CUmemPoolProps, const ours::PoolProperties);
 #define SAME_FUNCTION(name, suffix, ...)                                                    \
   static_assert(std::is_same_v<spelled<decltype(name)>, ours::Result(__VA_ARGS__)>, #name); \
   static_assert(std::string_view(EXPANDED(name)) == #name suffix, #name);
+// Its second version came with CUDA 12.8, and has the same signature. Every driver has the first.
+#undef cuEventElapsedTime
+decltype(cuEventElapsedTime_v2) cuEventElapsedTime;
 namespace kbrt::cuda {
 KB_CUDA_DRIVER(SAME_FUNCTION)
 }

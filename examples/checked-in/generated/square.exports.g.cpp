@@ -38,7 +38,7 @@ const kb_kernel kernel = {
 void* kb_state;
 void* kb_guard;
 const kb_library kb_description = {
-    .abi_version = 1,
+    .abi_version = KB_ABI_NEEDED(1),
     .debug = KB_DEBUG,
     .checksum = square_KB_CHECKSUM,
     .name = "square",

@@ -93,17 +93,20 @@ typedef struct kb_cpu_code {
 } kb_cpu_code;
 
 enum {
-  KB_CUDA_PLAIN = 0,  /* An index a thread. */
-  KB_CUDA_NARROW = 1, /* As plain, where all indices, extents and strides are below KB_NARROW_LIMIT. */
-  KB_CUDA_PACKED = 2, /* `lanes` adjacent indices a thread; count[2] is then in threads. */
-  KB_CUDA_STACKED = 3 /* `lanes` rows a thread, and narrow; count[1] is then in threads. */
+  KB_CUDA_PLAIN = 0,   /* An index a thread. */
+  KB_CUDA_NARROW = 1,  /* As plain, where all indices, extents and strides are below KB_NARROW_LIMIT. */
+  KB_CUDA_PACKED = 2,  /* `lanes` adjacent indices a thread; count[2] is then in threads. */
+  KB_CUDA_STACKED = 3, /* `lanes` rows a thread, and narrow; count[1] is then in threads. */
+  /* Version 3, and no variant: gives what a library that holds PTX has passed to add_source (cuda_abi.h), or null. */
+  KB_CUDA_LIBRARY = 4
 };
 #define KB_NARROW_LIMIT (1 << 30)
 /* A kernel with reducers is plain or packed. It covers its launch with any row of blocks of whole warps, up to: */
 #define KB_REDUCING_THREADS 256
 
 typedef struct kb_cuda_code {
-  /* Gives the current context's CUfunction, or null if there is no such variant. Returns null or an error. */
+  /* Gives the current context's CUfunction, or null if there is no such variant. Returns null or an error.
+   * A library that holds PTX gives the address that it has registered for the function instead. */
   const char* (*resolve)(int32_t variant, void** function);
   int32_t lanes;
   kb_host_entry host; /* For a __global__ kernel: null, or what must run before the runtime launches it. */

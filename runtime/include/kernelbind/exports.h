@@ -16,6 +16,13 @@
 #define KB_CUDA_CODE(name) nullptr
 #endif
 
+// The ABI version of a library whose tables need `tables`. GPU code from the built-in compiler needs version 3.
+#if defined(KB_WITH_CUDA) && KB_WITH_CUDA && defined(KB_BUILT_IN)
+#define KB_ABI_NEEDED(tables) ((tables) > 3 ? (tables) : 3)
+#else
+#define KB_ABI_NEEDED(tables) (tables)
+#endif
+
 namespace kb::abi {
 
 struct texture_fields {

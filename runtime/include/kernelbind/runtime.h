@@ -21,7 +21,7 @@ extern "C" {
 #endif
 
 /* A runtime serves libraries of its own ABI version and of every older one. */
-#define KB_ABI_VERSION 2
+#define KB_ABI_VERSION 3
 
 /* 0 for success; otherwise kb_last_error() says what went wrong. */
 typedef int32_t kb_status;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "backends/cpu/cpu_device.h"
-#include "backends/cuda/gpu.h"
+#include "backends/cuda/functions.h"
 #include "support/error.h"
 #include "support/settings.h"
 #include "support/slot.h"
@@ -84,7 +84,12 @@ void check_can_run(const kb_library& library, const Kernel& kernel, const Device
 kb_host_entry hand_written_entry(const kb_library& library, const Kernel& kernel) {
   const bool is_on_cpu =
       !kernel.table.cuda || (kernel.follows_library_device && device_choice(library).device->is_host());
-  return is_on_cpu ? kernel.table.cpu->host : kernel.table.cuda->host;
+  if (is_on_cpu) return kernel.table.cpu->host;
+  // Loaded by the export's own launch, a source that the driver refuses would give only an error's number.
+  if ((kernel.why_gpu_only || kernel.follows_library_device) && cuda::library_with_ptx(kernel.table)) {
+    if (auto* gpu = dynamic_cast<cuda::Gpu*>(device_choice(library).device)) cuda::functions_of(*gpu, kernel);
+  }
+  return kernel.table.cuda->host;
 }
 
 }  // namespace kbrt

@@ -22,6 +22,8 @@ class Queue {
  public:
   void add(std::function<void()> run, bool on_host = false) { steps_.push_back({std::move(run), on_host}); }
   long end() const { return done_ + static_cast<long>(steps_.size()); }
+  bool has_reached(long position) const { return done_ >= position; }
+  bool is_empty() const { return steps_.empty(); }
 
   void run_to(long position) {
     while (done_ < position) {
@@ -53,9 +55,16 @@ struct Event {
   std::shared_ptr<Queue> queue;
   long position = 0;
 
+  bool is_done() const { return !queue || queue->has_reached(position); }
   void wait() const {
     if (queue) queue->run_to(position);
   }
+};
+
+struct Module {
+  std::string text;
+  int gpu = 0;
+  std::map<std::string, void*> variables;
 };
 
 class Device {
@@ -103,7 +112,12 @@ class Device {
       for (const auto& [address, kind] : kinds) require(kind_at(address) == kind, "memory was freed under queued work");
       run();
     };
-    queues.at(queue)->add(checked, on_host);
+    queue_at(queue)->add(checked, on_host);
+  }
+
+  // Null is another name of the legacy stream.
+  const std::shared_ptr<Queue>& queue_at(void* handle) {
+    return queues.at(handle ? handle : reinterpret_cast<void*>(1));
   }
 
   void finish() {
@@ -120,6 +134,13 @@ class Device {
   std::map<void*, std::shared_ptr<Queue>> queues{{reinterpret_cast<void*>(1), std::make_shared<Queue>()}};
   std::map<void*, Event> events;
   std::map<void*, int> allowed_shared_bytes;  // By kernel.
+  std::map<void*, Module> modules;
+  std::map<std::string, Kernel> kernels;  // By a part of their names.
+  std::vector<std::string> offered_texts;
+  std::vector<std::string> rejected_words;
+  int capability = 90;
+  int driver_version = 13000;
+  long call_count = 0;
   int gpu_count = 1;
   int context_references = 0;
   bool refuses_odd_pitches = false;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace fake {
 
@@ -22,6 +23,8 @@ struct Work {
 using Kernel = Work (*)(void** parameters);
 
 constexpr int kOutOfMemory = 2;
+constexpr int kInvalidPtx = 218;
+constexpr int kNotReady = 600;
 constexpr int kIllegalAddress = 700;  // Drops all queued work, and every later call fails too.
 constexpr int kWatchdog = 702;        // As sticky as that.
 constexpr int kUnknown = 999;
@@ -30,6 +33,17 @@ constexpr int kUnknown = 999;
 void fail_after(long skipped, int error);
 // Returns the function that failed, or null if none has yet. No call fails after this.
 const char* disarm();
+
+// The compute capability of every GPU, as in sm_86, and what cuDriverGetVersion gives.
+void set_platform(int capability, int driver_version);
+// From now on a PTX text that has these words does not compile, and the log says so.
+void reject_ptx_with(const std::string& words);
+// Says what a module's kernels do if their names have these words. Any other kernel does nothing.
+void define_kernels(const std::string& words, Kernel kernel);
+// Every text that the driver was asked to load, in order.
+std::vector<std::string> offered_texts();
+// The count of calls so far that could have failed.
+long call_count();
 
 void remove_memory_pools();
 void set_gpu_count(int count);

@@ -13,6 +13,7 @@
 #include <kernelbind/built_in/cache_hints.h>
 #include <kernelbind/built_in/host_api.h>
 #include <kernelbind/built_in/intrinsics.h>
+#include <kernelbind/built_in/registration.h>
 #include <kernelbind/built_in/textures.h>
 #include <kernelbind/built_in/threads.h>
 #include <kernelbind/built_in/warp.h>

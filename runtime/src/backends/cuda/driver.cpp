@@ -40,10 +40,11 @@ std::string load(Driver& driver) {
 #define KB_BIND(name, suffix, ...) bind(driver.name, #name suffix);
   KB_CUDA_DRIVER(KB_BIND)
 #undef KB_BIND
-  if (missing) return "the NVIDIA driver is too old: it lacks " + std::string(missing);
+  if (missing)
+    return "the NVIDIA driver is too old: it lacks " + std::string(missing) + "; install version 470 or later";
 
-  const Result result = driver.cuInit(0);
-  return result == 0 ? "" : "the NVIDIA driver did not start: " + driver.describe(result);
+  driver.start_result = driver.cuInit(0);
+  return driver.start_result == 0 ? "" : "the NVIDIA driver did not start: " + driver.describe(driver.start_result);
 }
 
 struct StickyError {

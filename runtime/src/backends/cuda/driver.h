@@ -14,24 +14,33 @@ using Context = struct OpaqueContext*;
 using Queue = struct OpaqueQueue*;  // CUstream
 using Event = struct OpaqueEvent*;
 using Function = struct OpaqueFunction*;
+using Module = struct OpaqueModule*;
 using MemoryPool = struct OpaqueMemoryPool*;
 using Array = struct OpaqueArray*;
 using Address = void*;  // CUdeviceptr, and the texture and surface objects.
 
 constexpr Result kInvalidValue = 1;
 constexpr Result kOutOfMemory = 2;
+constexpr Result kNotFound = 500;
 constexpr int kAttributeMultiprocessors = 16;
+constexpr int kAttributeMajor = 75;
+constexpr int kAttributeMinor = 76;
 constexpr int kAttributeSharedMemory = 97;
 constexpr int kAttributeMemoryPools = 115;
 constexpr int kFunctionMostThreads = 0;
 constexpr int kFunctionStaticShared = 1;
 constexpr int kFunctionDynamicShared = 8;
+constexpr int kJitErrorLog = 5;
+constexpr int kJitErrorLogBytes = 6;
+constexpr int kJitLineInfo = 13;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventNoTiming = 2;
 constexpr unsigned kEventBlocking = 1;
 constexpr unsigned kHostAllocPortable = 1;
 constexpr unsigned kHostAllocMapped = 2;
 constexpr std::size_t kLegacyStream = 1;
+constexpr int kMemoryHost = 1;
+constexpr int kMemoryDevice = 2;
 constexpr int kMemoryArray = 3;
 constexpr int kMemoryUnified = 4;
 constexpr int kPointerDevice = 9;
@@ -123,7 +132,7 @@ struct PoolProperties {
   unsigned char reserved[64];
 };
 
-// X(name, suffix of the exported symbol, parameters...)
+// X(name, suffix of the exported symbol, parameters...). Driver 470 has them all.
 #define KB_CUDA_DRIVER(X)                                                                                              \
   X(cuInit, "", unsigned)                                                                                              \
   X(cuGetErrorName, "", Result, const char**)                                                                          \
@@ -172,6 +181,29 @@ struct PoolProperties {
   X(cuFuncGetAttribute, "", int*, int, Function)                                                                       \
   X(cuFuncSetAttribute, "", Function, int, int)                                                                        \
   X(cuOccupancyMaxPotentialBlockSize, "", int*, int*, Function, std::size_t(KB_CALL*)(int), std::size_t, int)          \
+  X(cuDriverGetVersion, "", int*)                                                                                      \
+  X(cuCtxSetCurrent, "", Context)                                                                                      \
+  X(cuCtxGetDevice, "", int*)                                                                                          \
+  X(cuModuleLoadDataEx, "", Module*, const void*, unsigned, int*, void**)                                              \
+  X(cuModuleUnload, "", Module)                                                                                        \
+  X(cuModuleGetFunction, "", Function*, Module, const char*)                                                           \
+  X(cuModuleGetGlobal, "_v2", Address*, std::size_t*, Module, const char*)                                             \
+  X(cuStreamQuery, "", Queue)                                                                                          \
+  X(cuEventQuery, "", Event)                                                                                           \
+  X(cuEventElapsedTime, "", float*, Event, Event)                                                                      \
+  X(cuMemAllocPitch, "_v2", Address*, std::size_t*, std::size_t, std::size_t, unsigned)                                \
+  X(cuMemAllocManaged, "", Address*, std::size_t, unsigned)                                                            \
+  X(cuMemGetInfo, "_v2", std::size_t*, std::size_t*)                                                                   \
+  X(cuMemcpy, "", Address, Address, std::size_t)                                                                       \
+  X(cuMemcpyHtoD, "_v2", Address, const void*, std::size_t)                                                            \
+  X(cuMemcpyDtoH, "_v2", void*, Address, std::size_t)                                                                  \
+  X(cuMemcpyDtoD, "_v2", Address, Address, std::size_t)                                                                \
+  X(cuMemcpyHtoDAsync, "_v2", Address, const void*, std::size_t, Queue)                                                \
+  X(cuMemcpyDtoHAsync, "_v2", void*, Address, std::size_t, Queue)                                                      \
+  X(cuMemcpyDtoDAsync, "_v2", Address, Address, std::size_t, Queue)                                                    \
+  X(cuMemcpy2DUnaligned, "_v2", const Copy2D*)                                                                         \
+  X(cuMemsetD8, "_v2", Address, unsigned char, std::size_t)                                                            \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int*, Function, int, std::size_t)                                 \
   X(cuLaunchKernel, "", Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Queue, void**, \
     void**)
 
@@ -182,6 +214,7 @@ struct Driver {
 
   // Why the functions cannot be called; empty if they can.
   std::string why_unusable;
+  Result start_result = 0;  // What cuInit returned, if it was called.
 
   std::string describe(Result result) const;
 };

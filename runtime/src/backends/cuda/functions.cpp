@@ -1,5 +1,6 @@
 #include "backends/cuda/functions.h"
 
+#include "backends/cuda/modules.h"
 #include "support/slot.h"
 
 namespace kbrt::cuda {
@@ -51,6 +52,11 @@ std::unique_ptr<Functions> load(Gpu& gpu, const Kernel& kernel) {
 
 }  // namespace
 
+const void* library_with_ptx(const kb_kernel& kernel) {
+  void* library = nullptr;
+  return kernel.cuda && !kernel.cuda->resolve(KB_CUDA_LIBRARY, &library) ? library : nullptr;
+}
+
 Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant) {
   const auto unavailable = [&](const std::string& why) {
     return Error(KB_ERROR_UNAVAILABLE, gpu.name + " cannot run kernel '" + kernel.name + "': " + why);
@@ -61,7 +67,7 @@ Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant) {
     gpu.check(driver().cuCtxSynchronize(), kLoading);  // If an earlier kernel's fault is the cause, report that.
     throw unavailable(error);
   }
-  return static_cast<Function>(function);
+  return function && library_with_ptx(kernel) ? load_function(gpu, function) : static_cast<Function>(function);
 }
 
 const Functions& functions_of(Gpu& gpu, const Kernel& kernel) {

@@ -20,6 +20,9 @@ struct Functions {
   LaunchLimits limits;              // Only for a __global__ kernel.
 };
 
+// Returns what names the kernel's library in modules.h, or null if the library has cudart and loads its own code.
+const void* library_with_ptx(const kb_kernel& kernel);
+
 // Returns a KB_CUDA_ variant in the current context, or null if the kernel has none. Throws KB_ERROR_UNAVAILABLE if the
 // library has no code for this GPU.
 Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant);

@@ -6,6 +6,7 @@
 #include "backends/cuda/gpu_buffer.h"
 #include "backends/cuda/gpu_stream.h"
 #include "backends/cuda/gpu_texture.h"
+#include "backends/cuda/modules.h"
 #include "backends/cuda/staging.h"
 #include "call/call.h"
 #include "support/error.h"
@@ -103,8 +104,13 @@ void Gpu::create_pool() {
   check(api.cuMemPoolSetAttribute(pool_, kPoolReleaseThreshold, &kept), "creating the memory pool");
 }
 
+void Gpu::bind_to_thread() {
+  if (!started_) start();
+  check(driver().cuCtxSetCurrent(context_), "entering the context");
+}
+
 Gpu::Scope::Scope(Gpu& gpu) {
-  if (const std::string* first = gpu.lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  if (const DriverError* first = gpu.lost_) throw DriverError(*first);
   if (!gpu.started_) gpu.start();
   Context current = nullptr;
   gpu.check(driver().cuCtxGetCurrent(&current), "entering the context");
@@ -121,22 +127,26 @@ Gpu::Scope::~Scope() {
 void Gpu::fail(Result result, const char* doing) {
   const std::string message = name + ": " + driver().describe(result) + " while " + doing;
   if (is_sticky(result)) {
-    auto first = std::make_unique<std::string>(message + ". The device is unusable until the process restarts");
-    if (const char* advice = advice_for(result)) *first += std::string("; ") + advice;
-    const std::string* none = nullptr;
+    std::string text = message + ". The device is unusable until the process restarts";
+    if (const char* advice = advice_for(result)) text += std::string("; ") + advice;
+    auto first = std::make_unique<DriverError>(KB_ERROR_DEVICE_LOST, text, result);
+    const DriverError* none = nullptr;
     if (lost_.compare_exchange_strong(none, first.get())) none = first.release();
   }
-  if (const std::string* first = lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
-  throw Error(KB_ERROR_DEVICE, message);
+  if (const DriverError* first = lost_) throw DriverError(*first);
+  throw DriverError(KB_ERROR_DEVICE, message, result);
+}
+
+Result Gpu::try_allocating(const std::function<Result()>& attempt) {
+  const Result result = attempt();
+  if (result != kOutOfMemory || !pool_) return result;
+  check(driver().cuCtxSynchronize(), "waiting for memory");
+  check(driver().cuMemPoolTrimTo(pool_, 0), "trimming the memory pool");
+  return attempt();
 }
 
 void Gpu::allocate_with(std::int64_t bytes, const std::function<Result()>& attempt) {
-  Result result = attempt();
-  if (result == kOutOfMemory && pool_) {
-    check(driver().cuCtxSynchronize(), "waiting for memory");
-    check(driver().cuMemPoolTrimTo(pool_, 0), "trimming the memory pool");
-    result = attempt();
-  }
+  const Result result = try_allocating(attempt);
   if (result == kOutOfMemory) {
     throw Error(KB_ERROR_OUT_OF_MEMORY, name + ": out of memory for " + std::to_string(bytes) + " bytes");
   }
@@ -207,9 +217,15 @@ void Gpu::clean_up(const std::function<void()>& release) noexcept {
 }
 
 void Gpu::probe(const kb_kernel& kernel) {
-  if (const std::string* first = lost_) throw Error(KB_ERROR_DEVICE_LOST, *first);
+  if (const DriverError* first = lost_) throw DriverError(*first);
+  const void* library = library_with_ptx(kernel);
+  if (library) check_targets(*this, library);
   const PrimaryContext context(*this);
-  find_function(*this, kernel, KB_CUDA_PLAIN);
+  if (library) {
+    try_compiling(*this, library);
+  } else {
+    find_function(*this, kernel, KB_CUDA_PLAIN);
+  }
   start();
 }
 

@@ -11,6 +11,7 @@
 
 #include "backends/cuda/driver.h"
 #include "queue/device.h"
+#include "support/error.h"
 
 namespace kbrt::cuda {
 
@@ -21,6 +22,13 @@ class Staging;
 using Mark = std::shared_ptr<OpaqueEvent>;
 
 constexpr std::int64_t kWorkspaceBytes = 256 << 10;
+
+// A failure that CUDA's host API reports by its number.
+struct DriverError : Error {
+  DriverError(kb_status status, const std::string& message, Result result) : Error(status, message), result(result) {}
+
+  Result result;
+};
 
 class Gpu final : public Device {
  public:
@@ -38,6 +46,10 @@ class Gpu final : public Device {
   std::shared_ptr<Texture> create_texture(const kb_texture_description& description) override;
   void write(const kb_constant& constant, std::span<const std::byte> bytes) override;
   void synchronize() override;
+
+  // Makes the primary context this thread's own, as cudaSetDevice does.
+  void bind_to_thread();
+  bool has_context(Context context) const { return started_ && context == context_; }
 
   // Makes the primary context current, and restores the thread's own. Needed for all that follows.
   class Scope {
@@ -60,6 +72,8 @@ class Gpu final : public Device {
   char* allocate_on(Queue queue, std::int64_t bytes);
   void free_on(Queue queue, char* memory) noexcept;
   // Repeats an allocation that finds no memory, once the pool has given back what it can.
+  Result try_allocating(const std::function<Result()>& attempt);
+  // As try_allocating, but throws.
   void allocate_with(std::int64_t bytes, const std::function<Result()>& attempt);
 
   // kWorkspaceBytes for the reductions on a queue, which run one at a time. Zero at first.
@@ -113,7 +127,7 @@ class Gpu final : public Device {
   std::mutex mutex_;  // Guards the workspaces and the spare events.
   std::map<Queue, char*> workspaces_;
   std::vector<Event> spare_events_;
-  std::atomic<const std::string*> lost_ = nullptr;  // The message of the first sticky error.
+  std::atomic<const DriverError*> lost_ = nullptr;  // The first sticky error.
 };
 
 struct Gpus {

@@ -115,7 +115,7 @@ kb_status before_bound(const kb_host_call* call, const void* const* /*arguments*
 
 template <auto Kernel>
 const char* resolve_bound(std::int32_t variant, void** function) {
-  return find_function(variant == KB_CUDA_PLAIN ? reinterpret_cast<const void*>(Kernel) : nullptr, function);
+  return find_function(variant, variant == KB_CUDA_PLAIN ? reinterpret_cast<const void*>(Kernel) : nullptr, function);
 }
 
 // A GPU that can load this empty kernel can load the source's others.

@@ -123,16 +123,21 @@ __global__ void each_stack(const kb_launch launch, const typename argument<Args>
 // Returns the error's text, or null for success.
 inline const char* take_error(cudaError_t error) {
   if (error == cudaSuccess) return nullptr;
-  static_cast<void>(cudaGetLastError());  // Each library's cudart keeps its own, and it is reported here.
+  static_cast<void>(cudaGetLastError());  // Each library keeps its own, and it is reported here.
   return cudaGetErrorString(error);
 }
 
 // The body of a kb_cuda_code::resolve. `entry` is null for a variant that the kernel lacks.
-inline const char* find_function(const void* entry, void** function) {
+inline const char* find_function([[maybe_unused]] std::int32_t variant, const void* entry, void** function) {
+#if KB_CLANG_CUDA
+  *function = variant == KB_CUDA_LIBRARY ? &kb_built_in::this_library : const_cast<void*>(entry);
+  return kb_built_in::api() ? nullptr : kb_built_in::old_runtime;
+#else
   cudaFunction_t found = nullptr;
   const cudaError_t error = entry ? cudaGetFuncBySymbol(&found, entry) : cudaSuccess;
   *function = found;
   return take_error(error);
+#endif
 }
 
 template <class Kernel, int N, class Positions, class... Args>
@@ -151,7 +156,7 @@ struct cuda_launcher {
     if constexpr (Best == KB_CUDA_STACKED && !KB_DEBUG) {
       if (variant == Best) entry = reinterpret_cast<const void*>(&each_stack<Kernel, N, Lanes, Loads, Stores, Args...>);
     }
-    return find_function(entry, function);
+    return find_function(variant, entry, function);
   }
 };
 
@@ -166,7 +171,7 @@ struct cuda_launcher<Kernel, N, Positions, Args...> {
       if (variant == Best)
         entry = reinterpret_cast<const void*>(&each_reducing<Kernel, N, Lanes, Loads, Stores, Args...>);
     }
-    return find_function(entry, function);
+    return find_function(variant, entry, function);
   }
 };
 
