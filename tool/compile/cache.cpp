@@ -8,6 +8,8 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
+#include <tuple>
+
 #include "compile/whole_file.h"
 
 namespace kbt {
@@ -34,10 +36,10 @@ Cache::Cache(fs::path folder, const fs::path& tool)
   if (const std::error_code error = llvm::sys::fs::openFileForWrite(lock.string(), lock_))
     throw fs::filesystem_error("cannot write", lock, error);
   // Some network file systems have no locks, which is no reason to refuse a build.
-  static_cast<void>(llvm::sys::fs::lockFile(lock_));
+  std::ignore = llvm::sys::fs::lockFile(lock_);
 }
 
-Cache::~Cache() { static_cast<void>(llvm::sys::Process::SafelyCloseFileDescriptor(lock_)); }
+Cache::~Cache() { std::ignore = llvm::sys::Process::SafelyCloseFileDescriptor(lock_); }
 
 fs::path Cache::path_of(const std::string& name) {
   const std::lock_guard guard(mutex_);
