@@ -80,6 +80,7 @@ tidy_the_rest() {
   done
   kernelbind generate test/runtime/kernels/{basics,language,reductions,textures}.cpp -D FROM_COMMAND_LINE=3 \
     --name suite -o "$scratch" || return
+  kernelbind generate test/faults/Inputs/built_in/*.cu --name held --bind store -o "$scratch" || return
 
   local status=0 driver=native/driver_declarations
   local amp='(/amp|/amp/.*)\.cpp$'

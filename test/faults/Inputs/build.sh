@@ -6,7 +6,6 @@ out=$1
 runtime=$2
 flags=(-std=c++20 -Wall -Wextra -Werror -I"$here/../../../runtime/include" -I"$here/../../../runtime/src" "${@:3}")
 
-mkdir -p "$out"
-"$CXX" "${flags[@]}" -shared -fPIC "$here/fake_driver.cpp" -Wl,-soname,libcuda.so.1 -o "$out/libcuda.so.1"
+"$here/build_driver.sh" "$out" "${@:3}"
 "$CXX" "${flags[@]}" -O1 "$here/sweep.cpp" "$out/libcuda.so.1" -L"$runtime" -lkernelbind_runtime \
   -Wl,-rpath,"$out:$runtime" -o "$out/sweep"

@@ -1,9 +1,6 @@
 // Fails each driver call of each scenario in turn, in a process of its own, and checks what follows.
 // With --load, many threads run the scenarios with no fault, for the sanitizers.
 // With --quirks, the cases of quirks.h run, each in a process of its own.
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <optional>
 #include <string_view>
@@ -11,12 +8,12 @@
 
 #include "quirks.h"
 #include "scenarios.h"
+#include "trials.h"
 
 namespace {
 
 using namespace scenarios;
-
-enum Exit { kHandled = 0, kWrong = 1, kNoCallLeft = 3 };
+using namespace trials;
 
 std::optional<Failure> attempt(void (*scenario)()) {
   try {
@@ -81,40 +78,6 @@ Exit fail_in(const Scenario& scenario, long skipped, int error) {
     expect(count <= (kept.contains(kind) ? kept.at(kind) : 0) + (holds_workspaces ? workspaces : 0), "a leak: " + kind);
   }
   return kHandled;
-}
-
-template <class Trial>
-int in_child(const Trial& trial) {
-  std::fflush(nullptr);
-  if (fork() == 0) {
-    alarm(60);
-    try {
-      _exit(trial());
-    } catch (const std::exception& wrong) {
-      std::fprintf(stderr, "%s, after a fault in %s\n", wrong.what(), fake::disarm() ? fake::disarm() : "no call");
-    }
-    _exit(kWrong);
-  }
-  int status = 0;
-  wait(&status);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : kWrong;
-}
-
-// Returns the count of wrong outcomes.
-template <class Trial>
-int sweep(const char* name, const Trial& trial) {
-  int wrong = 0;
-  long calls = 0;
-  for (const int error : {fake::kUnknown, fake::kOutOfMemory, fake::kIllegalAddress}) {
-    for (calls = 0; wrong < 10; ++calls) {
-      const int outcome = in_child([&] { return trial(calls, error); });
-      if (outcome == kNoCallLeft) break;
-      if (outcome != kHandled) std::printf("WRONG: %s, with error %d in call %ld\n", name, error, calls);
-      wrong += outcome != kHandled;
-    }
-  }
-  std::printf("%s: %ld calls\n", name, calls);
-  return wrong + (calls == 0);
 }
 
 void load() {

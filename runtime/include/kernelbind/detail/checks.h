@@ -21,7 +21,10 @@ KB_INLINE bool is_inside(const index<N>& i, const shape<N>& extents) {
 
 #if KB_DEBUG
 
-#if KB_NVCC
+#if KB_CLANG_CUDA
+// The host sets this even if no kernel reads it, and Clang forgets that use in a precompiled header.
+[[gnu::used]] static __device__ kb_fault* current_fault;
+#elif KB_NVCC
 static __device__ kb_fault* current_fault;
 #else
 inline thread_local kb_fault* current_fault;
