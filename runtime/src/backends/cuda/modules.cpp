@@ -1,7 +1,6 @@
 #include "backends/cuda/modules.h"
 
 #include <algorithm>
-#include <optional>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -67,7 +66,8 @@ void check_one_suits(Gpu& gpu, const std::vector<Ptx>& texts, Platform platform)
 // Loads the newest text that suits the GPU and that the driver accepts.
 Module compile(Gpu& gpu, const std::vector<Ptx>& texts, Platform platform) {
   check_one_suits(gpu, texts, platform);
-  std::optional<DriverError> first_refusal;
+  Result first_refusal = 0;
+  std::string why;
   for (const Ptx& ptx : texts) {
     if (!suits(ptx, platform)) continue;
     std::array<char, 1024> log{};
@@ -79,12 +79,12 @@ Module compile(Gpu& gpu, const std::vector<Ptx>& texts, Platform platform) {
                                                       options.data(), values.data());
     if (result == 0) return module;
     if (result == kOutOfMemory || is_sticky(result)) gpu.check(result, kLoading);
-    if (first_refusal) continue;
-    std::string why = "the driver cannot compile the kernels for " + gpu.name + ": " + driver().describe(result);
+    if (first_refusal != 0) continue;
+    first_refusal = result;
+    why = "the driver cannot compile the kernels for " + gpu.name + ": " + driver().describe(result);
     if (log[0] != 0) why += std::string(": ") + log.data();
-    first_refusal.emplace(KB_ERROR_UNAVAILABLE, why, result);
   }
-  throw DriverError(first_refusal.value());
+  throw DriverError(KB_ERROR_UNAVAILABLE, why, first_refusal);
 }
 
 void free_orphans(Gpu& gpu) {
@@ -154,7 +154,7 @@ void remove_source(void* source) noexcept {
     const std::lock_guard lock(all.mutex);
     const auto found = std::ranges::find(all.sources, source, &std::shared_ptr<Source>::get);
     if (found == all.sources.end()) return;
-    const std::shared_ptr<Source> removed = *found;
+    const std::shared_ptr<Source> removed = std::move(*found);
     all.sources.erase(found);
     std::erase_if(all.symbols, [&](const auto& entry) { return entry.second.source == removed; });
     for (int position = 0; position < kMaxDevices; ++position) {
