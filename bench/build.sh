@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the benchmarks into build/bench/app, which then runs wherever there is a .NET runtime.
 # Needs the toolchain and the built tool. BENCH_CUDA_ARCHITECTURE names the GPU's compute capability.
+# BENCH_COMPILER=system builds the kernels with g++ and nvcc, to compare with the built-in compiler.
 # With --managed it compiles only the C#, as a check.
 set -euo pipefail
 bench=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -8,6 +9,8 @@ out=$(dirname "$bench")/build/bench
 app=$out/app
 specs=$out/gcc.specs
 architecture=${BENCH_CUDA_ARCHITECTURE:-90}
+compiler=(--compiler "${BENCH_COMPILER:-built-in}")
+[[ ${BENCH_COMPILER:-} != system ]] || compiler+=(--cuda-architectures "$architecture")
 
 # bind COMMAND [OPTIONS...]
 bind() {
@@ -17,13 +20,13 @@ bind() {
 }
 
 build_kernels() {
-  bind build --cuda-architectures "$architecture"
+  bind build "${compiler[@]}"
   cp "$out"/kernels/lib{bench_kernels,bench_bound,kernelbind_runtime}.so "$app"
 }
 
 # build_amp NAME [OPTIONS...]
 build_amp() {
-  kernelbind build "$bench/amp.cpp" --name "$1" -o "$out/$1" --cuda-architectures "$architecture" "${@:2}"
+  kernelbind build "$bench/amp.cpp" --name "$1" -o "$out/$1" "${compiler[@]}" "${@:2}"
   cp "$out/$1/lib$1.so" "$app"
 }
 

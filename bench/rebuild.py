@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the way from editing a kernel to running it again, against what the compilers take on the generated files.
+"""Times the way from editing a kernel to running it again, against the same with the system's compilers.
 
 Takes the app's options, and adds its rows to the app's JSON file. Needs the toolchain and the built tool.
 """
@@ -18,7 +18,7 @@ from xml.sax.saxutils import quoteattr
 
 from rows import BENCH, Json, compare, run_rows
 
-MOST_TIME = 1.3
+MOST_TIME = 0.33
 
 PROBE = "#include <kernelbind/kernel.h>\nKB_KERNEL void probe(kb::index<1> i, kb::view<int> x) {{ x[i] = {}; }}\n"
 PROGRAM = "int[] x = [0];\nKernels.Probe(x);\nConsole.Write(x[0]);\n"
@@ -45,7 +45,8 @@ class Workspace:
         (folder / "App.csproj").write_text(PROJECT.format(cuda=cuda, targets=targets))
         (folder / "Program.cs").write_text(PROGRAM)
         self.edit()
-        self.build()
+        self.build("built-in")
+        self.build("system")
         self.run("dotnet", "build", "-c", "Release")
 
     def run(self, *command: str) -> str:
@@ -58,15 +59,9 @@ class Workspace:
         self.version = next(self.versions)
         (self.folder / "kernels.cpp").write_text(self.base + PROBE.format(self.version))
 
-    def build(self) -> None:
-        self.run("kernelbind", "build", "kernels.cpp", "-o", "obj/out", "--cuda", self.cuda)
-
-    def touch_generated(self) -> None:
-        for name in ("kernels.g.cpp", "kernels.g.cu"):
-            (self.folder / "obj/out" / name).touch()
-
-    def compile(self) -> None:
-        self.run("ninja", "-C", "obj/out/.kernelbind/kernels/cmake")
+    def build(self, compiler: str) -> None:
+        options = ["--cuda", self.cuda, "--compiler", compiler]
+        self.run("kernelbind", "build", "kernels.cpp", "-o", f"obj/{compiler}", *options)
 
     def run_app(self) -> None:
         if self.run("dotnet", "run", "-c", "Release", "--no-restore").split()[-1] != str(self.version):
@@ -81,14 +76,13 @@ def seconds(action: Callable[[], None]) -> float:
 
 def measure(source: str | None, cuda: str, rounds: int) -> list[Json]:
     """`dotnet run` is timed with and without an edit: the difference is what the edit costs there."""
-    times: dict[str, list[float]] = {"kernelbind": [], "compilers": [], "dotnet run": [], "with no edit": []}
+    times: dict[str, list[float]] = {"kernelbind": [], "system compiler": [], "dotnet run": [], "with no edit": []}
     with tempfile.TemporaryDirectory() as folder:
         app = Workspace(Path(folder), (BENCH / source).read_text() if source else "", cuda)
         for _ in range(rounds):
             app.edit()
-            times["kernelbind"].append(seconds(app.build))
-            app.touch_generated()
-            times["compilers"].append(seconds(app.compile))
+            times["kernelbind"].append(seconds(partial(app.build, "built-in")))
+            times["system compiler"].append(seconds(partial(app.build, "system")))
             times["dotnet run"].append(seconds(app.run_app))
             times["with no edit"].append(seconds(app.run_app))
 
@@ -96,8 +90,8 @@ def measure(source: str | None, cuda: str, rounds: int) -> list[Json]:
         {"contender": name, "seconds": statistics.median(samples), "samples": rounds, "targets": []}
         for name, samples in times.items()
     ]
-    ours, compilers = results[:2]
-    compare(ours, compilers, MOST_TIME)
+    ours, system = results[:2]
+    compare(ours, system, MOST_TIME)
     return results
 
 

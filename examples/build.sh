@@ -5,9 +5,6 @@ examples=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$(dirname "$examples")/build
 out=$build/examples
 
-# PTX alone builds several times faster than the default list, and the driver compiles it for whichever GPU there is.
-export KernelCudaArchitectures=75-virtual
-
 # C#: the <Kernel> item in each project does everything.
 flock --close "$build/dotnet.lock" dotnet build "$examples/Examples.slnx" -c Release --verbosity quiet
 cuda=auto
@@ -15,8 +12,9 @@ if ! nvcc -ccbin "${CXX:-c++}" -x cu -E -o /dev/null -include cufft.h /dev/null 
   echo "note: FftConvolution is built without CUDA, as there is no cuFFT; KERNELBIND_CUFFT=1 makes ./dev add it" >&2
   cuda=off
 fi
+# cuFFT needs nvcc. PTX alone builds several times faster than its default list, and runs on whichever GPU there is.
 flock --close "$build/dotnet.lock" dotnet build "$examples/fft-convolution" -c Release --verbosity quiet \
-  -p:KernelCuda=$cuda
+  -p:KernelCuda=$cuda -p:KernelCudaArchitectures=75-virtual
 rm -rf "$out/csharp"
 mkdir -p "$out/csharp"
 for project in Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum PowerDll \
@@ -29,7 +27,7 @@ link() {
   local name folder
   name=$(basename "$1" .cpp)
   folder=$out/native/$name
-  kernelbind build "$1" -o "$folder" --cuda-architectures "$KernelCudaArchitectures"
+  kernelbind build "$1" -o "$folder"
   "${@:3}" -Wall -Wextra -pedantic "$2" -o "$folder/main" -I "$folder" -I "$examples/../runtime/include" \
     -L "$folder" "-l$name" -lkernelbind_runtime "-Wl,-rpath,\$ORIGIN"
 }

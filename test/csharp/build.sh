@@ -4,12 +4,12 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$(cd "$here/../../build" && pwd)
 out=$build/test/csharp-suite
-export CXXFLAGS="-Wall -Wextra -Werror"
 
 # library NAME NAMESPACE ARGUMENTS...
 library() {
-  kernelbind build "${@:3}" -o "$out/$1" --name "$1" --namespace "$2" \
-    --cuda-architectures "${TEST_CUDA_ARCHITECTURES:-90}"
+  kernelbind build "${@:3}" -o "$out/$1" --name "$1" --namespace "$2" --compiler built-in
+  # Awkward names and types must not make the system's compiler warn either.
+  "$CXX" -std=c++20 -Wall -Wextra -Werror -fsyntax-only -I "$build/include" "$out/$1"/*.g.cpp
 }
 
 python "$here/random_structs.py" "$out/sources"

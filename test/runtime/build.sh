@@ -1,33 +1,32 @@
 #!/usr/bin/env bash
 # build.sh [FOLDER OPTIONS...]: builds the C# suite and its kernels into FOLDER, or build/test/suite. release/ and
 # debug/ there hold the same program, with the main kernel libraries built each way, and run wherever there is a .NET
-# runtime. OPTIONS go to the tool.
+# runtime. OPTIONS go to the tool. TEST_ONLY_MAIN_KERNELS=1 stops after the release builds of the main libraries.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$(cd "$here/../../build" && pwd)
 out=${1:-$build/test/suite}
 options=("${@:2}")
-architectures=${TEST_CUDA_ARCHITECTURES:-90}
+[[ -z ${TEST_CUDA_ARCHITECTURES:-} ]] || options+=(--cuda-architectures "$TEST_CUDA_ARCHITECTURES")
 debug=(--debug --cuda "${TEST_DEBUG_CUDA:-auto}")
-# Generated code must compile without a warning, at the optimisation levels that users get.
-export CXXFLAGS="-Wall -Wextra ${TEST_CXXFLAGS:--Werror}"
 
 # library FOLDER NAME CLASS ARGUMENTS...
 library() {
   kernelbind build "${@:4}" -o "$out/kernels/$1" --name "$2" --class "$3" --namespace KernelBind.Tests \
-    --visibility internal --cuda-architectures "$architectures" "${options[@]}"
+    --visibility internal --compiler built-in "${options[@]}"
 }
 
 cd "$here/kernels"
 main=({basics,constants,fast_paths,inference,language,preprocessor,reductions,standard_library,stencils}.cpp)
 main+=({textures,vocabulary}.cpp -D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
-library debug suite Kernels "${main[@]}" "${debug[@]}"
 cuda=({blocks,hand_written,host_functions,intrinsics,queued,texture_objects}.cu plain_project.cpp)
 cuda+=(--bind-all --bind 'transpose<int, 16>' --export library_name)
 library cuda_release cuda_suite Cuda "${cuda[@]}"
-library cuda_debug cuda_suite Cuda "${cuda[@]}" "${debug[@]}"
 library amp_release amp_suite Amp amp.cpp
+[[ -z ${TEST_ONLY_MAIN_KERNELS:-} ]] || exit 0
+library debug suite Kernels "${main[@]}" "${debug[@]}"
+library cuda_debug cuda_suite Cuda "${cuda[@]}" "${debug[@]}"
 library amp_debug amp_suite Amp amp.cpp "${debug[@]}"
 library checked checked Checked checked.cpp --debug
 library cpu_only cpu_only CpuOnly increment.cpp -D ELEMENT=int --cuda off

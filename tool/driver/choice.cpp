@@ -27,7 +27,6 @@ std::optional<std::string> reason_for_system(const Request& request, const Insta
   if (request.compiler == "system") return "it was asked for";
   if (request.compiler == "built-in") return std::nullopt;
   if (std::optional<std::string> obstacle = obstacle_to_built_in(request, installation)) return obstacle;
-  if (!request.object.empty() && request.cuda != "off") return "the runtime cannot load built-in GPU code yet";
   // An archive was compiled against the system's C and C++ libraries.
   for (const std::string& library : request.libraries) {
     if (!is_carried_library(library)) return request.name + " links " + library;
