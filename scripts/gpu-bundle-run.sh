@@ -43,6 +43,8 @@ tests() {
   record
   run plugins 60 dotnet "$here/suite/plugins/first/Plugin.dll" "$here"/suite/plugins/{first,second}
   record
+  run compat 30 dotnet "$here/suite/compat/Caller2.dll" && diff -u "$here/suite/compat/expected.txt" "$log"
+  record
   run ilgpu 60 dotnet "$here/suite/interop/KernelBind.Tests.Ilgpu.dll"
   record
 }

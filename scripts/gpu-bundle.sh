@@ -31,6 +31,7 @@ case ${1:-} in
     "$root/test/csharp/build.sh"
     "$root/test/csharp/plugins/build.sh"
     "$root/test/interop/build.sh"
+    dotnet build "$root/test/compat/Inputs/version2" -c Release -o "$build/test/compat-app" --verbosity quiet
     "$root/examples/build.sh"
     "$root/bench/build.sh"
     ;;
@@ -47,6 +48,8 @@ for folder in "$build"/examples/*/*; do take "$folder" "${folder#"$build/"}"; do
 cp -R "$build/test/csharp-suite/app" "$bundle/suite/csharp"
 for folder in first second; do take "$build/test/plugins/$folder" "suite/plugins/$folder"; done
 cp -R "$build/test/interop-app" "$bundle/suite/interop"
+take "$build/test/compat-app" suite/compat
+cp "$root/test/compat/Inputs/version2/expected.txt" "$bundle/suite/compat"
 cp -R "$build/bench/app" "$bundle/bench"
 cp "$root/examples/run.sh" "$root"/test/examples/Inputs/{compare.sh,expected.txt} "$bundle/examples"
 cp "$root/test/runtime/kernels/basics.cpp" "$bundle/suite"

@@ -1,16 +1,25 @@
-"""same_results.py ROOT SUITE SEED TO: writes disguised copies of the run-time suite's kernels into the folder TO.
+"""same_results.py ROOT SUITE SEED APP: builds disguised copies of the run-time suite's kernels into the folder APP.
 
-Libraries that are built from them can take the place of those in SUITE, because the names that C# sees are kept.
+They can take the place of the libraries in SUITE, because the names that C# sees are kept.
 """
 
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 from disguise import disguise, library_places
 
+# By the folders of test/runtime/build.sh.
+LIBRARIES = {
+    "release": ["--name", "suite", "-DFROM_COMMAND_LINE=3"],
+    "cuda_release": ["--name", "cuda_suite", "--bind-all", "--bind", "transpose<int, 16>", "--export", "library_name"],
+    "amp_release": ["--name", "amp_suite"],
+}
 
-def main(root: Path, suite: Path, seed: int, to: Path) -> None:
+
+def main(root: Path, suite: Path, seed: int, app: Path) -> None:
     files = sorted((root / "test" / "runtime" / "kernels").iterdir())
     interfaces = [*suite.glob("kernels/*/*.g.h"), *suite.glob("kernels/*/*.exports.g.cpp")]
     kept = {name for file in interfaces for name in re.findall(r"\w+", file.read_text())}
@@ -19,8 +28,12 @@ def main(root: Path, suite: Path, seed: int, to: Path) -> None:
     library = library_places(root, files)
     headers = [file for file in files if file.suffix == ".h"]
     kept |= {name for header in headers for name in re.findall(r"\w+", header.read_text())}
-    renamed = sum(len(disguise([file], to, library, kept, seed).old_names) for file in files)
+    renamed = sum(len(disguise([file], Path("kernels"), library, kept, seed).old_names) for file in files)
     assert renamed > 200, f"only {renamed} names were changed"
+    for folder, options in LIBRARIES.items():
+        sources = [f"kernels/{file.name}" for file in files if (suite / "kernels" / folder / f"{file.stem}.g.cpp").exists()]
+        subprocess.run(["kernelbind", "build", *sources, *options, "--cuda", "off", "-o", folder], check=True)
+        shutil.copy(Path(folder, f"lib{options[1]}.so"), app)
 
 
 def parts(name: str) -> list[str]:

@@ -121,17 +121,14 @@ void excuse_toolkit_errors(const Reading& reading, Declarations& declarations) {
   std::vector<ClangMessage>& messages = reading.messages.held();
   const std::vector<PlacedError> excused = excuse_declarations(reading.unit, declarations, messages);
   for (const PlacedError& error : excused) distrust_declarations_at(reading.unit, *error.declaration, error.where);
-  const std::set<const ClangMessage*> mistakes = find_unknown_names(reading, declarations, excused);
-  std::vector<ClangMessage> kept;
-  for (const ClangMessage& message : messages) {
+  const std::vector<Diagnostic> unknown = find_unknown_names(reading, declarations, excused);
+  std::erase_if(messages, [&](const ClangMessage& message) {
     // The overlay's ending has no line. Its errors are reported as those of --bind.
     const Location& at = message.diagnostic.location;
-    const bool is_in_ending = !at.file.empty() && at.line == 0;
     const Declaration* declaration = place(declarations, message).declaration;
-    if (mistakes.contains(&message) || (!is_in_ending && !(declaration && declaration->not_compiled)))
-      kept.push_back(message);
-  }
-  messages = std::move(kept);
+    return (!at.file.empty() && at.line == 0) || (declaration && declaration->not_compiled);
+  });
+  for (const Diagnostic& diagnostic : unknown) messages.push_back({diagnostic, 0, false, {}});
 }
 
 }  // namespace kbt

@@ -54,53 +54,105 @@ bool is_whole(const Unit& unit, const CXXRecordDecl& record) {
   return record.hasDefinition() && is_sound(&record) && record.forallBases(is_sound);
 }
 
-// Whether Clang looked for the name in all the scopes where nvcc would.
-bool is_lookup_complete(const Unit& unit, const PlacedError& error) {
-  if (const DeclContext* scope = error.message->scope)
-    return isa<CXXRecordDecl>(scope) && is_whole(unit, *cast<CXXRecordDecl>(scope));
-  // A class may have lost a base that is the toolkit's.
-  return llvm::none_of(error.declaration->decls, [](const Decl* decl) {
+// A class that has lost a base, or whose base is a library's, may have members that we cannot see.
+bool may_inherit_names(const Unit& unit, const Declaration& declaration) {
+  return llvm::any_of(declaration.decls, [&](const Decl* decl) {
     const auto* generic = dyn_cast<ClassTemplateDecl>(decl);
     const auto* record = dyn_cast<CXXRecordDecl>(generic ? generic->getTemplatedDecl() : decl);
     if (!record) record = dyn_cast<CXXRecordDecl>(decl->getDeclContext());
-    return record && record->isInvalidDecl();
+    return record && !is_whole(unit, *record);
   });
+}
+
+bool is_declared_within(const DeclContext& scope, const IdentifierInfo* name) {
+  if (scope.isFileContext() && !scope.lookup(name).empty()) return true;
+  return llvm::any_of(scope.decls(), [&](const Decl* decl) {
+    return isa<NamespaceDecl, LinkageSpecDecl>(decl) && is_declared_within(*cast<DeclContext>(decl), name);
+  });
+}
+
+// A use of a name for which Clang found no declaration.
+struct UnknownName {
+  const IdentifierInfo* name;
+  Location location;
+  const DeclContext* scope;  // Null if the name has no qualifier and no object.
+  std::string message;
+};
+
+std::vector<UnknownName> reported_by_clang(const Unit& unit, ArrayRef<PlacedError> excused) {
+  std::vector<UnknownName> found;
+  for (const PlacedError& error : excused) {
+    const ClangMessage& message = *error.message;
+    const auto* record = dyn_cast_or_null<CXXRecordDecl>(message.scope);
+    const bool has_searched_all =
+        message.scope ? record && is_whole(unit, *record) : !may_inherit_names(unit, *error.declaration);
+    if (message.unresolved && has_searched_all)
+      found.push_back({message.unresolved, message.diagnostic.location, message.scope, message.diagnostic.message});
+  }
+  return found;
+}
+
+// Clang looks a function up only once it knows the arguments' types. So it drops `strcpy_s(name, properties.name)`
+// without a word if it does not know the type of `properties`.
+std::vector<UnknownName> in_dropped_calls(const Unit& unit, Declarations& declarations) {
+  const Words& words = declarations.words();
+  const auto is_no_call = [](const Token& token) { return token.isOneOf(tok::kw___attribute, tok::kw_asm, tok::l_square); };
+  std::vector<UnknownName> found;
+  for (const Declaration& declaration : declarations.all()) {
+    if (llvm::any_of(declaration.decls, std::mem_fn(&Decl::isTemplated)) || may_inherit_names(unit, declaration)) continue;
+    for (const Word& word : declaration.words) {
+      const tok::TokenKind before = words.kind_near(*word.token, -1);
+      if (word.token->isNot(tok::identifier) || word.decl || word.is_users || word.is_member || word.name()->isStr("$") ||
+          before == tok::coloncolon || before == tok::kw_template || words.kind_near(*word.token, 1) != tok::l_paren ||
+          std::any_of(words.statement(word.where()).begin(), word.token, is_no_call)) {
+        continue;
+      }
+      found.push_back({word.name(), unit.locate(word.where()), nullptr,
+                       fmt::format("use of undeclared identifier '{}'", word.name()->getName().str())});
+    }
+  }
+  return found;
 }
 
 }  // namespace
 
-std::set<const ClangMessage*> find_unknown_names(const Reading& reading, const Declarations& declarations,
-                                                 ArrayRef<PlacedError> excused) {
+std::vector<Diagnostic> find_unknown_names(const Reading& reading, Declarations& declarations,
+                                           ArrayRef<PlacedError> excused) {
+  const Unit& unit = reading.unit;
   const auto lost_directive = [&](const PlacedError& error) {
-    return llvm::any_of(declarations.words().statement(error.where),
-                        [](const Token& t) { return t.is(tok::kw_namespace); });
+    return llvm::any_of(declarations.words().statement(error.where), [](const Token& t) { return t.is(tok::kw_namespace); });
   };
   // `using namespace thrust` may have brought any name.
-  if (llvm::any_of(excused, lost_directive)) return {};
+  if (excused.empty() || llvm::any_of(excused, lost_directive)) return {};
+
+  Names settled = lost_names(declarations.words(), excused);
+  const auto is_new = [&](const IdentifierInfo* name) {
+    const auto shows_it = [&](const Survey& survey) { return survey.names_for_nvcc.contains(name->getName().str()); };
+    return settled.insert(name).second && !nvcc_may_declare(*name) && llvm::none_of(reading.surveys, shows_it);
+  };
+  std::vector<UnknownName> unknown;
+  for (UnknownName& each : reported_by_clang(unit, excused)) {
+    if (is_new(each.name)) unknown.push_back(std::move(each));
+  }
+  for (UnknownName& each : in_dropped_calls(unit, declarations)) {
+    if (is_new(each.name) && !is_declared_within(*unit.ast.getTranslationUnitDecl(), each.name))
+      unknown.push_back(std::move(each));
+  }
 
   const bool nvcc_reads_more = !reading.parsed.toolkit_includes.empty() ||
                                llvm::any_of(reading.surveys, std::mem_fn(&Survey::has_directives_for_nvcc));
-  const Names lost = lost_names(declarations.words(), excused);
-  Names warned;
-  std::set<const ClangMessage*> mistakes;
-  for (const PlacedError& error : excused) {
-    const IdentifierInfo* name = error.message->unresolved;
-    if (!name || lost.contains(name) || nvcc_may_declare(*name) || !is_lookup_complete(reading.unit, error)) continue;
-    const auto shows_it_to_nvcc = [&](const Survey& survey) {
-      return survey.names_for_nvcc.contains(name->getName().str());
-    };
-    if (llvm::any_of(reading.surveys, shows_it_to_nvcc)) continue;
-    if (!nvcc_reads_more || error.message->scope) {
-      mistakes.insert(error.message);
-    } else if (warned.insert(name).second) {
-      reading.unit.diagnostics.warning(
-          Code::unchecked_name, error.message->diagnostic.location,
-          fmt::format(
-              "'{}' is not declared, unless by a header that only nvcc reads; include the header that declares it",
-              name->getName().str()));
+  std::vector<Diagnostic> result;
+  for (const auto& [name, location, scope, message] : unknown) {
+    if (!nvcc_reads_more || scope) {
+      result.push_back({Severity::error, Code::clang, location, message, {}, {}});
+    } else {
+      const std::string doubt =
+          fmt::format("'{}' is not declared, unless by a header that only nvcc reads; include the header that declares it",
+                      name->getName().str());
+      result.push_back({Severity::warning, Code::unchecked_name, location, doubt, {}, {}});
     }
   }
-  return mistakes;
+  return result;
 }
 
 }  // namespace kbt

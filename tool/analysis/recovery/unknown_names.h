@@ -12,9 +12,9 @@ struct PlacedError {
   clang::SourceLocation where;  // Inside the declaration.
 };
 
-// Returns those of the excused errors that are about a name which nvcc would not find either. Where nvcc reads text
-// that we did not, such a name gets only a warning.
-std::set<const ClangMessage*> find_unknown_names(const Reading& reading, const Declarations& declarations,
-                                                 llvm::ArrayRef<PlacedError> excused);
+// Returns an error for each name that nvcc would not find either, given the errors that were excused. Where nvcc reads
+// text that we did not, such a name gets only a warning.
+std::vector<Diagnostic> find_unknown_names(const Reading& reading, Declarations& declarations,
+                                           llvm::ArrayRef<PlacedError> excused);
 
 }  // namespace kbt
