@@ -22,14 +22,14 @@ API __int64 add_sized(const Sized* sized) { return sized->tiny + sized->wide + s
 #ifdef __clang_analyzer__
 #define max own_max
 #define min own_min
-#define normcdf own_normcdf
+#define rcbrtf own_rcbrtf
 #endif
 inline int max(int a, int b) { return (a > b ? a : b) + 100; }
 static constexpr float min(float a, float b) { return (a < b ? a : b) + 200; }
-double normcdf(double x) { return x + 300; }
+float rcbrtf(float x) { return x + 300; }
 
 API int own_functions(int a, int b) {
-  return max(a, b) + ::max(b, a) + static_cast<int>(min(1.0F, 2.0F) + normcdf(0.0));
+  return max(a, b) + ::max(b, a) + static_cast<int>(min(1.0F, 2.0F) + rcbrtf(0.0F));
 }
 
 // Exports in namespaces.

@@ -29,7 +29,8 @@
 
 // Marks a function of CUDA's that plain C++ may well define itself, as it often does `max`. The tool reads ours as a
 // template, to which the user's function is preferred; the first parameter keeps `max<int>` from naming it. A compiler
-// needs no such help, because generated code has the user's function in a namespace.
+// needs no such help, because generated code has the user's function in a namespace. The functions that nvcc
+// calls after the user's code, such as normcdf(double), cannot be replaced.
 #ifdef KB_PARSE
 #define KB_REPLACEABLE template <int&... NeverGiven, class = void>
 #else

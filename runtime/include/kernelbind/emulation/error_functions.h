@@ -46,25 +46,25 @@ inline double tail_inverse(double p) {
 
 }  // namespace kb::inline KB_BACKEND::detail::emulation
 
-KB_REPLACEABLE inline double erfcx(double x) { return kb::detail::emulation::scaled_erfc(x); }
+inline double erfcx(double x) { return kb::detail::emulation::scaled_erfc(x); }
 
-KB_REPLACEABLE inline double erfinv(double y) {
+inline double erfinv(double y) {
   return fabs(y) <= 0.5 ? kb::detail::emulation::central_inverse(y)
                         : copysign(kb::detail::emulation::tail_inverse(1 - fabs(y)), y);
 }
 
-KB_REPLACEABLE inline double erfcinv(double p) {
+inline double erfcinv(double p) {
   if (p < 0.5) return kb::detail::emulation::tail_inverse(p);
   return p > 1.5 ? -kb::detail::emulation::tail_inverse(2 - p) : kb::detail::emulation::central_inverse(1 - p);
 }
 
-KB_REPLACEABLE inline double normcdf(double x) {
+inline double normcdf(double x) {
   const double z = -x / kb::detail::emulation::sqrt_two;
   // Far out, erfc would magnify the rounding of z.
   return x < -1 ? erfcx(z) / 2 * kb::detail::emulation::exp_of_square(-x, -0.5) : erfc(z) / 2;
 }
 
-KB_REPLACEABLE inline double normcdfinv(double p) { return p == 0.5 ? 0 : -kb::detail::emulation::sqrt_two * erfcinv(2 * p); }
+inline double normcdfinv(double p) { return p == 0.5 ? 0 : -kb::detail::emulation::sqrt_two * erfcinv(2 * p); }
 
 KB_REPLACEABLE inline float erfcxf(float x) { return static_cast<float>(erfcx(static_cast<double>(x))); }
 KB_REPLACEABLE inline float erfinvf(float y) { return static_cast<float>(erfinv(static_cast<double>(y))); }
@@ -72,8 +72,8 @@ KB_REPLACEABLE inline float erfcinvf(float p) { return static_cast<float>(erfcin
 KB_REPLACEABLE inline float normcdff(float x) { return kb::detail::emulation::normal_cdf(x); }
 KB_REPLACEABLE inline float normcdfinvf(float p) { return static_cast<float>(normcdfinv(static_cast<double>(p))); }
 
-KB_REPLACEABLE inline float erfcx(float x) { return erfcxf(x); }
-KB_REPLACEABLE inline float erfinv(float y) { return erfinvf(y); }
-KB_REPLACEABLE inline float erfcinv(float p) { return erfcinvf(p); }
-KB_REPLACEABLE inline float normcdf(float x) { return normcdff(x); }
-KB_REPLACEABLE inline float normcdfinv(float p) { return normcdfinvf(p); }
+inline float erfcx(float x) { return erfcxf(x); }
+inline float erfinv(float y) { return erfinvf(y); }
+inline float erfcinv(float p) { return erfcinvf(p); }
+inline float normcdf(float x) { return normcdff(x); }
+inline float normcdfinv(float p) { return normcdfinvf(p); }

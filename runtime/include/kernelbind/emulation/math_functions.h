@@ -45,7 +45,7 @@ inline double euclidean(Floats... x) {
 
 // A signed operand beside an unsigned one is converted to unsigned. There is no overload for two integer widths.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is part of a type.
-#define KB_INTEGER_MIN_MAX(Result, A, B)                                                          \
+#define KB_INTEGER_MIN_MAX(Result, A, B)                                                                         \
   KB_REPLACEABLE inline Result min(A a, B b) { return static_cast<Result>(a) < static_cast<Result>(b) ? a : b; } \
   KB_REPLACEABLE inline Result max(A a, B b) { return static_cast<Result>(a) > static_cast<Result>(b) ? a : b; }
 #define KB_MIN_MAX_OF_WIDTH(T)                           \
@@ -53,7 +53,7 @@ inline double euclidean(Floats... x) {
   KB_INTEGER_MIN_MAX(unsigned T, unsigned T, unsigned T) \
   KB_INTEGER_MIN_MAX(unsigned T, T, unsigned T)          \
   KB_INTEGER_MIN_MAX(unsigned T, unsigned T, T)
-#define KB_FLOAT_MIN_MAX(Result, A, B)                                                \
+#define KB_FLOAT_MIN_MAX(Result, A, B)                                                               \
   KB_REPLACEABLE inline Result min(A a, B b) { return kb::detail::emulation::lesser<Result>(a, b); } \
   KB_REPLACEABLE inline Result max(A a, B b) { return kb::detail::emulation::greater<Result>(a, b); }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -107,18 +107,18 @@ inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosin
 #else
 #define KB_C23_FUNCTION KB_REPLACEABLE
 #endif
-KB_C23_FUNCTION inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
+inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
 KB_C23_FUNCTION inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
-KB_REPLACEABLE inline float rsqrt(float x) { return rsqrtf(x); }
-KB_C23_FUNCTION inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
+inline float rsqrt(float x) { return rsqrtf(x); }
+inline double sinpi(double x) noexcept { return kb::detail::emulation::sine_pi(x); }
 KB_C23_FUNCTION inline float sinpif(float x) noexcept { return kb::detail::emulation::sine_pi(x); }
-KB_REPLACEABLE inline float sinpi(float x) { return sinpif(x); }
-KB_C23_FUNCTION inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
+inline float sinpi(float x) { return sinpif(x); }
+inline double cospi(double x) noexcept { return kb::detail::emulation::cosine_pi(x); }
 KB_C23_FUNCTION inline float cospif(float x) noexcept { return kb::detail::emulation::cosine_pi(x); }
-KB_REPLACEABLE inline float cospi(float x) { return cospif(x); }
+inline float cospi(float x) { return cospif(x); }
 #undef KB_C23_FUNCTION
 
-KB_REPLACEABLE inline void sincospi(double x, double* sine, double* cosine) {
+inline void sincospi(double x, double* sine, double* cosine) {
   *sine = sinpi(x);
   *cosine = cospi(x);
 }
@@ -126,11 +126,11 @@ KB_REPLACEABLE inline void sincospif(float x, float* sine, float* cosine) {
   *sine = sinpif(x);
   *cosine = cospif(x);
 }
-KB_REPLACEABLE inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
+inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
 
-KB_REPLACEABLE inline double rcbrt(double x) { return 1 / cbrt(x); }
+inline double rcbrt(double x) { return 1 / cbrt(x); }
 KB_REPLACEABLE inline float rcbrtf(float x) { return 1 / cbrtf(x); }
-KB_REPLACEABLE inline float rcbrt(float x) { return rcbrtf(x); }
+inline float rcbrt(float x) { return rcbrtf(x); }
 
 KB_REPLACEABLE KB_DEVICE_ONLY inline float fdividef(float x, float y) { return x / y; }
 KB_REPLACEABLE KB_DEVICE_ONLY inline double fdivide(double x, double y) { return x / y; }
@@ -154,5 +154,9 @@ KB_REPLACEABLE KB_DEVICE_ONLY inline float rnorm4df(float x, float y, float z, f
 KB_REPLACEABLE KB_DEVICE_ONLY inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
 KB_REPLACEABLE KB_DEVICE_ONLY inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
 KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
-KB_REPLACEABLE KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
-KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }
+KB_REPLACEABLE KB_DEVICE_ONLY inline double norm4d(double x, double y, double z, double w) {
+  return hypot(hypot(x, y), hypot(z, w));
+}
+KB_REPLACEABLE KB_DEVICE_ONLY inline double rnorm4d(double x, double y, double z, double w) {
+  return 1 / norm4d(x, y, z, w);
+}
