@@ -18,8 +18,8 @@ TOKEN = re.compile(
 )
 # Not the user's, though no header that we read declares them.
 FOREIGN = re.compile(
-    r"cu.*|CU.*|thrust|__.*|[A-Z0-9_]+|main|asm|amp|cpu|defined?|undef|if|ifn?def|elif|else|endif|final|override|"
-    r"visibility|dllexport|goto|likely|unlikely|fallthrough|nodiscard|maybe_unused|register|texture|surface|tex\w+|"
+    r"cu.*|CU.*|thrust|_.*|[A-Z0-9_]+|main|asm|amp|cpu|defined?|undef|if|ifn?def|elif|else|endif|final|override|"
+    r"visibility|dllexport|cleanup|noinline|goto|likely|unlikely|fallthrough|nodiscard|maybe_unused|register|texture|surface|tex\w+|"
     r"while|for|do|switch|case|break|continue|return|try|catch|throw|new|delete|this|typeid|\w+_cast|mutable|virtual|"
     r"public|private|protected|friend|default|explicit|true|false|nullptr|sizeof|alignof|alignas|volatile|not|and|or"
 )
@@ -58,7 +58,7 @@ def places(tokens: list[str]) -> dict[str, set[str]]:
         elif token in ")}" and len(scopes) > 1:
             scopes.pop()
         elif token.isidentifier():
-            found[token].add("qualified" if tokens[at - 1] in (".", "->", "::") else scopes[-1])
+            found[token].add("qualified" if tokens[at - 1] in (".", "->", "::") else "global" if "extern" in statement else scopes[-1])
             if "##" in tokens[at - 1 : at + 2]:
                 found[token].add("pasted")
         statement = [] if token in ";{}" else [*statement, token]
@@ -90,7 +90,7 @@ class Disguise:
 
 
 def choose_names(texts: list[str], library: dict[str, set[str]], kept: set[str], chance: random.Random) -> dict[str, str]:
-    found = places([token for text in texts for token in significant(text)])
+    found = places(significant(re.sub(r"(?ms)^#if 0$.*?^#endif", "", "\n".join(texts))))
     unused = [name for name in LIBRARY_NAMES if name not in found and name not in kept]
     names = {}
     for name in chance.sample(sorted(found), len(found)):

@@ -14,7 +14,7 @@ from shutil import rmtree
 from disguise import Disguise, disguise, library_places, with_headers
 
 # These are about names, so new names change them.
-LEFT_OUT = ["names.cpp", "own_functions.cpp"]
+LEFT_OUT = ["ambiguous_names.cpp", "names.cpp", "own_functions.cpp"]
 
 
 def verdict(source: Path) -> str:
@@ -31,7 +31,7 @@ def undisguised(text: str, changes: Disguise) -> list[str]:
         lines = changes.old_lines.get(Path(place[1]).name)
         return f"{Path(place[1]).name}:{lines[int(place[2]) - 1] if lines else place[2]}"
 
-    text = re.sub(r"(?m)^ *\d* \|.*\n", "", text)
+    text = re.sub(r"(?m)^ *\d* \|.*\n|.*\[KB3003\]\n| is Same\.Kernels\..*", "", text)
     text = re.sub(r"([\w./-]+\.(?:cpp|cu|h)):(\d+)(:\d+)?", old_place, text)
     return re.findall(r"\w+|\n", text)
 

@@ -72,6 +72,7 @@ class Surveyor {
     Position end;    // Where the last branch that may be compiled ended.
     Condition condition;
     StringRef guard;  // The macro that it tests, if it may be the file's include guard.
+    unsigned branch = 0;  // Where the current branch starts.
   };
 
   RawToken raw(const Token& token) {
@@ -170,7 +171,7 @@ class Surveyor {
 
   // `condition` is empty for an #else.
   void next_branch(Span line, ArrayRef<RawToken> condition) {
-    end_branch();
+    end_branch(line);
     add_conditional(Kind::else_, line);
     Group& group = groups_.back();
     group.condition |= read_condition(condition);
@@ -180,7 +181,8 @@ class Surveyor {
   }
 
   void start_branch(Span line, ArrayRef<RawToken> condition) {
-    const Group& group = groups_.back();
+    Group& group = groups_.back();
+    group.branch = line.end;
     for (const RawToken& word : condition) note_name(word, group.outer);
     // The preprocessor says nothing of the groups inside a branch that it skipped.
     const bool is_decided = group.outer == Readers::this_reading;
@@ -197,14 +199,15 @@ class Surveyor {
   }
 
   // The braces of a branch that is not compiled need not be balanced.
-  void end_branch() {
+  void end_branch(Span line) {
     Group& group = groups_.back();
+    if (readers_ == Readers::nobody && group.outer != Readers::nobody) result_.disabled.push_back({group.branch, line.begin});
     if (readers_ < Readers::other_macros || readers_ == group.outer) group.end = position_;
     position_ = group.end;
   }
 
   void close_group(Span line) {
-    end_branch();
+    end_branch(line);
     add_conditional(Kind::endif, line);
     const Group group = groups_.pop_back_val();
     readers_ = group.outer;

@@ -6,30 +6,13 @@ using namespace clang;
 
 namespace {
 
-// The tokens of the text, whatever its #if lines say.
-void each_raw_token(const Unit& unit, const Anchor& text, llvm::function_ref<void(const Token&)> visit) {
-  const std::string copy = StringRef(text.file->text).slice(text.span.begin, text.span.end).str();
-  Lexer lexer({}, unit.ast.getLangOpts(), copy.data(), copy.data(), copy.data() + copy.size());
-  Token token;
-  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) visit(token);
-}
-
 std::string word_of(const Token& token) { return token.is(tok::raw_identifier) ? token.getRawIdentifier().str() : ""; }
-
-// One of `names` that is a token of the text, or null.
-const std::string* first_mentioned(const Unit& unit, const Anchor& text, const std::set<std::string>& names) {
-  const std::string* first = nullptr;
-  each_raw_token(unit, text, [&](const Token& token) {
-    if (const auto found = names.find(word_of(token)); !first && found != names.end()) first = &*found;
-  });
-  return first;
-}
 
 }  // namespace
 
 // Every compiler defines these two, each with its own value.
 UncertainText::UncertainText(const Unit& unit, ArrayRef<Survey> surveys)
-    : unit_(unit), macros_{"__GNUC__", "__GNUC_MINOR__"} {
+    : unit_(unit), surveys_(surveys), macros_{"__GNUC__", "__GNUC_MINOR__"} {
   for (const auto& [file, survey] : llvm::zip(unit.source.files, surveys)) {
     std::set<Span>& groups = groups_[&file];
     groups.insert(survey.uncertain_groups.begin(), survey.uncertain_groups.end());
@@ -48,12 +31,32 @@ UncertainText::UncertainText(const Unit& unit, ArrayRef<Survey> surveys)
   }
 }
 
+// The tokens of the text in each branch that some build may compile.
+void UncertainText::each_raw_token(const Anchor& text, llvm::function_ref<void(const Token&)> visit) const {
+  std::string copy = StringRef(text.file->text).slice(text.span.begin, text.span.end).str();
+  for (const Span dead : surveys_[text.file - unit_.source.files.data()].disabled) {
+    if (text.span.contains(dead)) std::fill_n(&copy[dead.begin - text.span.begin], dead.end - dead.begin, '\n');
+  }
+  Lexer lexer({}, unit_.ast.getLangOpts(), copy.data(), copy.data(), copy.data() + copy.size());
+  Token token;
+  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) visit(token);
+}
+
+// One of `names` that is a token of the text, or null.
+const std::string* UncertainText::first_mentioned(const Anchor& text, const std::set<std::string>& names) const {
+  const std::string* first = nullptr;
+  each_raw_token(text, [&](const Token& token) {
+    if (const auto found = names.find(word_of(token)); !first && found != names.end()) first = &*found;
+  });
+  return first;
+}
+
 bool UncertainText::overlaps(const Anchor& text) const {
   return llvm::any_of(groups_.at(text.file),
                       [&](const Span& group) { return group.begin < text.span.end && text.span.begin < group.end; });
 }
 
-const std::string* UncertainText::macro_in(const Anchor& text) const { return first_mentioned(unit_, text, macros_); }
+const std::string* UncertainText::macro_in(const Anchor& text) const { return first_mentioned(text, macros_); }
 
 // One step from what is known to be uncertain to what depends on it.
 void UncertainText::spread(SourceFile& file, const Survey& survey) {
@@ -65,7 +68,7 @@ void UncertainText::spread(SourceFile& file, const Survey& survey) {
   for (const Span& directive : file.directives) {
     if (!overlaps({&file, directive})) continue;
     std::vector<std::string> words;
-    each_raw_token(unit_, {&file, directive}, [&](const Token& token) { words.push_back(word_of(token)); });
+    each_raw_token({&file, directive}, [&](const Token& token) { words.push_back(word_of(token)); });
     if (words.size() > 2 && (words[1] == "define" || words[1] == "undef")) switches_.insert(words[2]);
   }
   for (const auto& [line, position] : file.includes) {
@@ -86,7 +89,7 @@ void UncertainText::add_groups_on_switches(SourceFile& file) {
     if (kind == Landmark::Kind::if_) open.push_back({line.begin});
     if (open.empty()) continue;
     if (kind == Landmark::Kind::if_ || kind == Landmark::Kind::else_)
-      open.back().is_uncertain |= first_mentioned(unit_, {&file, line}, switches_) != nullptr;
+      open.back().is_uncertain |= first_mentioned({&file, line}, switches_) != nullptr;
     if (kind != Landmark::Kind::endif) continue;
     if (open.back().is_uncertain) groups_[&file].insert({open.back().begin, line.end});
     open.pop_back();
@@ -99,7 +102,7 @@ void UncertainText::find_overloads(SourceFile& file, Span group) {
   bool opens_namespace = false;
   bool in_directive = false;
   std::string previous;
-  each_raw_token(unit_, {&file, group}, [&](const Token& token) {
+  each_raw_token({&file, group}, [&](const Token& token) {
     if (token.isAtStartOfLine()) in_directive = token.is(tok::hash);
     if (in_directive) return;
     if (token.isOneOf(tok::l_paren, tok::less) && !previous.empty() && !llvm::is_contained(brackets, false))

@@ -25,11 +25,14 @@ class UncertainText {
   bool may_overload(llvm::StringRef name) const { return overloaded_.contains(name.str()); }
 
  private:
+  void each_raw_token(const Anchor& text, llvm::function_ref<void(const clang::Token&)> visit) const;
+  const std::string* first_mentioned(const Anchor& text, const std::set<std::string>& names) const;
   void spread(SourceFile& file, const Survey& survey);
   void add_groups_on_switches(SourceFile& file);
   void find_overloads(SourceFile& file, Span group);
 
   const Unit& unit_;
+  llvm::ArrayRef<Survey> surveys_;
   std::map<const SourceFile*, std::set<Span>> groups_;
   std::set<std::string> macros_;    // Whose replacement is uncertain, apart from hints such as __restrict__.
   std::set<std::string> switches_;  // Those, and the macros that may or may not be defined.
