@@ -19,7 +19,8 @@ TOKEN = re.compile(
 # Not the user's, though no header that we read declares them.
 FOREIGN = re.compile(
     r"cu.*|CU.*|thrust|_.*|[A-Z0-9_]+|main|asm|amp|cpu|defined?|undef|if|ifn?def|elif|else|endif|final|override|"
-    r"visibility|dllexport|cleanup|noinline|goto|likely|unlikely|fallthrough|nodiscard|maybe_unused|register|texture|surface|tex\w+|"
+    r"visibility|dllexport|cleanup|noinline|goto|likely|unlikely|fallthrough|nodiscard|maybe_unused|"
+    r"register|texture|surface|tex\w+|"
     r"while|for|do|switch|case|break|continue|return|try|catch|throw|new|delete|this|typeid|\w+_cast|mutable|virtual|"
     r"public|private|protected|friend|default|explicit|true|false|nullptr|sizeof|alignof|alignas|volatile|not|and|or"
 )
@@ -42,23 +43,26 @@ DEAD_CODE = [
     "#define assert(x)\n#define NDEBUG\n__constant__ half scale;",
 ]
 
+Places = dict[str, set[str]]
 
-def places(tokens: list[str]) -> dict[str, set[str]]:
+
+def places(tokens: list[str]) -> Places:
     """Where each identifier stands: `global`, `member` (in a class), `local`, `qualified` or `pasted`."""
-    found: dict[str, set[str]] = defaultdict(set)
+    found: Places = defaultdict(set)
     scopes = ["global"]
     statement: list[str] = []
     for at, token in enumerate(tokens):
         if token == "(":
             scopes.append("local")
         elif token == "{":
-            is_open = "namespace" in statement or "enum" in statement or statement[-1:] == ['"C"'] or '"C++"' in statement
+            is_open = {"namespace", "enum"} & set(statement) or statement[-1:] in (['"C"'], ['"C++"'])
             is_class = {"struct", "class", "union"} & set(statement) and statement[-1] not in (")", "const")
             scopes.append(scopes[-1] if is_open else "member" if is_class else "local")
         elif token in ")}" and len(scopes) > 1:
             scopes.pop()
         elif token.isidentifier():
-            found[token].add("qualified" if tokens[at - 1] in (".", "->", "::") else "global" if "extern" in statement else scopes[-1])
+            scope = "global" if "extern" in statement and "(" not in statement else scopes[-1]
+            found[token].add("qualified" if tokens[at - 1] in (".", "->", "::") else scope)
             if "##" in tokens[at - 1 : at + 2]:
                 found[token].add("pasted")
         statement = [] if token in ";{}" else [*statement, token]
@@ -69,7 +73,7 @@ def significant(text: str) -> list[str]:
     return [token for token in TOKEN.findall(text) if not token.isspace() and not token.startswith(("//", "/*"))]
 
 
-def library_places(root: Path, sources: list[Path]) -> dict[str, set[str]]:
+def library_places(root: Path, sources: list[Path]) -> Places:
     """The same for all that the sources' system headers hold. A macro counts as global."""
     include = root / "runtime" / "include"
     headers = {name for source in sources for name in re.findall(r"#include <(.*?)>", source.read_text())}
@@ -89,7 +93,7 @@ class Disguise:
     old_lines: dict[str, list[int]]  # For each file's name, the line that each of its lines had.
 
 
-def choose_names(texts: list[str], library: dict[str, set[str]], kept: set[str], chance: random.Random) -> dict[str, str]:
+def choose_names(texts: list[str], library: Places, kept: set[str], chance: random.Random) -> dict[str, str]:
     found = places(significant(re.sub(r"(?ms)^#if 0$.*?^#endif", "", "\n".join(texts))))
     unused = [name for name in LIBRARY_NAMES if name not in found and name not in kept]
     names = {}
@@ -98,8 +102,10 @@ def choose_names(texts: list[str], library: dict[str, set[str]], kept: set[str],
         may_be_librarys = "global" in there or (there and here & {"qualified", "member"})
         if name in kept or FOREIGN.fullmatch(name) or "pasted" in here or may_be_librarys or here == {"qualified"}:
             continue
-        can_shadow = "global" not in here and unused
-        names[name] = unused.pop(chance.randrange(len(unused))) if can_shadow else f"{chance.choice(LOOKALIKES)}{len(names)}"
+        if "global" not in here and unused:
+            names[name] = unused.pop(chance.randrange(len(unused)))
+        else:
+            names[name] = f"{chance.choice(LOOKALIKES)}{len(names)}"
     return names
 
 
@@ -117,7 +123,7 @@ def add_dead_code(text: str, chance: random.Random) -> tuple[str, list[int]]:
     return "\n".join(line for line, _ in result), [number for _, number in result]
 
 
-def disguise(files: list[Path], to: Path, library: dict[str, set[str]], kept: set[str], seed: int) -> Disguise:
+def disguise(files: list[Path], to: Path, library: Places, kept: set[str], seed: int) -> Disguise:
     """Writes the files into the folder `to`, with the same new names in all. The names in `kept` stay."""
     chance = random.Random(f"{seed} {files[0].name}")
     texts = [file.read_text() for file in files]

@@ -31,7 +31,8 @@ def main(root: Path, suite: Path, seed: int, app: Path) -> None:
     renamed = sum(len(disguise([file], Path("kernels"), library, kept, seed).old_names) for file in files)
     assert renamed > 200, f"only {renamed} names were changed"
     for folder, options in LIBRARIES.items():
-        sources = [f"kernels/{file.name}" for file in files if (suite / "kernels" / folder / f"{file.stem}.g.cpp").exists()]
+        generated = suite / "kernels" / folder
+        sources = [f"kernels/{file.name}" for file in files if (generated / f"{file.stem}.g.cpp").exists()]
         subprocess.run(["kernelbind", "build", *sources, *options, "--cuda", "off", "-o", folder], check=True)
         shutil.copy(Path(folder, f"lib{options[1]}.so"), app)
 

@@ -40,7 +40,7 @@ def difference(before: str, after: str, changes: Disguise) -> str:
     old = undisguised(before, Disguise({}, {}))
     new = undisguised(after, changes)
     # A new name such as `local` or `texture` may also be a word of a message, which has not changed.
-    restored = [changes.old_names.get(word, word) if k >= len(old) or old[k] != word else word for k, word in enumerate(new)]
+    restored = [word if old[k : k + 1] == [word] else changes.old_names.get(word, word) for k, word in enumerate(new)]
     return "".join(difflib.unified_diff(" ".join(old).splitlines(True), " ".join(restored).splitlines(True), n=0))
 
 
@@ -51,7 +51,7 @@ def main(root: Path, seeds: range, folders: list[str]) -> int:
     for source in sources:
         before = verdict(source)
         # A new name could give an undeclared one a meaning.
-        undeclared = set(re.findall(r"(?:undeclared identifier|unknown type name|no member named|KB2014.*) '(\w+)'", before))
+        undeclared = set(re.findall(r"(?:undeclared identifier|unknown type name|no member named) '(\w+)'", before))
         for seed in seeds:
             folder = Path(f"seed{seed}-{source.name}")
             changes = disguise(with_headers(source), folder / source.parent.name, library, undeclared, seed)

@@ -279,20 +279,22 @@ struct chooser {
 
 EXPORT void amp_overloads(int* chosen) {
   const array_view<int, 1> view(5, chosen);
-  parallel_for_each(extent<1>(1), [=](index<1> /*i*/) restrict(amp) {
-    const chooser object(0);
-    view[0] = pick(0);
-    view[1] = unmarked(0);
-    view[2] = object.made;
-    view[3] = object.method(0);
-    view[4] = object + 0;
-  });
+  parallel_for_each(
+      extent<1>(1), [=](index<1> /*i*/) restrict(amp) {
+        const chooser object(0);
+        view[0] = pick(0);
+        view[1] = unmarked(0);
+        view[2] = object.made;
+        view[3] = object.method(0);
+        view[4] = object + 0;
+      });
   view.synchronize();
   chosen[5] = pick(0.0F) + unmarked(0.0);
   chosen[6] = static_cast<int>(magnitude(-7.0F));
 }
 
-// A namespace inside AMP's stays outside the one that generated code adds, where the second operator would hide its own.
+// A namespace inside AMP's stays outside the one that generated code adds, where the second operator would hide its
+// own.
 namespace Concurrency::printing {
 inline std::ostream& operator<<(std::ostream& out, const std::wstring& text) { return out << text.size(); }
 }  // namespace Concurrency::printing

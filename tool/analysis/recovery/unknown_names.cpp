@@ -96,14 +96,18 @@ std::vector<UnknownName> reported_by_clang(const Unit& unit, ArrayRef<PlacedErro
 // without a word if it does not know the type of `properties`.
 std::vector<UnknownName> in_dropped_calls(const Unit& unit, Declarations& declarations) {
   const Words& words = declarations.words();
-  const auto is_no_call = [](const Token& token) { return token.isOneOf(tok::kw___attribute, tok::kw_asm, tok::l_square); };
+  const auto is_no_call = [](const Token& token) {
+    return token.isOneOf(tok::kw___attribute, tok::kw_asm, tok::l_square);
+  };
   std::vector<UnknownName> found;
   for (const Declaration& declaration : declarations.all()) {
-    if (llvm::any_of(declaration.decls, std::mem_fn(&Decl::isTemplated)) || may_inherit_names(unit, declaration)) continue;
+    if (llvm::any_of(declaration.decls, std::mem_fn(&Decl::isTemplated)) || may_inherit_names(unit, declaration))
+      continue;
     for (const Word& word : declaration.words) {
       const tok::TokenKind before = words.kind_near(*word.token, -1);
-      if (word.token->isNot(tok::identifier) || word.decl || word.is_users || word.is_member || word.name()->isStr("$") ||
-          before == tok::coloncolon || before == tok::kw_template || words.kind_near(*word.token, 1) != tok::l_paren ||
+      if (word.token->isNot(tok::identifier) || word.decl || word.is_users || word.is_member ||
+          word.name()->isStr("$") || before == tok::coloncolon || before == tok::kw_template ||
+          words.kind_near(*word.token, 1) != tok::l_paren ||
           std::any_of(words.statement(word.where()).begin(), word.token, is_no_call)) {
         continue;
       }
@@ -120,7 +124,8 @@ std::vector<Diagnostic> find_unknown_names(const Reading& reading, Declarations&
                                            ArrayRef<PlacedError> excused) {
   const Unit& unit = reading.unit;
   const auto lost_directive = [&](const PlacedError& error) {
-    return llvm::any_of(declarations.words().statement(error.where), [](const Token& t) { return t.is(tok::kw_namespace); });
+    return llvm::any_of(declarations.words().statement(error.where),
+                        [](const Token& t) { return t.is(tok::kw_namespace); });
   };
   // `using namespace thrust` may have brought any name.
   if (excused.empty() || llvm::any_of(excused, lost_directive)) return {};
@@ -146,9 +151,9 @@ std::vector<Diagnostic> find_unknown_names(const Reading& reading, Declarations&
     if (!nvcc_reads_more || scope) {
       result.push_back({Severity::error, Code::clang, location, message, {}, {}});
     } else {
-      const std::string doubt =
-          fmt::format("'{}' is not declared, unless by a header that only nvcc reads; include the header that declares it",
-                      name->getName().str());
+      const std::string doubt = fmt::format(
+          "'{}' is not declared, unless by a header that only nvcc reads; include the header that declares it",
+          name->getName().str());
       result.push_back({Severity::warning, Code::unchecked_name, location, doubt, {}, {}});
     }
   }

@@ -71,7 +71,7 @@ class Surveyor {
     Position start;  // Where each branch starts, so `#if A  f() {  #else  g() {  #endif` opens one brace.
     Position end;    // Where the last branch that may be compiled ended.
     Condition condition;
-    StringRef guard;  // The macro that it tests, if it may be the file's include guard.
+    StringRef guard;      // The macro that it tests, if it may be the file's include guard.
     unsigned branch = 0;  // Where the current branch starts.
   };
 
@@ -201,7 +201,8 @@ class Surveyor {
   // The braces of a branch that is not compiled need not be balanced.
   void end_branch(Span line) {
     Group& group = groups_.back();
-    if (readers_ == Readers::nobody && group.outer != Readers::nobody) result_.disabled.push_back({group.branch, line.begin});
+    if (readers_ == Readers::nobody && group.outer != Readers::nobody)
+      result_.disabled.push_back({group.branch, line.begin});
     if (readers_ < Readers::other_macros || readers_ == group.outer) group.end = position_;
     position_ = group.end;
   }

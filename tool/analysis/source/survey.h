@@ -23,7 +23,7 @@ struct Survey {
   std::set<std::string> macros;
   std::vector<MacroDefinition> definitions;  // Apart from those that stand for nothing, or for a hint.
   std::vector<Span> asserts;                 // The word in each `assert(`.
-  std::vector<Span> disabled;  // The branches that no build compiles, as under `#if 0`.
+  std::vector<Span> disabled;                // The branches that no build compiles, as under `#if 0`.
   std::map<Span, edit::DynamicSharedArray> shared_arrays;
 
   bool tests_gpu = false;           // It mentions a macro that tells nvcc from a host compiler.
