@@ -49,6 +49,7 @@ Places = dict[str, set[str]]
 def places(tokens: list[str]) -> Places:
     """Where each identifier stands: `global`, `member` (in a class), `local`, `qualified` or `pasted`."""
     found: Places = defaultdict(set)
+    pastes = "##" in tokens
     scopes = ["global"]
     statement: list[str] = []
     for at, token in enumerate(tokens):
@@ -63,7 +64,8 @@ def places(tokens: list[str]) -> Places:
         elif token.isidentifier():
             scope = "global" if "extern" in statement and "(" not in statement else scopes[-1]
             found[token].add("qualified" if tokens[at - 1] in (".", "->", "::") else scope)
-            if "##" in tokens[at - 1 : at + 2]:
+            is_macro_argument = any(word.isupper() and len(word) > 1 for word in statement)
+            if "##" in tokens[at - 1 : at + 2] or (pastes and is_macro_argument):
                 found[token].add("pasted")
         statement = [] if token in ";{}" else [*statement, token]
     return found

@@ -52,6 +52,7 @@ def main(root: Path, seeds: range, folders: list[str]) -> int:
         before = verdict(source)
         # A new name could give an undeclared one a meaning.
         undeclared = set(re.findall(r"(?:undeclared identifier|unknown type name|no member named) '(\w+)'", before))
+        undeclared |= set(re.findall(r"'(\w+)' is not declared", before))
         for seed in seeds:
             folder = Path(f"seed{seed}-{source.name}")
             changes = disguise(with_headers(source), folder / source.parent.name, library, undeclared, seed)
