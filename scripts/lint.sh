@@ -82,7 +82,9 @@ tidy_the_rest() {
 
   local status=0 driver=native/driver_declarations
   local amp='(/amp|/amp/.*)\.cpp$'
-  files '\.cpp$' "$amp|^tool/|^test/(analysis/|command/|diagnostics/|vocabulary/annotations|$driver)" |
+  # The frozen sources must stay as their generated code has them.
+  local odd="analysis/|command/|compat/Inputs/version2/|diagnostics/|vocabulary/annotations"
+  files '\.cpp$' "$amp|^tool/|^test/($odd|$driver)" |
     tidy -std=c++20 "${flags[@]}" || status=1
   # Only the tool can respell an AMP source for a compiler, so this reads it as the tool does.
   files "$amp" '^tool/|^test/diagnostics/' |

@@ -4,11 +4,13 @@
 
 #define API extern "C" __declspec(dllexport)
 
-// Visual Studio's sized integers. The linter reads this file without the header that the tool adds for them.
+// The linter reads this file without the headers that the tool adds.
 #ifdef __clang_analyzer__
 #include <kernelbind/detail/sized_integers.h>
+#include <kernelbind/detail/windows_spellings.h>
 #endif
 
+// Visual Studio's sized integers.
 struct Sized {
   unsigned __int8 tiny;
   __int64 wide;
@@ -19,11 +21,6 @@ API unsigned __int32 low_half(unsigned __int64 value) { return static_cast<unsig
 API __int64 add_sized(const Sized* sized) { return sized->tiny + sized->wide + sized->narrow; }
 
 // CUDA has these functions too. Each gives an answer of its own here, so that a call of the wrong one shows.
-#ifdef __clang_analyzer__
-#define max own_max
-#define min own_min
-#define rcbrtf own_rcbrtf
-#endif
 inline int max(int a, int b) { return (a > b ? a : b) + 100; }
 static constexpr float min(float a, float b) { return (a < b ? a : b) + 200; }
 float rcbrtf(float x) { return x + 300; }
