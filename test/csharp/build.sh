@@ -9,7 +9,8 @@ out=$build/test/csharp-suite
 library() {
   kernelbind build "${@:3}" -o "$out/$1" --name "$1" --namespace "$2" --compiler built-in
   # Awkward names and types must not make the system's compiler warn either.
-  "$CXX" -std=c++20 -Wall -Wextra -Werror -fsyntax-only -I "$build/include" "$out/$1"/*.g.cpp
+  "$CXX" -std=c++20 -Wall -Wextra -Werror -fsyntax-only -I "$build/include" -I "$build/include/kernelbind/compat" \
+    "$out/$1"/*.g.cpp
 }
 
 python "$here/random_structs.py" "$out/sources"
