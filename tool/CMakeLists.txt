@@ -49,7 +49,8 @@ kernelbind_phase(emit
     emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp
   USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
 kernelbind_phase(compile
-  SOURCES cache.cpp clang_run.cpp commands.cpp compile.cpp gpu_targets.cpp installation.cpp link.cpp
+  SOURCES cache.cpp clang_run.cpp commands.cpp compile.cpp gpu_targets.cpp host_tables.cpp installation.cpp
+    link.cpp narrow_stores.cpp
     llvm_setup.cpp places.cpp products.cpp request.cpp whole_file.cpp
     passes/flatten.cpp passes/global_tables.cpp passes/pipeline.cpp passes/private_functions.cpp
     passes/private_locals.cpp passes/short_loops.cpp passes/undefined_functions.cpp passes/vector_math.cpp

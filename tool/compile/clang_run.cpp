@@ -12,7 +12,9 @@
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "compile/host_tables.h"
 #include "compile/llvm_setup.h"
+#include "compile/narrow_stores.h"
 #include "compile/passes/pipeline.h"
 
 namespace kbt {
@@ -101,11 +103,12 @@ void execute(clang::CompilerInstance& compiler, Product product, ClangRun& run) 
   if (compiler.getLangOpts().CUDAIsDevice) {
     clang::EmitAssemblyAction action;
     compiler.ExecuteAction(action);
+    if (!code.empty()) run.product = split_narrow_stores(code.str());
   } else {
-    clang::EmitObjAction action;
+    EmitObjectWithTables action;
     compiler.ExecuteAction(action);
+    run.product = code.str();
   }
-  run.product = code.str();
 }
 
 void drive(const std::vector<std::string>& command, Product product, Cache& cache, ClangRun& run) {
