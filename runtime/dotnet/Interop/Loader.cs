@@ -4,30 +4,28 @@ namespace KernelBind.Interop;
 internal static class Loader
 {
     /// <summary>Makes the call that has .NET load a library.</summary>
-    public static T FirstCall<T>(string library, Func<T> import)
+    public static IntPtr FirstCall(string library, Func<IntPtr> import)
     {
         try
         {
             return import();
         }
-        catch (DllNotFoundException cause)
+        catch (Exception cause) when (Explain(library, cause) is string why)
         {
-            throw new KernelException($"{WhyNotFound(library, cause.Message)} {cause.Message}", cause);
-        }
-        catch (BadImageFormatException cause)
-        {
-            throw new KernelException(
-                $"The native library '{library}' was not built for this {IntPtr.Size * 8}-bit process; rebuild it.",
-                cause);
-        }
-        catch (EntryPointNotFoundException cause)
-        {
-            throw new KernelException(
-                $"The native library '{library}' is stale, or is another library of that name; rebuild it. " +
-                cause.Message,
-                cause);
+            throw new KernelException(why, cause);
         }
     }
+
+    // The messages have a method of their own, which a program that starts well never compiles.
+    private static string? Explain(string library, Exception cause) => cause switch
+    {
+        DllNotFoundException => $"{WhyNotFound(library, cause.Message)} {cause.Message}",
+        BadImageFormatException =>
+            $"The native library '{library}' was not built for this {IntPtr.Size * 8}-bit process; rebuild it.",
+        EntryPointNotFoundException =>
+            $"The native library '{library}' is stale, or is another library of that name; rebuild it. {cause.Message}",
+        _ => null,
+    };
 
     // .NET throws the same exception for a missing library and for one that lacks a dependency.
     private static string WhyNotFound(string library, string report)

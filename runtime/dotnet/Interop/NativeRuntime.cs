@@ -25,9 +25,7 @@ internal static unsafe class NativeRuntime
         int version = kb_abi_version();
         if (version < AbiVersion)
         {
-            throw new KernelException(
-                $"The native library '{Name}' has ABI version {version}, but KernelBind.Runtime needs {AbiVersion}. " +
-                "Rebuild, so that both come from one release. Plugins share the copy that was loaded first.");
+            throw TooOld(version);
         }
 
         Settings.PassToRuntime();
@@ -146,5 +144,9 @@ internal static unsafe class NativeRuntime
     private static extern int kb_abi_version();
 
     [DllImport(Name, EntryPoint = nameof(kb_abi_version), ExactSpelling = true)]
-    private static extern int LoadAnyCopy();
+    private static extern IntPtr LoadAnyCopy(); // Its result is not used.
+
+    private static KernelException TooOld(int version) => new(
+        $"The native library '{Name}' has ABI version {version}, but KernelBind.Runtime needs {AbiVersion}. " +
+        "Rebuild, so that both come from one release. Plugins share the copy that was loaded first.");
 }

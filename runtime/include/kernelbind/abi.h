@@ -218,7 +218,8 @@ KB_API kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kern
 /* Sets this thread's last error, and returns status. argument may be -1. */
 KB_API kb_status KB_CALL kb_set_error(kb_status status, const char* message, int32_t argument);
 /* Tells the runtime the value of a KERNELBIND_ variable, for a caller whose environment is not the C library's, as
- * .NET's is not on Unix. A null value means that it is not set. Settings that have been read stay as they are. */
+ * .NET's is not on Unix. A null value means that it is not set. Settings that have been read stay as they are.
+ * A value that the process started with is ignored, so that a later setenv still counts. */
 KB_API kb_status KB_CALL kb_set_variable(const char* name, const char* value);
 /* As kb_buffer_create, but in the order of a stream. */
 KB_API kb_status KB_CALL kb_stream_allocate(kb_stream* stream, int64_t bytes, kb_buffer** buffer, void** data);

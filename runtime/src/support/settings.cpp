@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #ifdef __linux__
@@ -36,6 +37,16 @@ std::string variable(const char* name) {
   if (const auto found = overrides().values.find(name); found != overrides().values.end()) return found->second;
   const char* value = std::getenv(name);
   return value ? value : "";
+}
+
+// Empty text if the process started without the variable. Only Linux can tell.
+std::optional<std::string> value_at_start(const std::string& name) {
+  std::ifstream assignments("/proc/self/environ");
+  if (!assignments) return std::nullopt;
+  for (std::string each; std::getline(assignments, each, '\0');) {
+    if (each.starts_with(name + '=')) return each.substr(name.size() + 1);
+  }
+  return "";
 }
 
 [[noreturn]] void reject(const char* name, const std::string& expected) {
@@ -111,8 +122,15 @@ int best_isa() {
 }  // namespace
 
 void set_variable(const char* name, const char* value) {
+  const std::string given = value ? value : "";
+  const bool is_unchanged = value_at_start(name) == given;
   const std::lock_guard lock(overrides().mutex);
-  overrides().values[name] = value ? value : "";
+  // What the caller has not changed is left to the environment, where native code may have changed it.
+  if (is_unchanged) {
+    overrides().values.erase(name);
+  } else {
+    overrides().values[name] = given;
+  }
 }
 
 const Settings& settings() {

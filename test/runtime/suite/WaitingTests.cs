@@ -5,6 +5,8 @@ namespace KernelBind.Tests;
 /// <summary>What a setter makes wait, and what waiting costs. A needless wait makes a gate give up.</summary>
 internal static class WaitingTests
 {
+    private const int Tasks = 500;
+
     private static ComputeDevice Device => Cuda.Device;
 
     [Test]
@@ -83,11 +85,16 @@ internal static class WaitingTests
     public static void OpenWaitsForTheDeviceTakeNoThreads() => TakesFewThreads(_ => Device.SynchronizeAsync());
 
     [Test]
-    public static void StreamsThatWaitForOneBufferTakeNoThreads() => TakesFewThreads(held =>
+    public static void StreamsThatWaitForOneBufferTakeNoThreads()
     {
-        using DeviceStream stream = Device.CreateStream();
-        return held.CopyToAsync(new uint[1], stream);
-    });
+        // A GPU's driver may wait for running work when it makes a stream, so they are made before the gate shuts.
+        var streams = new Stack<DeviceStream>(Data.Make(Tasks, _ => Device.CreateStream()));
+        TakesFewThreads(held =>
+        {
+            using DeviceStream stream = streams.Pop();
+            return held.CopyToAsync(new uint[1], stream);
+        });
+    }
 
     private delegate void HeldCall(View<int> flag, View<int> result, long patience, DeviceStream? stream);
 
@@ -115,17 +122,16 @@ internal static class WaitingTests
 
     private static void TakesFewThreads(Func<DeviceBuffer<uint>, Task> start)
     {
-        const int Count = 500;
         using DeviceStream stream = Device.CreateStream();
         using DeviceBuffer<uint> held = Device.Allocate<uint>(1);
         using var gate = new Gate(held, stream);
         int before = CountThreads();
-        Task[] tasks = Data.Make(Count, _ => start(held));
+        Task[] tasks = Data.Make(Tasks, _ => start(held));
         int added = CountThreads() - before;
         gate.Open();
         Task.WaitAll(tasks);
         Check.Equal(1u, held.ToArray()[0]);
-        Check.That(added < Count / 20);
+        Check.That(added < Tasks / 20);
     }
 
     private static int CountThreads()

@@ -14,6 +14,7 @@ namespace {
 // A word ends where the next starts, as `Malloc` does in cudaMalloc, cudaMalloc3D and cudaMallocHost.
 #define KB_MORE_WORDS "([A-Z0-9_].*)?"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long patterns go on over several lines.
 constexpr llvm::StringLiteral kToolkitNames[] = {
     // The runtime API.
     "cuda(Access|Address|Array|Async|Atomic|Bind|Boundary|CG|Channel|Child|Choose|Cluster|Compute|Conditional|"
@@ -48,6 +49,7 @@ constexpr llvm::StringLiteral kToolkitNames[] = {
     "__is(Global|Shared|Constant|Local|GridConstant|CtaShared|ClusterShared)|__cvta_.*|__cluster[A-Z_].*",
     "__(nv|NV|pipeline|mbarrier)_.*|__cuda[A-Z].*|__(block_size|inline_hint|local_maxnreg)__",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 constexpr llvm::StringRef kNamespaces[] = {"cuda", "thrust", "cub", "nv", "nvcuda", "nvstd", "cooperative_groups"};
 
