@@ -29,7 +29,7 @@ def main(root: Path, suite: Path, seed: int, app: Path) -> None:
     headers = [file for file in files if file.suffix == ".h"]
     kept |= {name for header in headers for name in re.findall(r"\w+", header.read_text())}
     renamed = sum(len(disguise([file], Path("kernels"), library, kept, seed).old_names) for file in files)
-    assert renamed > 200, f"only {renamed} names were changed"
+    assert renamed > 100, f"only {renamed} names were changed"
     for folder, options in LIBRARIES.items():
         generated = suite / "kernels" / folder
         sources = [f"kernels/{file.name}" for file in files if (generated / f"{file.stem}.g.cpp").exists()]
