@@ -62,7 +62,8 @@ def places(tokens: list[str]) -> Places:
         elif token in ")}" and len(scopes) > 1:
             scopes.pop()
         elif token.isidentifier():
-            scope = "global" if "extern" in statement and "(" not in statement else scopes[-1]
+            is_extern = "extern" in statement and ("__shared__" in statement or "(" not in statement)
+            scope = "global" if is_extern else scopes[-1]
             found[token].add("qualified" if tokens[at - 1] in (".", "->", "::") else scope)
             is_macro_argument = any(word.isupper() and len(word) > 1 for word in statement)
             if "##" in tokens[at - 1 : at + 2] or (pastes and is_macro_argument):
