@@ -39,7 +39,8 @@ tests() {
   run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests \
     BlockTests HandWrittenTests HostFunctionTests ReducerTests TextureTests TextureObjectTests AmpTests -AHundredMillion
   record
-  run csharp-suite 60 dotnet "$here/suite/csharp/KernelBind.Tests.CSharp.dll"
+  # The driver takes a minute to compile the kernels of the random structs.
+  run csharp-suite 150 dotnet "$here/suite/csharp/KernelBind.Tests.CSharp.dll"
   record
   run plugins 60 dotnet "$here/suite/plugins/first/Plugin.dll" "$here"/suite/plugins/{first,second}
   record
