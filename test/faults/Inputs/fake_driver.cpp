@@ -134,8 +134,7 @@ std::size_t size_of_variable(const std::string& text, const std::string& name) {
     std::size_t count = 1;
     char declared[512] = {};
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the built-in compiler wrote these numbers.
-    std::sscanf(line.c_str(), ".align %*d .%*c%zu %511[^[; ][%zu", &bits, declared,
-                &count);  // NOLINT(bugprone-unchecked-string-to-number-conversion)
+    std::sscanf(line.c_str(), ".align %*d .%*c%zu %511[^[; ][%zu", &bits, declared, &count);
     if (name == declared) return bits / 8 * count;
   }
   throw Refusal{kbrt::cuda::kNotFound};
