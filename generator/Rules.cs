@@ -14,7 +14,9 @@ internal static class Rules
     public static readonly DiagnosticDescriptor Capture = Rule(4009, "This cannot be passed to a kernel");
     public static readonly DiagnosticDescriptor Memory = Rule(4010, "A kernel's own memory is fixed at build time");
     public static readonly DiagnosticDescriptor NotCompiled = Rule(4011, "This kernel was not compiled");
+    public static readonly DiagnosticDescriptor MappedLayout = Rule(5001, "A mapped type differs from the C++ one");
 
+    /// <summary>Gets those that are about kernels.</summary>
     public static DiagnosticDescriptor[] All =>
     [
         Type, Exceptions, VirtualCall, CapturedWrite, Delegate, NoSource, Construct, Declaration, Capture, Memory,

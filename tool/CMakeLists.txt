@@ -48,17 +48,19 @@ kernelbind_phase(analysis
     dialect/c_sources.cpp dialect/includes.cpp dialect/leniency.cpp dialect/old_cuda.cpp
     amp/amp.cpp amp/dispatchers.cpp amp/lambdas.cpp amp/overloads.cpp amp/repair.cpp amp/specifiers.cpp
     amp/storage.cpp amp/strict.cpp amp/strict_library.cpp amp/strict_types.cpp amp/twins.cpp
+    signature/type_aliases.cpp source/index_width.cpp values/evaluation.cpp values/macros.cpp values/named_constants.cpp
   USES kernelbind_model kernelbind_parse kernelbind_rewrite kernelbind_llvm fmt::fmt-header-only)
 # GCC warns of code in Clang's headers once it has inlined it.
 target_compile_options(kernelbind_analysis PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(rewrite
   SOURCES dispatcher.cpp inline_source.cpp left_out.cpp overlaps.cpp scopes.cpp translate.cpp USES kernelbind_model)
 kernelbind_phase(abi
-  SOURCES claims.cpp dotnet_names.cpp exports.cpp mirrors.cpp names.cpp type_names.cpp
+  SOURCES claims.cpp dotnet_names.cpp exports.cpp mapped_types.cpp members.cpp mirrors.cpp names.cpp type_names.cpp
   USES kernelbind_model)
 kernelbind_phase(emit
   SOURCES csharp_data.cpp csharp_methods.cpp csharp_mirrors.cpp csharp_overloads.cpp csharp_types.cpp doc.cpp
     emit.cpp explain.cpp c_data.cpp c_types.cpp render.cpp source_data.cpp
+    csharp_mapped.cpp csharp_values.cpp
   USES kernelbind_model kernelbind_rewrite kernelbind_abi pantor::inja fmt::fmt-header-only)
 kernelbind_phase(compile
   SOURCES cache.cpp clang_run.cpp commands.cpp compile.cpp gpu_targets.cpp host_tables.cpp installation.cpp lane_reports.cpp

@@ -26,11 +26,19 @@ printf '%b\n' '#include <kernelbind/kernel.h>' \
 library surface KernelBind.Tests "$here"/kernels/{types,docs}.cpp "$out/sources/unicode.cpp"
 library names Awkward.event "$here/kernels/names.cpp"
 library structs KernelBind.Tests.Structs "$out/sources/structs.cpp"
+own=("$here/kernels/own_types.cpp" --map-type trade=Acme.Trade --map-type market::side=Acme.Side)
+own+=(--map-type complex=System.Numerics.Complex --map-type cuDoubleComplex=System.Numerics.Complex)
+own+=(--constant 'TILE*' --constant 'tuning::*' --constant 'block::*' --constant INT_MAX)
+library own Acme "${own[@]}" --constant 'FROM_*' -D FROM_COMMAND_LINE=2.5
 
-# Bindings for the same library in which a field is out of place, as on a runtime that lays structs out in another way.
+# Bindings for that library with a mapped type that differs. As with checked-in output, no analyzer sees them.
+sed -e 's/namespace Acme/namespace Mismatched/' -e 's/Acme\.\(Kernels\|Quality\)/Mismatched.\1/g' \
+  -e '/Check<.*Complex>/s/Complex/Vector4/' "$out/own/own.g.cs" >"$out/sources/mismatched.g.cs"
+
+# Bindings for the first library in which a field is out of place, as on a runtime that lays structs out in another way.
 sed -e 's/KernelBind\.Tests/Askew/' -e 's/FieldOffset(9)/FieldOffset(8)/' "$out/surface/surface.g.cs" \
   >"$out/sources/askew.g.cs"
 
 flock --close "$build/dotnet.lock" dotnet build "$here/suite" -c Release -o "$out/app" --verbosity quiet \
   -p:Generated="$out"
-copy_libraries "$out/app" "$out"/{surface/surface,names/names,structs/structs,surface/kernelbind_runtime}
+copy_libraries "$out/app" "$out"/{surface/surface,names/names,own/own,structs/structs,surface/kernelbind_runtime}

@@ -24,7 +24,7 @@ main=({basics,constants,fast_paths,inference,language,preprocessor,reductions,st
 main+=({textures,vocabulary}.cpp -D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
 cuda=({blocks,hand_written,host_functions,intrinsics,queued,texture_objects}.cu plain_project.cpp)
-cuda+=(--bind-all --bind 'transpose<int, 16>' --export library_name)
+cuda+=(own_overloads.cu --bind-all --bind 'transpose<int, 16>' --export library_name)
 library cuda_release cuda_suite Cuda "${cuda[@]}"
 library amp_release amp_suite Amp amp.cpp
 library safeguards safeguard_suite Safeguards safeguards.cu --bind-all

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "abi/claims.h"
+#include "abi/members.h"
 #include "abi/mirrors.h"
 #include "abi/names.h"
 
@@ -23,7 +24,10 @@ std::string parameter_types(const Callable& callable, const Interface& interface
     if (parameter.rank > (parameter.is_texture() ? 0 : 1)) text += std::to_string(parameter.rank);
     if (parameter.is_texture() && parameter.form != Parameter::Form::texture) continue;
     const bool is_mirrored = interface.mirror_of.contains(parameter.type.cpp);
-    text += "_" + (is_mirrored ? interface.mirror(parameter.type).definition->name : identity(parameter.type));
+    const MappedType* mapped = with_reducers || parameter.is_texture() ? nullptr : interface.mapping(parameter.type);
+    text += "_" + (mapped        ? mapped->csharp
+                   : is_mirrored ? interface.mirror(parameter.type).definition->name
+                                 : identity(parameter.type));
     text += std::string(parameter.pointers, 'p');
   }
   return text;
@@ -167,10 +171,11 @@ void name_symbols(const Library& library, Interface& interface, NameScope& globa
   }
 }
 
-// The FNV-1a hash of all signatures and layouts. They are sorted first, so the order of the sources does not matter.
+// The FNV-1a hash of all signatures, layouts and constants. They are sorted, so the sources' order does not matter.
 std::uint64_t checksum(const Interface& interface) {
   std::set<std::string> parts;
   for (const Mirror& mirror : interface.mirrors) parts.insert(identity(*mirror.definition));
+  for (const ConstantMember& member : interface.constants) parts.insert(member.name + member.constant->identity());
   for (const Export& entry : interface.exports) {
     std::string text = entry.on_host.symbol + parameter_types(*entry.callable, interface);
     for (const Parameter& parameter : entry.callable->parameters) text += " " + parameter.name;
@@ -196,6 +201,7 @@ Interface make_interface(const Library& library, Diagnostics& diagnostics) {
     name_for_csharp(entry, library, diagnostics);
     make_slots(entry);
   }
+  collect_constants(library, interface, diagnostics);
   NameScope globals;
   name_symbols(library, interface, globals, diagnostics);
   interface.checksum_macro = globals.claim(library.name + "_KB_CHECKSUM");

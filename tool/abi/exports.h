@@ -21,6 +21,21 @@ struct Mirror {
   // The name of each field or enumerator. A C# name may be that of a member of System.Object.
   std::vector<std::string> c_members;
   std::vector<std::string> csharp_members;
+  std::string default_name = {};  // Of the C# property that has Definition::initial_value. Empty if there is none.
+  bool is_generated = true;       // In C#. Not if it is mapped, or is only a part of types that are.
+};
+
+// A type for which C# has the user's own, by --map-type.
+struct MappedType {
+  Type type;
+  std::string cpp;     // The name on the command line.
+  std::string csharp;  // The full name, as the user wrote it.
+};
+
+// A constant, as a member of the C# class.
+struct ConstantMember {
+  const Constant* constant;
+  std::string name;
 };
 
 // A parameter of an exported C function.
@@ -72,6 +87,8 @@ struct Interface {
   std::vector<Mirror> mirrors;                   // Each type comes after the types that it contains.
   std::map<std::string, std::size_t> mirror_of;  // Positions in `mirrors`, by Type::cpp.
   std::map<std::string, Type> vectors;           // The CUDA vectors in use, by their names in C.
+  std::map<std::string, MappedType> mapped;      // By the identity of the type.
+  std::vector<ConstantMember> constants;
   std::vector<Export> exports;
   std::map<const Callable*, std::size_t> export_of;  // Positions in `exports`. Copies of a header's kernel share one.
   std::string library_symbol;                        // const kb_library* LIB_kb_library(void)
@@ -80,6 +97,11 @@ struct Interface {
 
   const Export& exported(const Callable& callable) const { return exports[export_of.at(&callable)]; }
   const Mirror& mirror(const Type& type) const { return mirrors[mirror_of.at(type.cpp)]; }
+  // Null if the type is not mapped.
+  const MappedType* mapping(const Type& type) const {
+    const auto found = mapped.find(identity(type));
+    return found == mapped.end() ? nullptr : &found->second;
+  }
 };
 
 // Names everything that the library exports, and reports names that collide or cannot be used. No method is named

@@ -6,7 +6,7 @@
 
 namespace kbt {
 
-// Fills in `interface.mirrors` and `interface.mirror_of`, except for the C names of types and enumerators.
+// Fills in `interface.mirrors`, `mirror_of` and `mapped`, except for the C names of types and enumerators.
 void collect_mirrors(const Library& library, Interface& interface, Diagnostics& diagnostics);
 // Names the types and enumerators in C, and fills in `interface.vectors`. C has one scope for these and the exports,
 // so they avoid the names already in `globals`.

@@ -6,6 +6,7 @@
 #include "analysis/index/range.h"
 #include "analysis/merge.h"
 #include "analysis/read.h"
+#include "analysis/values/named_constants.h"
 
 namespace kbt {
 namespace {
@@ -36,9 +37,12 @@ Attempt analyze_as(const Input& input, Contents contents, const Links& links) {
     outcome = read(input, view(first, 0), result.diagnostics = {});
   }
   if (!outcome.source) return result;
+  outcome.source->constants = read_constants(input, view(first, 0), result.diagnostics);
   for (const unsigned architecture : architectures(contents)) {
-    const std::optional<Source> for_gpu = read(input, view(Side::gpu, architecture), result.diagnostics).source;
-    if (for_gpu && result.diagnostics.error_count() == 0) merge(*outcome.source, *for_gpu, result.diagnostics);
+    std::optional<Source> for_gpu = read(input, view(Side::gpu, architecture), result.diagnostics).source;
+    if (!for_gpu || result.diagnostics.error_count() > 0) continue;
+    for_gpu->constants = read_constants(input, view(Side::gpu, architecture), result.diagnostics);
+    merge(*outcome.source, *for_gpu, result.diagnostics);
   }
   check_ranges(*outcome.source, result.diagnostics);
   result.source = std::move(outcome.source);

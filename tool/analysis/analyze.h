@@ -4,6 +4,7 @@
 //   classify    what kind of source it is, by its active code
 //   amp/repair  makes a C++ AMP source standard C++
 //   read        parses it as one back end sees it, and imports its exports
+//   values/     reads what --constant selects
 //   merge       joins what the back ends saw
 //
 // The folders hold what `read` calls:

@@ -34,6 +34,18 @@ void merge_exports(Source& source, const Source& other, Diagnostics& diagnostics
   }
   for (const auto& [ours, theirs] : llvm::zip(source.definitions, other.definitions)) {
     if (identity(ours) != identity(theirs)) return differs(ours.location, ours.name);
+    if (ours.initial_value != theirs.initial_value) ours.initial_value.reset();
+  }
+  for (const Constant& ours : source.constants.values) {
+    const auto theirs = std::ranges::find(other.constants.values, ours.cpp, &Constant::cpp);
+    if (theirs != other.constants.values.end() && theirs->identity() != ours.identity())
+      differs(ours.declaration.location, ours.cpp);
+  }
+  for (const Definition& ours : source.constants.types) {
+    const auto is_unlike = [&](const Definition& theirs) {
+      return theirs.type.cpp == ours.type.cpp && identity(theirs) != identity(ours);
+    };
+    if (llvm::any_of(other.constants.types, is_unlike)) differs(ours.location, ours.name);
   }
 }
 

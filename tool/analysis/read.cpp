@@ -15,8 +15,11 @@
 #include "analysis/recovery/excuses.h"
 #include "analysis/recovery/lost_exports.h"
 #include "analysis/recovery/uses.h"
+#include "analysis/signature/type_aliases.h"
 #include "analysis/source/hidden_names.h"
+#include "analysis/source/index_width.h"
 #include "analysis/source/scope.h"
+#include "analysis/values/evaluation.h"
 
 namespace kbt {
 namespace {
@@ -38,7 +41,8 @@ void import_exports(Program& program) {
   }
   mark_device_code(program);
   describe_symbols(program);
-  unit.source.definitions = program.types.take_definitions();
+  unit.source.definitions = take_definitions_with_values(unit, program.types);
+  resolve_type_aliases(unit, program.selection);
   for (Imported& each : program.exports) unit.source.callables.push_back(std::move(each.callable));
 }
 
@@ -61,6 +65,7 @@ Outcome read(const Input& input, View view, Diagnostics& diagnostics) {
     explain_missing_win32(reading);
     allow_jumps(reading);
     explain_repeated_arguments(reading);
+    explain_index_width(reading);
     compiles = !reading.messages.report(diagnostics);
     if (!compiles) return;
     if (declarations) find_uses(unit, *declarations);

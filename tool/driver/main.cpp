@@ -36,6 +36,11 @@ void check_selection(const Selection& selection, const Library& library, Diagnos
   };
   check(selection.kernels, "__global__ kernel");
   check(selection.functions, "host function");
+  for (const std::string& pattern : selection.constants) {
+    const auto has_it = [&](const Source& source) { return source.constants.patterns.contains(pattern); };
+    if (std::ranges::none_of(library.sources, has_it))
+      diagnostics.error(Code::unknown_name, {}, "no source defines a constant named '" + pattern + "'");
+  }
 }
 
 void check_promised_exports(const Library& library, Diagnostics& diagnostics) {
@@ -94,6 +99,7 @@ void run(Options options, const Installation& installation, Diagnostics& diagnos
   if (diagnostics.error_count() > 0) return;
 
   Library library{options.name, options.csharp_namespace, options.csharp_class, options.is_public, options.macros, {}};
+  library.mapped_types = options.selection.mapped_types;
   library.sources = read_sources(options, installation, diagnostics);
   if (diagnostics.error_count() == 0) {
     check_selection(options.selection, library, diagnostics);

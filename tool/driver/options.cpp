@@ -40,6 +40,8 @@ options:
   --bind KERNEL                 give a __global__ kernel a method; also as in 'KERNEL<16>'
   --bind-all                    the same for each that C# can call
   --export NAME                 export a function as it is written
+  --map-type NAME=TYPE          use a C# struct or enum of yours for a C++ one, as in trade=Acme.Trade
+  --constant NAME               make a macro, a constexpr value or an enum known to C#; * matches any letters
   --configuration NAME          of a .vcxproj, as Debug or 'Debug|Win32' (default: Release, or Debug with --debug)
   --json                        explain: print the model
   --cuda auto|required|off      build: whether to compile for GPUs (default: auto)
@@ -54,6 +56,26 @@ options:
 namespace {
 
 using Command = Options::Command;
+
+// Any character outside ASCII passes as a letter here. The C# compiler judges those.
+bool is_csharp_name(llvm::StringRef name) {
+  std::string ascii = name.str();
+  std::ranges::replace_if(ascii, [](char c) { return !llvm::isASCII(c); }, 'x');
+  return is_ascii_identifier(ascii);
+}
+
+bool has_only_names_and(llvm::StringRef text, llvm::StringRef punctuation) {
+  return llvm::all_of(text, [&](char c) { return punctuation.contains(c) || is_csharp_name(std::string{'_', c}); });
+}
+
+// As in "Acme.Trade" or "Acme.Pair<float, int>". The C# compiler judges the type arguments.
+bool is_csharp_type(llvm::StringRef text) {
+  const auto is_part = [](llvm::StringRef part) {
+    return is_csharp_name(part.drop_front(part.starts_with("@") ? 1 : 0));
+  };
+  return llvm::all_of(llvm::split(text.split('<').first, '.'), is_part) && has_only_names_and(text, ".<>, @") &&
+         text.count('<') == text.count('>');
+}
 
 class Parser {
  public:
@@ -125,6 +147,21 @@ class Parser {
         llvm::StringRef(fmt::format("#{} {} {}", directive, head.str(), is_bare ? "1" : body.str())).rtrim().str());
   }
 
+  // Both names are pasted into C#, the first inside a string.
+  void add_mapped_type(const std::string& text) {
+    const auto [before, after] = llvm::StringRef(text).split('=');
+    std::string cpp = before.str();
+    std::erase(cpp, ' ');
+    llvm::StringRef csharp = after.trim();
+    csharp.consume_front("global::");
+    if (cpp.empty() || !has_only_names_and(cpp, ":<>,-") || !is_csharp_type(csharp)) {
+      throw UsageError(
+          fmt::format("--map-type takes a C++ name and a full C# name, as in trade=Acme.Trade, not '{}'", text));
+    }
+    if (options_.selection.mapped_types.try_emplace(cpp, csharp).first->second != csharp)
+      throw UsageError(fmt::format("--map-type gives '{}' two types", cpp));
+  }
+
   bool preprocessor_option() {
     std::string text;
     if (value("-D", text)) {
@@ -171,6 +208,12 @@ class Parser {
       options_.selection.kernels.push_back(text);
     } else if (value("--export", text)) {
       options_.selection.functions.push_back(text);
+    } else if (value("--map-type", text)) {
+      add_mapped_type(text);
+    } else if (value("--constant", text)) {
+      if (!has_only_names_and(text, ":*"))
+        throw UsageError(fmt::format("--constant takes a name such as TILE, ns::tile or 'MAX_*', not '{}'", text));
+      options_.selection.constants.push_back(text);
     } else if (value("--link", text)) {
       only_for(Command::build, option, "build");
       options_.libraries.push_back(text);
@@ -196,13 +239,6 @@ class Parser {
   Options options_;
   bool for_clang_ = false;
 };
-
-// Any character outside ASCII passes as a letter here. The C# compiler judges those.
-bool is_csharp_name(llvm::StringRef name) {
-  std::string ascii = name.str();
-  std::ranges::replace_if(ascii, [](char c) { return !llvm::isASCII(c); }, 'x');
-  return is_ascii_identifier(ascii);
-}
 
 // Replaces each @FILE with the lines of FILE. If there is no such file the argument stays, so a source's name may start
 // with @.

@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "abi/names.h"
+#include "emit/csharp_mapped.h"
 #include "emit/csharp_methods.h"
 #include "emit/csharp_mirrors.h"
 #include "emit/csharp_overloads.h"
 #include "emit/csharp_types.h"
+#include "emit/csharp_values.h"
 
 namespace kbt {
 namespace {
@@ -20,7 +22,9 @@ bool uses_half(const Interface& interface) {
     return std::ranges::any_of(each.callable->parameters, is_f16) ||
            (each.callable->result && is_f16(*each.callable->result));
   };
-  return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters);
+  const auto in_constant = [&](const ConstantMember& member) { return is_f16(member.constant->declaration); };
+  return std::ranges::any_of(interface.mirrors, in_fields) || std::ranges::any_of(interface.exports, in_parameters) ||
+         std::ranges::any_of(interface.constants, in_constant);
 }
 
 bool is_hand_written(const Export& exported) { return exported.is(Callable::Kind::hand_written); }
@@ -29,21 +33,31 @@ bool is_hand_written(const Export& exported) { return exported.is(Callable::Kind
 
 Json csharp_data(const Library& library, const Interface& interface) {
   const CSharpTypes types(library, interface);
+  CSharpValues values(library, interface, types);
   Json structs = Json::array();
   Json enums = Json::array();
   Json handles = Json::array();
   for (const Mirror& mirror : interface.mirrors) {
+    if (!mirror.is_generated) continue;
     if (mirror.definition->type.kind == Type::Kind::record) {
       structs.push_back(csharp_struct(mirror, types));
+      structs.back()["initial"] = values.initial_value(mirror);
     } else if (mirror.definition->type.kind == Type::Kind::opaque) {
       handles.push_back(csharp_handle(mirror));
     } else {
       enums.push_back(csharp_enum(mirror));
     }
   }
+  Json mapped = Json::array();
+  for (const auto& [key, type] : interface.mapped) mapped.push_back(csharp_mapped(type, interface, types));
 
   NameScope members;
   members.claim(library.csharp_class);
+  Json constants = Json::array();
+  for (const ConstantMember& member : interface.constants) {
+    members.claim(member.name);
+    constants.push_back(values.constant(member));
+  }
   Json methods = Json::array();
   Json overloads = Json::array();
   Json imports = Json::array();
@@ -70,6 +84,10 @@ Json csharp_data(const Library& library, const Interface& interface) {
       {"library_field", members.claim("Library")},
       {"check_layouts", members.claim("CheckLayouts")},
       {"check", members.claim("Check")},
+      {"has_layouts", !structs.empty() || !mapped.empty()},
+      {"reads_bytes", values.reads_bytes()},
+      {"mapped", mapped},
+      {"constants", constants},
       {"methods", methods},
       {"overloads", overloads},
       {"imports", imports},

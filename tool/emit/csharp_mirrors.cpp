@@ -14,12 +14,6 @@ std::vector<std::string> describe(const std::string& doc, std::string_view kind,
   return xml_doc(doc, {fmt::format("The C++ {} {}.", kind, xml_code(cpp)), {}, {}});
 }
 
-bool hides_member_of_object(const std::string& name) {
-  static const std::set<std::string> kMembers{"Equals",          "GetHashCode",     "GetType",
-                                              "MemberwiseClone", "ReferenceEquals", "ToString"};
-  return kMembers.contains(name);
-}
-
 Json array_type(const Field& field, const std::string& name, const CSharpTypes& types) {
   const std::int64_t length = field.size() / field.type.size;
   std::int64_t stride = length;

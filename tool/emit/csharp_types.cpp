@@ -50,10 +50,16 @@ std::string real_constant(const std::string& value, Scalar scalar) {
 
 std::string csharp_scalar(Scalar scalar) { return kScalars[static_cast<std::size_t>(scalar)].keyword; }
 
+bool hides_member_of_object(const std::string& name) {
+  static const std::set<std::string> kMembers{"Equals",          "GetHashCode",     "GetType",
+                                              "MemberwiseClone", "ReferenceEquals", "ToString"};
+  return kMembers.contains(name);
+}
+
 CSharpTypes::CSharpTypes(const Library& library, const Interface& interface)
     : library_(library), interface_(interface), taken_{library.csharp_class} {
   for (const Mirror& mirror : interface.mirrors) {
-    taken_.insert(mirror.csharp_name);
+    if (mirror.is_generated) taken_.insert(mirror.csharp_name);
     const auto has_bool = [&](const Field& field) {
       return is_bool(field.type) || structs_with_bools_.contains(field.type.cpp);
     };
@@ -68,6 +74,11 @@ std::string CSharpTypes::qualified(const Type& type) const {
 }
 
 std::string CSharpTypes::name(const Type& type) const {
+  const MappedType* mapped = interface_.mapping(type);
+  return mapped ? "global::" + mapped->csharp : own_name(type);
+}
+
+std::string CSharpTypes::own_name(const Type& type) const {
   if (type.kind == Type::Kind::vector) {
     return fmt::format("global::{}{}", kScalars[static_cast<std::size_t>(type.scalar)].vector, type.components);
   }
@@ -86,7 +97,7 @@ std::string CSharpTypes::name(const Parameter& parameter) const {
   if (parameter.is_texture()) {
     const std::string rank = parameter.rank > 0 ? fmt::format("{}D", parameter.rank) : "";
     if (parameter.form != Parameter::Form::texture) return "global::KernelBind.DeviceTexture" + rank;
-    return fmt::format("global::KernelBind.Texture{}<{}>", rank, name(parameter.type));
+    return fmt::format("global::KernelBind.Texture{}<{}>", rank, own_name(parameter.type));
   }
   if (!parameter.is_view()) return name(parameter.type);
   return fmt::format("global::KernelBind.{}View{}<{}>", parameter.is_const ? "ReadOnly" : "",
@@ -113,10 +124,12 @@ std::string CSharpTypes::raw(const Parameter& hand_written) const {
 }
 
 std::optional<std::string> CSharpTypes::default_value(const Parameter& parameter) const {
-  if (!parameter.default_value) return std::nullopt;
-  const std::string& value = *parameter.default_value;
-  const Type& type = parameter.type;
+  return parameter.default_value ? constant(parameter.type, *parameter.default_value) : std::nullopt;
+}
+
+std::optional<std::string> CSharpTypes::constant(const Type& type, const std::string& value) const {
   if (type.kind == Type::Kind::enumeration) {
+    if (interface_.mapping(type)) return fmt::format("({})({})", name(type), value);
     const Mirror& mirror = interface_.mirror(type);
     const std::vector<Enumerator>& enumerators = mirror.definition->enumerators;
     const auto found = std::ranges::find(enumerators, value, &Enumerator::value);

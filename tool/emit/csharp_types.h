@@ -12,6 +12,9 @@ namespace kbt {
 
 std::string csharp_scalar(Scalar scalar);
 
+// Whether a member of this name needs the `new` modifier.
+bool hides_member_of_object(const std::string& name);
+
 class CSharpTypes {
  public:
   CSharpTypes(const Library& library, const Interface& interface);
@@ -25,6 +28,8 @@ class CSharpTypes {
   std::string raw(const Parameter& hand_written) const;
   // A parameter's default argument, if it has one that C# can write as a constant.
   std::optional<std::string> default_value(const Parameter& parameter) const;
+  // The same for any number in the form of Parameter::default_value.
+  std::optional<std::string> constant(const Type& type, const std::string& value) const;
 
   // The name of the alias that means System.Half or, before .NET 5, Float16.
   const std::string& half() const { return half_; }
@@ -33,6 +38,8 @@ class CSharpTypes {
 
  private:
   std::string qualified(const Type& type) const;
+  // Its name if nothing is mapped.
+  std::string own_name(const Type& type) const;
 
   const Library& library_;
   const Interface& interface_;

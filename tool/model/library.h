@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/callable.h"
+#include "model/constant.h"
 #include "model/source.h"
 #include "model/symbols.h"
 #include "model/type.h"
@@ -20,7 +21,9 @@ struct Selection {
   std::vector<std::string> functions;  // --export, and the names in .def files.
   // From a .def file's `alias = function`: the names that a function is exported by, where they are not its own.
   std::multimap<std::string, std::string> aliases;
-  bool all_c_functions = false;  // Nothing else is exported, so each definition with a C name is.
+  bool all_c_functions = false;                     // Nothing else is exported, so each definition with a C name is.
+  std::vector<std::string> constants;               // --constant: names, in which * stands for any letters.
+  std::map<std::string, std::string> mapped_types;  // --map-type: the C# type for each C++ name, which has no blanks.
 };
 
 // A source as the command line or a project names it.
@@ -40,6 +43,9 @@ struct Source {
   std::vector<Definition> definitions;   // That its kernels use; each after those that it contains.
   std::set<std::string> gpu_only_types;  // Those that the CPU's text lacks, by Type::cpp.
   std::set<std::string> selected;        // The names after --bind and --export that it has.
+  Constants constants;
+  // What the names after --map-type mean here, where they are typedefs or CUDA's vectors.
+  std::multimap<std::string, Type> type_aliases;
   // The functions that it marks for export but does not define, by name. Another source may define them.
   std::map<std::string, Location> promised_exports;
   std::vector<std::string> macros;  // As in SourceSettings.
@@ -67,6 +73,7 @@ struct Library {
   bool is_public = true;
   std::vector<std::string> macros;  // Directives, from -D and -U.
   std::vector<Source> sources;
+  std::map<std::string, std::string> mapped_types = {};  // As in Selection.
 };
 
 }  // namespace kbt

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct Type {
   std::int64_t size = 0;
   std::int64_t alignment = 0;
 };
+
+// A value as it lies in memory, with zeros for padding.
+using Bytes = std::vector<std::uint8_t>;
 
 struct Field {
   std::string name;
@@ -53,6 +57,7 @@ struct Definition {
   std::vector<Enumerator> enumerators;
   std::string doc;
   Location location;
+  std::optional<Bytes> initial_value = {};  // What a struct's member initialisers give, if that is known at build time.
 };
 
 // As in "u8", "f32x4" or "::ns::particle". The same on every host.

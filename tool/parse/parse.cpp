@@ -6,6 +6,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/Path.h>
@@ -146,6 +147,23 @@ class Action : public clang::ASTFrontendAction {
 
 bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where) {
   return sema.isCompleteType(where, type);
+}
+
+const clang::Expr* value_initialise(clang::Sema& sema, clang::QualType type, clang::SourceLocation where) {
+  // A template's member initialisers are instantiated only now, and their errors are none of the source's.
+  clang::DiagnosticsEngine& diagnostics = sema.getDiagnostics();
+  const bool was_quiet = diagnostics.getSuppressAllDiagnostics();
+  diagnostics.setSuppressAllDiagnostics(true);
+  const clang::DiagnosticErrorTrap trap(diagnostics);
+  clang::ExprResult result;
+  {
+    const clang::EnterExpressionEvaluationContext constant(sema,
+                                                           clang::Sema::ExpressionEvaluationContext::ConstantEvaluated);
+    result = sema.BuildCXXTypeConstructExpr(sema.getASTContext().getTrivialTypeSourceInfo(type, where), where, {},
+                                            where, /*ListInitialization=*/false);
+  }
+  diagnostics.setSuppressAllDiagnostics(was_quiet);
+  return result.isUsable() && !trap.hasErrorOccurred() ? result.get() : nullptr;
 }
 
 std::vector<bool> deducible_parameters(clang::Sema& sema, const clang::FunctionTemplateDecl& generic) {

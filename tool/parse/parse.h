@@ -16,6 +16,7 @@
 namespace clang {
 class ASTContext;
 class DiagnosticConsumer;
+class Expr;
 class FunctionTemplateDecl;
 class Preprocessor;
 class QualType;
@@ -66,6 +67,9 @@ struct ParseRequest {
 
 // Instantiates a class template that the source only names. False if the type has no definition.
 bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocation where);
+
+// The expression `T()`, or null if that would not compile. Reports nothing.
+const clang::Expr* value_initialise(clang::Sema& sema, clang::QualType type, clang::SourceLocation where);
 
 // For each of its parameters, whether a call's arguments determine it.
 std::vector<bool> deducible_parameters(clang::Sema& sema, const clang::FunctionTemplateDecl& generic);

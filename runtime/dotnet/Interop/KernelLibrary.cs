@@ -16,6 +16,7 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
     // Threads may race to fill these, with equal values. A failure leaves them empty, so each call reports it.
     private IntPtr _handle;
     private ComputeDevice? _device;
+    private bool _hasGoodLayouts;
 
     /// <summary>Gets the device of the calls that have no stream or buffer.</summary>
     public ComputeDevice Device => _device ??= ChooseDevice();
@@ -75,6 +76,16 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         }
     }
 
+    /// <summary>Throws unless its structs and mapped types are laid out as in C++. Loads nothing.</summary>
+    public void CheckLayouts()
+    {
+        if (!_hasGoodLayouts)
+        {
+            checkLayouts?.Invoke();
+            _hasGoodLayouts = true;
+        }
+    }
+
     /// <summary>Starts a call of one of the library's kernels.</summary>
     /// <param name="stream">The caller's stream, if any.</param>
     /// <param name="parameters">The C# names of the kernel's parameters, separated by commas.</param>
@@ -95,7 +106,7 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         NativeRuntime.Load();
         IntPtr handle = Loader.FirstCall(name, describe);
         NativeRuntime.kb_library_verify(handle, checksum).ThrowIfFailed();
-        checkLayouts?.Invoke();
+        CheckLayouts();
         return _handle = handle;
     }
 

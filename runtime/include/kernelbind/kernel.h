@@ -4,10 +4,12 @@
 #include <kernelbind/detail/config.h>
 #include <kernelbind/detail/host.h>
 #include <kernelbind/detail/index_launcher.h>
+#include <kernelbind/detail/more_atomics.h>
 #include <kernelbind/detail/prologue.h>
 #include <kernelbind/detail/random.h>
 #include <kernelbind/detail/reducers.h>
 #include <kernelbind/detail/texture.h>
+#include <kernelbind/detail/vector_conversions.h>
 #include <kernelbind/detail/view.h>
 #include <kernelbind/detail/windows_spellings.h>
 #include <kernelbind/emulation/vocabulary.h>

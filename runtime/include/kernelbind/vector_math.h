@@ -5,6 +5,7 @@
 #pragma once
 
 #include <kernelbind/detail/config.h>
+#include <kernelbind/detail/vector_conversions.h>
 #include <kernelbind/emulation/vocabulary.h>
 
 #include <cmath>

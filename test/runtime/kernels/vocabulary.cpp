@@ -79,3 +79,30 @@ KB_KERNEL void unpack(kb::index<1> i, kb::view<const uchar4> pixels, int2 offset
   const uchar4 pixel = pixels[i];
   out[i] = make_int2(pixel.x + pixel.y, pixel.z - pixel.w) * 2 + offset;
 }
+
+KB_KERNEL void wide_sums(kb::index<1> i, kb::view<long long> a, kb::view<std::int64_t> b, kb::view<std::uint64_t> c) {
+  kb::over(1000);
+  atomicAdd(&a[0], -(i << 32));
+  atomicAdd_system(&b[0], i);
+  atomicAdd(&c[0], 1ULL << 40);
+}
+
+// Value i goes to cell i % cells, for any number of cells.
+template <class T>
+KB_KERNEL void extremes(kb::index<1> i, kb::view<const T> values, kb::view<T> least, kb::view<T> most,
+                        kb::view<T> old_least, kb::view<T> old_most) {
+  old_least[i] = atomicMin(&least[i % least.size()], values[i]);
+  old_most[i] = atomicMax(&most[i % most.size()], values[i]);
+}
+template void extremes<float>(kb::index<1>, kb::view<const float>, kb::view<float>, kb::view<float>, kb::view<float>,
+                              kb::view<float>);
+template void extremes<double>(kb::index<1>, kb::view<const double>, kb::view<double>, kb::view<double>,
+                               kb::view<double>, kb::view<double>);
+
+KB_KERNEL void convert_vectors(kb::index<1> i, kb::view<const uchar4> pixels, kb::view<float4, 2> out) {
+  const float4 all = make_float4(pixels[i]);
+  out(i, 0) = all;
+  out(i, 1) = make_float4(make_float3(0.5f));
+  out(i, 2) = make_float4(make_float3(all), i);
+  out(i, 3) = make_float4(make_int4(make_double3(make_float2(all * -0.5f), 7.9)));
+}

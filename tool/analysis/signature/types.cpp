@@ -35,16 +35,6 @@ const ClassTemplateSpecializationDecl* as_std_array(QualType type) {
   return record && record->isInStdNamespace() && record->getName() == "array" ? record : nullptr;
 }
 
-// Whether Clang may have lost a field, a base or an enumerator's value.
-bool is_broken(const TagDecl* tag) {
-  const auto* record = dyn_cast_or_null<CXXRecordDecl>(tag);
-  if (tag && tag->isInvalidDecl()) return true;
-  if (!record || !record->hasDefinition()) return false;
-  return is_broken(record->getTemplateInstantiationPattern()) ||
-         llvm::any_of(record->bases(),
-                      [](const CXXBaseSpecifier& base) { return is_broken(base.getType()->getAsTagDecl()); });
-}
-
 std::string name_of(const ASTContext& ast, const TagDecl& tag) {
   const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl();
   const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
@@ -53,6 +43,15 @@ std::string name_of(const ASTContext& ast, const TagDecl& tag) {
 }
 
 }  // namespace
+
+bool is_broken(const TagDecl* tag) {
+  const auto* record = dyn_cast_or_null<CXXRecordDecl>(tag);
+  if (tag && tag->isInvalidDecl()) return true;
+  if (!record || !record->hasDefinition()) return false;
+  return is_broken(record->getTemplateInstantiationPattern()) ||
+         llvm::any_of(record->bases(),
+                      [](const CXXBaseSpecifier& base) { return is_broken(base.getType()->getAsTagDecl()); });
+}
 
 Type TypeImporter::measure(Type::Kind kind, QualType type) const {
   // The canonical type, because an `aligned` typedef does not survive as a template argument.
@@ -287,6 +286,12 @@ bool TypeImporter::import_fields(const CXXRecordDecl& record, std::int64_t offse
 }
 
 bool TypeImporter::import_field(QualType type, SourceLocation where, Field field, Definition& into) {
+  if (!import_elements(type, where, field)) return false;
+  into.fields.push_back(std::move(field));
+  return true;
+}
+
+bool TypeImporter::import_elements(QualType type, SourceLocation where, Field& field) {
   for (;;) {
     if (const ConstantArrayType* array = unit_.ast.getAsConstantArrayType(type)) {
       field.dimensions.push_back(array->getSExtSize());
@@ -304,10 +309,8 @@ bool TypeImporter::import_field(QualType type, SourceLocation where, Field field
     return false;
   }
   const std::optional<Type> element = import(type, where);
-  if (!element) return false;
-  field.type = *element;
-  into.fields.push_back(std::move(field));
-  return true;
+  if (element) field.type = *element;
+  return element.has_value();
 }
 
 }  // namespace kbt

@@ -9,12 +9,18 @@
 
 namespace kbt {
 
+// Whether Clang may have lost a field, a base or an enumerator's value. False for null.
+bool is_broken(const clang::TagDecl* tag);
+
 class TypeImporter {
  public:
   explicit TypeImporter(const Unit& unit) : unit_(unit) {}
 
   // Reports, at `where`, why a type cannot cross.
   std::optional<Type> import(clang::QualType type, clang::SourceLocation where);
+
+  // Like `import`, but it takes an array or a std::array too. Fills in the field's type and dimensions.
+  bool import_elements(clang::QualType type, clang::SourceLocation where, Field& field);
 
   // Whether `import` would succeed.
   bool can_import(clang::QualType type) const;

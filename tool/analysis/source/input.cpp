@@ -77,6 +77,13 @@ void parse_as_c(const Input& input, llvm::function_ref<void(const Reading&)> use
   run_clang(input, {}, request, ignored, use);
 }
 
+void preprocess_source(const Input& input, const View& view, llvm::function_ref<void(const Reading&)> use) {
+  ParseRequest request = request_for(input, view);
+  request.only_preprocesses = true;
+  Diagnostics ignored;
+  run_clang(input, view, request, ignored, use);
+}
+
 void preprocess_source(const Input& input, Side side, llvm::function_ref<void(const Reading&)> use) {
   ParseRequest request = request_for(input, {});
   request.only_preprocesses = request.wants_tokens = true;

@@ -59,5 +59,7 @@ void parse_as_c(const Input& input, llvm::function_ref<void(const Reading&)> use
 
 // Runs only the preprocessor, as the host compiler or as nvcc would. Errors are left for the parse to find.
 void preprocess_source(const Input& input, Side side, llvm::function_ref<void(const Reading&)> use);
+// The same with the macros that parse_source would see.
+void preprocess_source(const Input& input, const View& view, llvm::function_ref<void(const Reading&)> use);
 
 }  // namespace kbt
