@@ -154,7 +154,7 @@ class Parser {
     std::erase(cpp, ' ');
     llvm::StringRef csharp = after.trim();
     csharp.consume_front("global::");
-    if (cpp.empty() || !has_only_names_and(cpp, ":<>,-") || !is_csharp_type(csharp)) {
+    if (cpp.empty() || csharp.empty() || !has_only_names_and(cpp, ":<>,-") || !is_csharp_type(csharp)) {
       throw UsageError(
           fmt::format("--map-type takes a C++ name and a full C# name, as in trade=Acme.Trade, not '{}'", text));
     }

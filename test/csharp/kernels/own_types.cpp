@@ -4,6 +4,7 @@
 #include <cuComplex.h>
 
 #include <array>
+#include <climits>
 #include <cstdint>
 #include <string_view>
 
@@ -63,6 +64,11 @@ struct limits_of {
   float low = -0.0f, high = std::numeric_limits<float>::infinity();
 };
 
+union either {
+  float real = 1.5f;
+  int bits;
+};
+
 struct settings : limits_of {
   int steps = 6 * 7;
   bool is_on = true;
@@ -73,10 +79,7 @@ struct settings : limits_of {
   limits_of inner[2];
   std::size_t most = SIZE_MAX;
   int unset;
-  union {
-    float real = 1.5f;
-    int bits;
-  };
+  either number;
 };
 
 struct constructed {

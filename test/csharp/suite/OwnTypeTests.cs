@@ -51,7 +51,7 @@ internal static class OwnTypeTests
         static object[] Parts(Settings s) =>
         [
             BitConverter.SingleToInt32Bits(s.Low), s.High, s.Steps, s.IsOn, s.Direction, s.Gravity, s.Taps, s.Grid,
-            s.Inner, s.Most, s.Unset, s.Bits,
+            s.Inner, s.Most, s.Unset, s.Number.Bits,
         ];
         var made = new Settings[1];
         Own.MakeSettings(made, default, default, default);

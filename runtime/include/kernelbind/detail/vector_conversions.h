@@ -22,7 +22,7 @@ inline constexpr int width<dim3> = 3;
 // The built-in GPU compiler has a type for each of these variables.
 template <class V>
   requires std::is_same_v<V, kb_threadIdx> || std::is_same_v<V, kb_blockIdx> || std::is_same_v<V, kb_blockDim> ||
-           std::is_same_v<V, kb_gridDim>
+               std::is_same_v<V, kb_gridDim>
 inline constexpr int width<V> = 3;
 #endif
 
