@@ -46,7 +46,10 @@ internal static partial class Suite
         ];
         foreach (var (name, create) in cooperating)
         {
-            yield return new($"{prefix} C# blocks: {name}", create, [blocks, cuda], Speedup(cuda, 0.95));
+            yield return onGpu
+                ? new($"{prefix} C# blocks: {name}", create, [blocks, cuda, ilgpu], Speedup(cuda, 0.95),
+                    Speedup(ilgpu, 1))
+                : new($"{prefix} C# blocks: {name}", create, [blocks, cuda], Speedup(cuda, 0.95));
         }
     }
 }

@@ -4,6 +4,7 @@ namespace KernelBind.Generator;
 internal sealed partial class FunctionWriter
 {
     private const int MostSharedBytes = 48 * 1024;
+    private const int MostThreads = 1024;
 
     private double _sharedBytes;
     private bool _hasLaunchMemory;
@@ -92,7 +93,8 @@ internal sealed partial class FunctionWriter
             "GridSize" => "gridDim.#",
             _ => "blockIdx.# * blockDim.# + threadIdx.#",
         };
-        return new($"int({text.Replace("#", axis.ToLowerInvariant())})", Int) { IsStable = true };
+        string cast = property is "Local" or "BlockSize" ? $"cs::at_most<{MostThreads}>" : "int";
+        return new($"{cast}({text.Replace("#", axis.ToLowerInvariant())})", Int) { IsStable = true };
     }
 
     private Value Shared(IInvocationOperation call, IMethodSymbol method)

@@ -3,12 +3,16 @@ namespace KernelBind.Generator;
 
 internal sealed partial class FunctionWriter
 {
+    // KB_NARROW_LIMIT, as a message should show it.
+    private const int NarrowLimit = 1 << 30;
+
     // The statement that takes a lambda's result, with {0} for that.
     private string? _include;
 
     // The coordinates of the kernel's index, and whether a parameter was subscripted by exactly those.
     private string[] _coordinates = [];
     private bool _hasRangeView;
+    private bool _needsNarrowRange;
 
     public (KernelRange Range, List<Argument> Arguments) WriteKernel(
         IAnonymousFunctionOperation? lambda, KernelRange range, string? reduction)
@@ -40,6 +44,8 @@ internal sealed partial class FunctionWriter
                 string[] counts = [.. Names.Counts(counted.Rank).Select(_names.Claim)];
                 opening.AddRange(counts.Select(count => "std::int64_t " + count));
                 _hoisted.Insert(0, new Line($"kb::over({string.Join(", ", counts)});", start));
+                _hoisted.InsertRange(1, counts.Where(_ => _needsNarrowRange)
+                    .Select(count => new Line($"kb::require({count} <= {NarrowLimit});", start)));
             }
 
             Variable[] passed = [.. given, .. function.Lifted];
@@ -71,6 +77,13 @@ internal sealed partial class FunctionWriter
         }
 
         return $"kb::index<{rank}> {index}";
+    }
+
+    // A stencil over rows and columns limits its counts, which saves the CPU from testing each offset for a wrap.
+    private string Beside(Value coordinate, string offset)
+    {
+        _needsNarrowRange |= _coordinates.Length > 1;
+        return $"cs::{(_coordinates.Length > 1 ? "beside_narrow" : "beside")}({coordinate.Coordinate}, {offset})";
     }
 
     private string OpenThread(Variable thread)

@@ -151,6 +151,14 @@ internal sealed class IlgpuContender : Contender
                 ArrayView<Quad> spheres = In<Vector4>(w.Spheres).Cast<Quad>();
                 Floats picture = Out(w.Image);
                 return () => trace(new Index2D(w.N), w.N, spheres, picture);
+            case Blocks w:
+                var blocks = on.LoadStreamKernel(IlgpuBlocks.Of(w.Kernel));
+                Floats before = In(w.From), after = Out(w.To);
+                return () => blocks((w.To.Length / IlgpuBlocks.Threads, IlgpuBlocks.Threads), before, after);
+            case Multiply { IsTiled: true } w:
+                var tiled = on.LoadStreamKernel<int, Floats, Floats, Floats>(IlgpuBlocks.MultiplyTiled);
+                Floats left = In(w.A), right = In(w.B), product = Out(w.C);
+                return () => tiled((new Index2D(w.N / 16), new Index2D(16)), w.N, left, right, product);
             case Multiply w:
                 var multiply = on.LoadImplicitlyGroupedStreamKernel<Index2D, int, Floats, Floats, Floats>(
                     IlgpuKernels.Multiply, group);

@@ -38,16 +38,36 @@ KB_INLINE constexpr T mul(T a, T b) {
   return static_cast<T>(static_cast<wrapping<T>>(a) * static_cast<wrapping<T>>(b));
 }
 
-// The exact sum of two ints, wrapped as C# wraps it. Where a GPU's compiler sees that the sum is in range it drops the
+// A coordinate or a size that is known to be from 0 to Most. The optimiser can then see that sums with it do not wrap.
+template <std::int64_t Most>
+KB_INLINE int at_most(std::int64_t value) {
+#if KB_LANES
+  __builtin_assume(static_cast<std::uint64_t>(value) <= Most);
+#endif
+  return static_cast<int>(value);
+}
+
+// The exact sum of two ints, wrapped as C# wraps it. Where a compiler sees that the sum is in range it drops the
 // comparisons, and then finds the loads that a stencil's rows share. A cast would hide them.
-KB_INLINE constexpr std::int64_t wrap_as_int(std::int64_t sum) {
-#ifdef __CUDA_ARCH__
+KB_INLINE constexpr std::int64_t wrap_by_comparing(std::int64_t sum) {
   constexpr std::int64_t period = std::int64_t{1} << 32;
   if (sum > greatest<int>) return sum - period;
   return sum < least<int> ? sum + period : sum;
+}
+
+// An int coordinate plus an offset. Only a GPU's compiler knows the range of the coordinate, from the narrow launch.
+KB_INLINE constexpr std::int64_t beside(std::int64_t coordinate, std::int64_t offset) {
+#ifdef __CUDA_ARCH__
+  return wrap_by_comparing(coordinate + offset);
 #else
-  return static_cast<int>(sum);
+  return static_cast<int>(coordinate + offset);
 #endif
+}
+
+// The same in a kernel that requires each of its counts to be at most KB_NARROW_LIMIT.
+KB_INLINE std::int64_t beside_narrow(std::int64_t coordinate, std::int64_t offset) {
+  at_most<KB_NARROW_LIMIT>(coordinate);
+  return KB_LANES ? wrap_by_comparing(coordinate + offset) : beside(coordinate, offset);
 }
 
 // The divisor to use in place of `b`, which is 1 where C# would throw. Narrow types are divided as ints.
