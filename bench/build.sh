@@ -25,7 +25,7 @@ bind() {
   local common=(--namespace KernelBind.Bench -o "$out/kernels" "${target[@]}" "${@:2}")
   local kernels=("$bench"/{kernels,pictures}.cpp) checks=()
   [[ $1 != build ]] || checks=(--checks on)
-  kernelbind "$1" "${kernels[@]}" --name bench_kernels "${common[@]}"
+  kernelbind "$1" "${kernels[@]}" "$bench"/{vectors,../examples/k-means/k_means}.cpp --name bench_kernels "${common[@]}"
   kernelbind "$1" "${kernels[@]}" --name bench_checked --class Checked "${common[@]}" -o "$out/kernels/checked" \
     "${checks[@]}"
   kernelbind "$1" "$bench"/{bound,blocks}.cu "$bench/../examples/prefix-sum/prefix_sum.cu" --name bench_bound \

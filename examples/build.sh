@@ -8,7 +8,7 @@ build=$(dirname "$examples")/build
 source "$examples/../scripts/platform.sh"
 out=$build/examples$folder_suffix
 projects=(Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum PowerDll
-  TextureHello ImagePipeline MonteCarlo NBody ConjugateGradients Amp LambdaFill EdgeFilter PathTracer)
+  TextureHello ImagePipeline MonteCarlo NBody ConjugateGradients Amp LambdaFill EdgeFilter PathTracer KMeans)
 
 # C#: the <Kernel> item in each project does everything.
 build_csharp() { flock --close "$build/dotnet.lock" dotnet build -c Release --verbosity quiet "$@"; }

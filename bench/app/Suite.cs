@@ -21,10 +21,11 @@ internal static partial class Suite
 
     public static IEnumerable<Row> OnGpu(ComputeDevice gpu) =>
         [.. Arrays(gpu), .. Wrappers(gpu), .. Buffers(gpu), .. Sums(gpu), .. Pinned(gpu), .. Amp(gpu),
-            .. Checks("gpu", gpu), .. InCSharp("gpu", gpu), StartUp("gpu", "cuda")];
+            .. Checks("gpu", gpu), .. InCSharp("gpu", gpu), .. Vectors(gpu), StartUp("gpu", "cuda")];
 
     public static IEnumerable<Row> OnCpu() =>
-        [.. IndexOnCpu(), .. BlocksOnCpu(), .. Checks("cpu", ComputeDevice.Cpu), StartUp("cpu", "cpu")];
+        [.. IndexOnCpu(), .. BlocksOnCpu(), .. Vectors(ComputeDevice.Cpu), .. Checks("cpu", ComputeDevice.Cpu),
+            StartUp("cpu", "cpu")];
 
     /// <summary>The workloads that exist as index kernels, as __global__ kernels and in ISPC.</summary>
     private static (string Name, Func<Workload> Create)[] Workloads(bool isLarge) =>

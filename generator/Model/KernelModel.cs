@@ -56,7 +56,11 @@ internal abstract record CallSite(EquatableArray<string> KeptTypes)
     /// <param name="KeptTypes">As for any site.</param>
     public sealed record Lambda(
         string Location, string Method, string Result, EquatableArray<Parameter> Parameters,
-        EquatableArray<string> KeptTypes) : CallSite(KeptTypes);
+        EquatableArray<string> KeptTypes) : CallSite(KeptTypes)
+    {
+        /// <summary>Gets the type of the number, if the result is a number and its index.</summary>
+        public string? IndexedNumber { get; init; }
+    }
 
     /// <summary>An overload of a [Kernel] method.</summary>
     /// <param name="Containers">The heads of the namespace and the types around it, the outermost first.</param>

@@ -157,7 +157,13 @@ internal sealed class BindingsWriter(string library)
             }
 
             """);
-        Call(kernel, [.. site.Parameters.Take(site.Parameters.Count - 1)], "body.Target", "stream", site.Result);
+        Call(kernel, [.. site.Parameters.Take(site.Parameters.Count - 1)], "body.Target", "stream",
+            site.IndexedNumber is null ? site.Result : $"global::KernelBind.Indexed<{site.IndexedNumber}>");
+        if (site.Result != "void")
+        {
+            Add(site.IndexedNumber is null ? "return kb_result;" : "return (kb_result.Value, kb_result.Index);");
+        }
+
         Add("}");
     }
 
@@ -188,7 +194,8 @@ internal sealed class BindingsWriter(string library)
         Add(string.Join("\n", Enumerable.Repeat("}", site.Containers.Count + 1)));
     }
 
-    // Pins and describes the arguments, and calls the export. Its locals start with kb_, as no parameter is likely to.
+    // Pins and describes the arguments, and calls the export, which leaves any result in kb_result. The locals start
+    // with kb_, as no parameter is likely to.
     private void Call(NativeKernel kernel, IReadOnlyList<Parameter> range, string closure, string stream, string result)
     {
         bool hasBlocks = kernel.Range is KernelRange.Blocks;
@@ -244,9 +251,5 @@ internal sealed class BindingsWriter(string library)
             }
             }
             """);
-        if (result != "void")
-        {
-            Add("return kb_result;");
-        }
     }
 }

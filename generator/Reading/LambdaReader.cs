@@ -7,7 +7,7 @@ internal static class LambdaReader
     public static bool MayBeCall(SyntaxNode node) =>
         node is InvocationExpressionSyntax { ArgumentList.Arguments.Count: >= 2 } call &&
         ((call.Expression as MemberAccessExpressionSyntax)?.Name ?? call.Expression as SimpleNameSyntax)
-            ?.Identifier.ValueText is "For" or "Sum" or "Min" or "Max" or "Launch" &&
+            ?.Identifier.ValueText is var name && KnownNames.RunsKernel(name) &&
         MayBeOffload((call.Expression as MemberAccessExpressionSyntax)?.Expression);
 
     public static bool IsCall(SemanticModel model, SyntaxNode call, CancellationToken token) =>
@@ -37,7 +37,10 @@ internal static class LambdaReader
                 .Select(each => new Parameter(KnownNames.InCSharp(each.Type), each.Name));
             var site = new CallSite.Lambda(
                 location, method.Name, KnownNames.InCSharp(method.ReturnType), new(parameters),
-                translation.Captures.KeptTypes());
+                translation.Captures.KeptTypes())
+            {
+                IndexedNumber = method.Name is "ArgMin" or "ArgMax" ? KnownNames.InCSharp(method.TypeArguments[0]) : null,
+            };
             return new([new KernelModel(site, native)]);
         }
         catch (Refusal refusal)
@@ -50,7 +53,7 @@ internal static class LambdaReader
     private static bool MayBeOffload(ExpressionSyntax? receiver) =>
         receiver is null or IdentifierNameSyntax or MemberAccessExpressionSyntax or AliasQualifiedNameSyntax;
 
-    private static IAnonymousFunctionOperation LambdaOf(IInvocationOperation call, SourceSet sources)
+    public static IAnonymousFunctionOperation LambdaOf(IInvocationOperation call, SourceSet sources)
     {
         IArgumentOperation body = call.Arguments.First(each => each.Parameter?.Type.TypeKind == TypeKind.Delegate);
         if (body.Value is IDelegateCreationOperation { Target: IAnonymousFunctionOperation lambda })

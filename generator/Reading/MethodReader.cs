@@ -151,6 +151,11 @@ internal static class MethodReader
     // An array or a span becomes a view, to which all kinds of memory convert.
     private static string TypeInOverload(ITypeSymbol type)
     {
+        if (KnownNames.Of(type) == KnownNames.Bins)
+        {
+            return $"global::KernelBind.View<{KnownNames.InCSharp(((INamedTypeSymbol)type).TypeArguments[0])}>";
+        }
+
         if (KnownNames.AsView(type) is not var (element, rank, isReadOnly) || !element.IsUnmanagedType || rank > 3)
         {
             return KnownNames.InCSharp(type);

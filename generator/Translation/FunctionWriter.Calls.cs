@@ -24,8 +24,13 @@ internal sealed partial class FunctionWriter
                 return Nothing;
             case (KnownNames.Thread, "Shared"):
                 return Shared(call, method);
-            case (KnownNames.Offload, "For" or "Sum" or "Min" or "Max" or "Launch"):
-                throw Unsupported($"'Offload.{method.Name}'", "write a loop, or give the outer call one more axis");
+            case (KnownNames.Offload, "SumOf"):
+                return SumOf(call, method);
+            case (KnownNames.Offload, "Dot"):
+                break;
+            case (KnownNames.Offload, _) when KnownNames.RunsKernel(method.Name):
+                throw Unsupported(
+                    $"'Offload.{method.Name}'", "use Offload.SumOf or a loop, or give the outer call one more axis");
             case ("System.Threading.Interlocked" or KnownNames.Offload, _) when IsUsed(call) &&
                 call.Parent is not ISimpleAssignmentOperation { Target: IDiscardOperation }:
             case ("System.Threading.Volatile", _):

@@ -11,7 +11,8 @@ internal sealed partial class FunctionWriter
         SyntaxNode syntax = function.Definition.DeclaringSyntaxReferences[0].GetSyntax();
         MoveTo(syntax is MethodDeclarationSyntax declaration ? declaration.ReturnType : syntax);
         Place start = _place;
-        if (!method.IsStatic && method.MethodKind != MethodKind.LocalFunction && method.ContainingType.IsValueType)
+        if (!method.IsStatic && method.MethodKind is not (MethodKind.LocalFunction or MethodKind.AnonymousFunction) &&
+            method.ContainingType.IsValueType)
         {
             function.Self ??=
                 new Variable("self", method.ContainingType, function, IsConstructor ? RefKind.None : RefKind.Ref)
@@ -34,9 +35,13 @@ internal sealed partial class FunctionWriter
             WriteBody(body ?? throw NoSource(method));
         }
 
+        // A lambda's symbol still has the type parameters of the method around it.
+        ITypeSymbol returned = method.MethodKind == MethodKind.AnonymousFunction
+            ? function.Types.Apply(method.ReturnType)
+            : method.ReturnType;
         string result = IsConstructor ? Cpp(method.ContainingType).Name
             : method.ReturnsVoid ? "void"
-            : (method.ReturnsByRefReadonly ? "const " : "") + Cpp(method.ReturnType).Name +
+            : (method.ReturnsByRefReadonly ? "const " : "") + Cpp(returned).Name +
                 (method.RefKind != RefKind.None ? "&" : "");
         Finish(
             $"{result} {function.Name}({string.Join(", ", all.Concat(function.Lifted).Select(AsParameter))})", start);
@@ -53,6 +58,7 @@ internal sealed partial class FunctionWriter
             : translation.Sources.ModelOf(syntax).GetOperation(syntax) switch
             {
                 ILocalFunctionOperation local => local.Body,
+                IAnonymousFunctionOperation lambda => lambda.Body,
                 IMethodBodyOperation method => method.BlockBody ?? method.ExpressionBody,
                 var other => other,
             };

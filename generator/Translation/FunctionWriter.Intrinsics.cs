@@ -17,6 +17,11 @@ internal sealed partial class FunctionWriter
             return ViewMember(method, receiver, arguments);
         }
 
+        if (receiver is not null && Cpp(receiver.Type) is BinsType)
+        {
+            return BinsMember(method, receiver, arguments);
+        }
+
         if (name is "CreateChecked" or "CreateSaturating" or "CreateTruncating" && KnownNames.Of(owner) is not null)
         {
             return Create(name, arguments[0], owner);
@@ -47,6 +52,7 @@ internal sealed partial class FunctionWriter
             ("System.MemoryExtensions", "AsSpan") when Cpp(arguments[0].Type) is ViewType &&
                 arguments.Skip(1).All(each => AreSame(each.Type, Int)) =>
                 Slice(arguments[0], [.. arguments.Skip(1)], method.ReturnType),
+            (KnownNames.Offload, "Dot") => new($"kb::dot({List(arguments)})", method.ReturnType),
             ("System.Runtime.CompilerServices.Unsafe", "SizeOf") => SizeOf(method.TypeArguments[0]),
             _ => null,
         };

@@ -6,9 +6,6 @@ internal sealed partial class FunctionWriter
     // KB_NARROW_LIMIT, as a message should show it.
     private const int NarrowLimit = 1 << 30;
 
-    // The statement that takes a lambda's result, with {0} for that.
-    private string? _include;
-
     // The coordinates of the kernel's index, and whether a parameter was subscripted by exactly those.
     private string[] _coordinates = [];
     private bool _hasRangeView;
@@ -93,24 +90,15 @@ internal sealed partial class FunctionWriter
         return "int " + bytes;
     }
 
-    private string OpenReduction(string reduction)
-    {
-        if (Cpp(function.Symbol.ReturnType) is not NumberType number)
-        {
-            throw new Refusal(
-                Rules.Type, $"Offload.{reduction} takes an integer, a float or a double; convert the result");
-        }
-
-        string result = _names.Claim("result");
-        _include = reduction == "Sum" ? result + " += {0};" : result + ".include({0});";
-        string reducer = reduction switch { "Sum" => "sum", "Min" => "minimum", _ => "maximum" };
-        return $"kb::{reducer}<{number.Name}>& {result}";
-    }
-
     // A __global__ function takes a view as a pointer and its extents.
     private string AsKernelParameter(Variable variable, bool hasBlocks)
     {
         string name = NameOf(variable);
+        if (hasBlocks && Cpp(variable.Type) is BinsType)
+        {
+            throw Unsupported("bins in a launch of blocks", "use Offload.For, or Interlocked.Add on a view");
+        }
+
         if (!hasBlocks || Cpp(variable.Type) is not ViewType view)
         {
             return $"{DeclaredType(variable)} {name}";
@@ -131,6 +119,7 @@ internal sealed partial class FunctionWriter
         {
             NumberType number => new Argument.Number(variable.Name, capture, number.Blittable),
             ViewType view => new Argument.View(variable.Name, capture, view.Rank, view.Element.Layout!.Size),
+            BinsType bins => new Argument.View(variable.Name, capture, Rank: 1, bins.Element.Size),
             _ => new Argument.Struct(variable.Name, capture),
         };
     }
@@ -138,7 +127,7 @@ internal sealed partial class FunctionWriter
     private void CheckThatItCrosses(Variable variable)
     {
         CppType type = (Cpp(variable.Type) as ViewType)?.Element ?? Cpp(variable.Type);
-        if (type.Layout is null)
+        if (type is not BinsType && type.Layout is null)
         {
             string why = type.HoldsView ? "it holds an array or a span; pass that by itself"
                 : type is StructType ? ".NET chooses its layout; use a struct with no tuple in it, or pass the parts"

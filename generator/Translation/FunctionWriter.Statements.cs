@@ -125,7 +125,7 @@ internal sealed partial class FunctionWriter
         Value value = Escape(Evaluate(result));
         if (_include is not null)
         {
-            Emit(_include.Replace("{0}", value.Text));
+            Emit(_include(value));
             Emit("return;");
             return;
         }

@@ -91,6 +91,10 @@ internal sealed partial class FunctionWriter
                 : throw Unsupported("this axis", "give GetLength a constant below the array's rank"),
             "Clamped" => new($"{view.Operand}.clamped({List(arguments)})", type.ElementSymbol),
             "Slice" when type.Rank == 1 => Slice(view, arguments, method.ReturnType),
+            "Row" or "Plane" => new(
+                view.Operand + string.Concat(arguments.Select(each => $".row({each.Coordinate ?? each.Text})")),
+                method.ReturnType)
+            { Source = view.Source },
             _ => null,
         };
     }
@@ -100,14 +104,14 @@ internal sealed partial class FunctionWriter
     {
         0 => Convert(view, type),
         1 => Range(view, arguments[0], null) with { Type = type },
-        _ => new($"cs::slice({view.Text}, {List(arguments)})", type) { Source = view.Source },
+        _ => new($"{view.Operand}.slice({List(arguments)})", type) { Source = view.Source },
     };
 
     private Value Range(Value view, Value start, Value? end)
     {
         (view, start) = (Hold(view), Hold(Convert(start, Long)));
         string length = $"{end?.Operand ?? view.Operand + ".size()"} - {start.Operand}";
-        return new($"cs::slice({view.Text}, {start.Text}, {length})", view.Type) { Source = view.Source };
+        return new($"{view.Operand}.slice({start.Text}, {length})", view.Type) { Source = view.Source };
     }
 
     private Value InlineArray(Value whole, bool isReadOnly = false)

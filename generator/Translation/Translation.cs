@@ -38,7 +38,7 @@ internal sealed class Translation(
 
     /// <param name="stem">What the kernel is named after.</param>
     /// <param name="range">What it runs over. A method's range may turn out to be that of its views.</param>
-    /// <param name="reduction">Sum, Min or Max, if the lambda has a result.</param>
+    /// <param name="reduction">The method of Offload, if the lambda has a result.</param>
     public NativeKernel Run(string stem, KernelRange range, string? reduction)
     {
         var entry = new Function("", kernel, parent: null, new Substitution(sources.Compilation, kernel, parent: null));
@@ -86,9 +86,12 @@ internal sealed class Translation(
         var key = new FunctionKey(method, parent, isLibrary && BaseLibrary.CanFail(method) ? at : null);
         if (!_functions.TryGetValue(key, out Function? function))
         {
-            string name = method.MethodKind == MethodKind.Constructor
-                ? "New" + method.ContainingType.Name
-                : method.Name;
+            string name = method.MethodKind switch
+            {
+                MethodKind.Constructor => "New" + method.ContainingType.Name,
+                MethodKind.AnonymousFunction => "Term",
+                _ => method.Name,
+            };
             // C has lower-case functions that a call might find too.
             name = Generator.Names.InCpp(name);
             name = Names.Claim(name.All(char.IsLower) ? name + "_" : name);

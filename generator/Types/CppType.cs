@@ -104,3 +104,13 @@ internal sealed record StructType(string Name, IReadOnlyList<Field> Fields, Layo
 
 /// <summary>A field of a struct. Its offset also gives its place in the C++ definition.</summary>
 internal sealed record Field(string CSharpName, string Name, ITypeSymbol Symbol, CppType Type, int Offset = 0);
+
+internal sealed record BinsType(NumberType Element) : CppType($"kb::bins<{Element.Name}>")
+{
+    public static Refusal CannotBeKept => new(
+        Rules.Type, "A kernel cannot make bins or keep them in a field; capture them, or pass them as a parameter");
+
+    public override string Default => throw CannotBeKept;
+
+    public override bool HoldsView => true;
+}

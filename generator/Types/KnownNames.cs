@@ -10,6 +10,7 @@ internal static class KnownNames
     public const string Offload = "KernelBind.Offload";
     public const string Thread = "KernelBind.KernelThread";
     public const string Random = "KernelBind.KernelRandom";
+    public const string Bins = "KernelBind.KernelBins";
     public const string Half = "System.Half";
 
     // The translation asks at nearly every operation.
@@ -19,6 +20,10 @@ internal static class KnownNames
     public static string? Of(ITypeSymbol? type) => type is INamedTypeSymbol { ContainingType: null }
         ? FullNames.GetValue(type.OriginalDefinition, FullName) is { Length: > 0 } name ? name : null
         : null;
+
+    /// <summary>Tells whether Offload's method of this name runs its lambda as a kernel.</summary>
+    public static bool RunsKernel(string? method) =>
+        method is "For" or "Sum" or "Min" or "Max" or "ArgMin" or "ArgMax" or "Launch";
 
     /// <summary>Returns the rank of a KernelIndex or its like, and otherwise 0.</summary>
     public static int RankOfIndex(ITypeSymbol type) => Of(type) switch

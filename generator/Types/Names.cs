@@ -20,6 +20,7 @@ internal static class Names
         volatile wchar_t while xor xor_eq import module
         alloca assert environ errno far i386 interface linux near offsetof pascal stderr stdin stdout unix I
         cs kb std threadIdx blockIdx blockDim gridDim atomicAdd atomicAnd atomicOr atomicExch atomicCAS
+        float2 float3 float4 double2
         """.Split([' ', '\r', '\n'], StringSplitOptions.RemoveEmptyEntries),
     ];
 

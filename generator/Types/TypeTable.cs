@@ -107,6 +107,9 @@ internal sealed class TypeTable
         {
             _ when KnownNames.RankOfIndex(type) > 0 => new IndexType(KnownNames.RankOfIndex(type)),
             KnownNames.Thread => new OpaqueType("cs::thread"),
+            KnownNames.Bins => NumberType.Of(((INamedTypeSymbol)type).TypeArguments[0]) is { Size: >= 4 } element
+                ? new BinsType(element)
+                : throw new Refusal(Rules.Type, "Bins hold integers of 32 or 64 bits, floats or doubles; use one of those"),
             KnownNames.Random => new OpaqueType("cs::generator"),
             _ => type is INamedTypeSymbol { TypeKind: TypeKind.Struct } named ? Struct(named) : throw Unusable(type),
         };
@@ -134,7 +137,12 @@ internal sealed class TypeTable
         List<Field> fields = [];
         foreach ((string field, ITypeSymbol symbol) in declared)
         {
-            CppType translated = Of(symbol) is IndexType ? throw IndexType.CannotChange : Of(symbol);
+            CppType translated = Of(symbol) switch
+            {
+                IndexType => throw IndexType.CannotChange,
+                BinsType => throw BinsType.CannotBeKept,
+                var other => other,
+            };
             fields.Add(new Field(field, names.Claim(Names.InCpp(field)), symbol, translated));
         }
 

@@ -21,7 +21,7 @@ library() {
 
 cd "$here/kernels"
 main=({basics,constants,fast_paths,inference,language,preprocessor,reductions,standard_library,stencils}.cpp)
-main+=({textures,vocabulary}.cpp -D FROM_COMMAND_LINE=3)
+main+=({rows,tallies,textures,vocabulary}.cpp -D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
 cuda=({blocks,hand_written,host_functions,intrinsics,queued,texture_objects}.cu plain_project.cpp)
 cuda+=(--bind-all --bind 'transpose<int, 16>' --export library_name)

@@ -4,6 +4,8 @@
 
 namespace kbt {
 
+bool is_indexed(const Type& type) { return type.cpp.starts_with("::kb::indexed<"); }
+
 std::string c_scalar(Scalar scalar) {
   constexpr std::array kNames{"uint8_t",   "int8_t",   "uint8_t",  "int16_t",  "uint16_t",
                               "int32_t",   "uint32_t", "int64_t",  "uint64_t", "intptr_t",

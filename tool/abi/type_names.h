@@ -7,6 +7,9 @@
 
 namespace kbt {
 
+// Whether it is a kb::indexed, whose `scalar` is that of its value. C# has one type of its own for those.
+bool is_indexed(const Type& type);
+
 std::string c_scalar(Scalar scalar);
 // CUDA's name of a vector type, such as "float4".
 std::string vector_name(const Type& vector);

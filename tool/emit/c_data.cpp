@@ -46,40 +46,50 @@ std::string flags(std::initializer_list<std::pair<bool, const char*>> candidates
   return join(names, " | ", "0");
 }
 
+std::int64_t size_of(Scalar scalar) {
+  constexpr std::array kSizes{1, 1, 1, 2, 2, 4, 4, 8, 8, 8, 8, 2, 2, 4, 8};
+  return kSizes.at(static_cast<std::size_t>(scalar));
+}
+
 Json parameter_data(const Parameter& parameter, ShapeRule rule) {
   const ViewUse& use = parameter.use;
   const bool is_pointer_sized = parameter.type.kind == Type::Kind::scalar &&
                                 (parameter.type.scalar == Scalar::isize || parameter.type.scalar == Scalar::usize);
-  const std::int64_t alignment = std::max(parameter.type.alignment, use.alignment);
+  const std::int64_t alignment =
+      parameter.is_reducer() ? size_of(parameter.type.scalar) : std::max(parameter.type.alignment, use.alignment);
   using Form = Parameter::Form;
-  const bool has_number = parameter.is_reducer() || (parameter.is_texture() && parameter.rank > 0);
-  return {{"name", quote(parameter.name)},
-          {"rank", parameter.is_reducer() ? 1 : parameter.rank},
-          {"size", is_pointer_sized ? "sizeof(void*)" : std::to_string(parameter.type.size)},
-          {"alignment", is_pointer_sized && use.alignment == 0 ? "alignof(void*)" : std::to_string(alignment)},
-          {"is_texture", parameter.is_texture()},
-          {"channels", parameter.type.components},
-          {"flags", flags({{parameter.is_texture(), "KB_TEXTURE"},
-                           {parameter.form == Form::texture, "KB_TEXTURE_TYPED"},
-                           {parameter.form == Form::surface_object, "KB_TEXTURE_SURFACE"},
-                           {use.sampled, "KB_TEXTURE_SAMPLED"},
-                           {use.fetched, "KB_TEXTURE_FETCHED"},
-                           {parameter.form == Form::sum, "KB_REDUCER_SUM"},
-                           {parameter.form == Form::minimum, "KB_REDUCER_MINIMUM"},
-                           {parameter.form == Form::maximum, "KB_REDUCER_MAXIMUM"},
-                           {has_number && is_signed_integer(parameter.type.scalar), "KB_NUMBER_SIGNED"},
-                           {has_number && parameter.type.scalar >= Scalar::f16, "KB_NUMBER_FLOAT"},
-                           {use.written || parameter.is_reducer(), "KB_VIEW_WRITTEN"},
-                           {use.is_elementwise(), "KB_VIEW_ELEMENTWISE"},
-                           {use.seems_elementwise, "KB_VIEW_IN_PLACE"},
-                           {use.is_overwritten(), "KB_VIEW_OVERWRITTEN"},
-                           {use.discarded, "KB_VIEW_DISCARDED"},
-                           {rule == ShapeRule::is_range, "KB_VIEW_IS_RANGE"},
-                           {rule == ShapeRule::covers_range, "KB_VIEW_COVERS_RANGE"},
-                           {use.needs_dense, "KB_VIEW_DENSE"},
-                           {use.is_small, "KB_VIEW_SMALL"},
-                           {(parameter.is_view() || parameter.is_texture()) && !use.touched, "KB_VIEW_SHAPE_ONLY"}},
-                          rule == ShapeRule::none ? use.followed_axes : 0)}};
+  const bool has_number =
+      parameter.is_reducer() || parameter.is_bins() || (parameter.is_texture() && parameter.rank > 0);
+  return {
+      {"name", quote(parameter.name)},
+      {"rank", parameter.is_reducer() ? 1 : parameter.rank},
+      {"size", is_pointer_sized ? "sizeof(void*)" : std::to_string(parameter.type.size)},
+      {"alignment", is_pointer_sized && use.alignment == 0 ? "alignof(void*)" : std::to_string(alignment)},
+      {"is_texture", parameter.is_texture()},
+      {"channels", parameter.type.components},
+      {"flags", flags({{parameter.is_texture(), "KB_TEXTURE"},
+                       {parameter.form == Form::texture, "KB_TEXTURE_TYPED"},
+                       {parameter.form == Form::surface_object, "KB_TEXTURE_SURFACE"},
+                       {use.sampled, "KB_TEXTURE_SAMPLED"},
+                       {use.fetched, "KB_TEXTURE_FETCHED"},
+                       {parameter.form == Form::sum, "KB_REDUCER_SUM"},
+                       {parameter.form == Form::minimum || parameter.form == Form::arg_minimum, "KB_REDUCER_MINIMUM"},
+                       {parameter.form == Form::maximum || parameter.form == Form::arg_maximum, "KB_REDUCER_MAXIMUM"},
+                       {parameter.is_arg_reducer(), "KB_REDUCER_INDEXED"},
+                       {parameter.is_bins(), "KB_VIEW_BINS"},
+                       {has_number && is_signed_integer(parameter.type.scalar), "KB_NUMBER_SIGNED"},
+                       {has_number && parameter.type.scalar >= Scalar::f16, "KB_NUMBER_FLOAT"},
+                       {use.written || parameter.is_reducer(), "KB_VIEW_WRITTEN"},
+                       {use.is_elementwise(), "KB_VIEW_ELEMENTWISE"},
+                       {use.seems_elementwise, "KB_VIEW_IN_PLACE"},
+                       {use.is_overwritten(), "KB_VIEW_OVERWRITTEN"},
+                       {use.discarded, "KB_VIEW_DISCARDED"},
+                       {rule == ShapeRule::is_range, "KB_VIEW_IS_RANGE"},
+                       {rule == ShapeRule::covers_range, "KB_VIEW_COVERS_RANGE"},
+                       {use.needs_dense, "KB_VIEW_DENSE"},
+                       {use.is_small, "KB_VIEW_SMALL"},
+                       {(parameter.is_view() || parameter.is_texture()) && !use.touched, "KB_VIEW_SHAPE_ONLY"}},
+                      rule == ShapeRule::none ? use.followed_axes : 0)}};
 }
 
 // Adds the argument lists of an export's two C functions: `forwarded`, with which LIB_name calls LIB_name_on, and

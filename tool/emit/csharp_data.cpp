@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "abi/names.h"
+#include "abi/type_names.h"
 #include "emit/csharp_methods.h"
 #include "emit/csharp_mirrors.h"
 #include "emit/csharp_overloads.h"
@@ -33,6 +34,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
   Json enums = Json::array();
   Json handles = Json::array();
   for (const Mirror& mirror : interface.mirrors) {
+    if (is_indexed(mirror.definition->type)) continue;
     if (mirror.definition->type.kind == Type::Kind::record) {
       structs.push_back(csharp_struct(mirror, types));
     } else if (mirror.definition->type.kind == Type::Kind::opaque) {

@@ -52,6 +52,11 @@ std::string element_name(const Parameter& reducer) {
   return is_item || std::ranges::count(kMembers, name) > 0 ? name + "_" : name;
 }
 
+std::string returned_type(const Parameter& reducer, const CSharpTypes& types) {
+  return reducer.is_arg_reducer() ? fmt::format("({} Value, long Index)", csharp_scalar(reducer.type.scalar))
+                                  : types.name(reducer.type);
+}
+
 std::string returned_values(const Callable& callable) {
   std::vector<std::string> values;
   for (const Parameter& parameter : callable.parameters) {
@@ -96,6 +101,7 @@ DocFacts facts_of(const Export& exported, Results results) {
     const Parameter& parameter = callable.parameters[k];
     const std::string& name = exported.csharp_parameters[k];
     std::string addition = parameter.is_value() ? "" : describe_use(parameter.use);
+    if (parameter.is_bins()) addition = "Added to.";
     if (parameter.is_reducer()) addition = fmt::format("One element, which receives the {}.", form_name(parameter));
     const char* measure = parameter.rank == 1 ? "length" : "shape";
     if (rules[k] == ShapeRule::covers_range) {
@@ -170,6 +176,7 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
   Json reducers = Json::array();
   std::vector<std::string> returned;
   std::vector<std::string> elements;
+  std::string only_type;
   std::vector<std::string> arguments;
   for (const Slot& slot : function.slots) {
     if (slot.kind == Slot::Kind::stream) arguments.push_back(call + ".Stream");
@@ -192,8 +199,10 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
     arguments.push_back("&" + native);
     if (parameter.is_reducer() && results == Results::returned) {
       const std::string type = types.name(parameter.type);
-      reducers.push_back({{"name", returned.emplace_back(csharp_escape(name))}, {"type", type}, {"native", native}});
-      elements.push_back(type + " " + element_name(parameter));
+      const std::string local = csharp_escape(name);
+      reducers.push_back({{"name", local}, {"type", type}, {"native", native}});
+      returned.push_back(parameter.is_arg_reducer() ? fmt::format("({0}.Value, {0}.Index)", local) : local);
+      elements.push_back((only_type = returned_type(parameter, types)) + " " + element_name(parameter));
       continue;
     }
     views.push_back({
@@ -209,8 +218,7 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
   std::string type = callable.result ? types.name(*callable.result) : "void";
   std::string value = callable.result ? result : "";
   if (!reducers.empty()) {
-    type =
-        reducers.size() == 1 ? reducers[0]["type"].get<std::string>() : fmt::format("({})", fmt::join(elements, ", "));
+    type = reducers.size() == 1 ? only_type : fmt::format("({})", fmt::join(elements, ", "));
     value = reducers.size() == 1 ? returned[0] : fmt::format("({})", fmt::join(returned, ", "));
   }
   return {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "abi/names.h"
+#include "abi/type_names.h"
 
 namespace kbt {
 namespace {
@@ -71,6 +72,7 @@ std::string CSharpTypes::name(const Type& type) const {
   if (type.kind == Type::Kind::vector) {
     return fmt::format("global::{}{}", kScalars[static_cast<std::size_t>(type.scalar)].vector, type.components);
   }
+  if (is_indexed(type)) return fmt::format("global::KernelBind.Indexed<{}>", csharp_scalar(type.scalar));
   if (type.kind != Type::Kind::scalar) {
     // Inside the generated class, a plain "Native" would mean the nested class of raw imports.
     const std::string& plain = interface_.mirror(type).csharp_name;
@@ -99,8 +101,8 @@ std::string CSharpTypes::raw_value(const Type& type) const {
 }
 
 std::string CSharpTypes::raw_pointer(const Type& type) const {
-  // .NET Framework refuses a pointer to a struct that holds a bool.
-  return structs_with_bools_.contains(type.cpp) ? "void*" : raw_value(type) + "*";
+  // .NET Framework refuses a pointer to a struct that holds a bool, or that is generic.
+  return structs_with_bools_.contains(type.cpp) || is_indexed(type) ? "void*" : raw_value(type) + "*";
 }
 
 std::string CSharpTypes::raw(const Parameter& hand_written) const {

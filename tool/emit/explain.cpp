@@ -134,6 +134,8 @@ Json kernel_data(const Export& entry) {
             {"gpu_rows", stacking(callable).lanes},
             {"not_packed", reason(packed.obstacle)},
             {"not_lanes", reason(is_index ? lanes_obstacle(callable) : std::nullopt)}};
+  // The generator has added a hash to the name of the C# method.
+  if (callable.is_from_csharp) data["csharp_name"] = callable.name.substr(0, callable.name.rfind('_'));
   for (const Requirement& requirement : callable.requirements) data["requirements"].push_back(requirement.text);
   const std::vector<ShapeRule> rules = shape_rules(callable);
   for (std::size_t k = 0; k < rules.size(); ++k)

@@ -13,7 +13,9 @@ namespace {
 std::string cpp_type(const Parameter& parameter) {
   const std::string& type = parameter.type.cpp;
   const std::string rank = parameter.rank > 1 ? fmt::format(", {}", parameter.rank) : "";
-  if (parameter.is_view()) return fmt::format("kb::view<{}{}{}>", parameter.is_const ? "const " : "", type, rank);
+  if (parameter.is_arg_reducer()) return fmt::format("kb::{}{}&", form_name(parameter), type.substr(type.find('<')));
+  if (parameter.is_view() && !parameter.is_bins())
+    return fmt::format("kb::view<{}{}{}>", parameter.is_const ? "const " : "", type, rank);
   if (parameter.form == Parameter::Form::plain)
     return parameter.type.kind == Type::Kind::record ? "const " + type + "&" : type;
   return fmt::format("kb::{}<{}{}>{}", form_name(parameter), type, rank, parameter.is_reducer() ? "&" : "");

@@ -22,12 +22,14 @@ bool allows_in_place(const ViewUse& use) { return use.seems_elementwise || !use.
 }  // namespace
 
 std::string form_name(const Parameter& parameter) {
-  constexpr std::array kNames{"", "texture", "texture_object", "surface_object", "sum", "minimum", "maximum"};
+  constexpr std::array kNames{"",    "bins",    "texture", "texture_object", "surface_object",
+                              "sum", "minimum", "maximum", "arg_minimum",    "arg_maximum"};
   if (parameter.form == Parameter::Form::texture && !parameter.is_const) return "writeonly_texture";
   return kNames.at(static_cast<std::size_t>(parameter.form));
 }
 
 bool Callable::has_reducers() const { return std::ranges::any_of(parameters, &Parameter::is_reducer); }
+bool Callable::has_bins() const { return std::ranges::any_of(parameters, &Parameter::is_bins); }
 
 void merge_facts(Callable& callable, const Callable& other) {
   callable.follows_device |= other.follows_device;
@@ -102,7 +104,7 @@ Packing packing(const Callable& callable) {
   for (std::size_t k = 0; k < callable.parameters.size(); ++k) {
     const Parameter& parameter = callable.parameters[k];
     const ViewUse& use = parameter.use;
-    if (!use.touched) continue;
+    if (!use.touched || parameter.is_bins()) continue;
     if (parameter.is_texture()) return blocked(uses_texture(parameter));
     if (use.not_elementwise) return blocked(about(parameter, *use.not_elementwise));
     if (!widest || parameter.type.size > widest->type.size) widest = &parameter;
@@ -121,7 +123,7 @@ Packing packing(const Callable& callable) {
 }
 
 Packing stacking(const Callable& callable) {
-  if (callable.rank == 1 || callable.has_loop || callable.has_reducers()) return {};
+  if (callable.rank == 1 || callable.has_loop || callable.has_reducers() || callable.has_bins()) return {};
   Packing result;
   for (std::size_t k = 0; k < callable.parameters.size(); ++k) {
     const Parameter& parameter = callable.parameters[k];

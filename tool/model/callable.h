@@ -44,12 +44,16 @@ struct Callback;
 struct Parameter {
   enum class Form {
     plain,           // A value or a view.
+    bins,            // A view that is only added to.
     texture,         // A kb::texture if it is const, else a kb::writeonly_texture.
     texture_object,  // Of a __global__ kernel. Its rank and type are what the kernel asks for, if it is touched.
     surface_object,
     sum,
     minimum,
     maximum,
+    // The type of these is a kb::indexed, with its value's `scalar`.
+    arg_minimum,
+    arg_maximum,
   };
 
   Form form = Form::plain;
@@ -66,9 +70,11 @@ struct Parameter {
   Location location;
 
   bool is_value() const { return form == Form::plain && rank == 0; }
-  bool is_view() const { return form == Form::plain && rank > 0; }
-  bool is_texture() const { return form != Form::plain && !is_reducer(); }
+  bool is_view() const { return form <= Form::bins && rank > 0; }
+  bool is_texture() const { return form > Form::bins && !is_reducer(); }
   bool is_reducer() const { return form >= Form::sum; }
+  bool is_arg_reducer() const { return form >= Form::arg_minimum; }
+  bool is_bins() const { return form == Form::bins; }
 };
 
 // The signature of a pointer to a function.
@@ -78,7 +84,7 @@ struct Callback {
   bool is_stdcall = false;
 };
 
-// As in "sum" or "writeonly_texture". Empty for a value or a view.
+// As in "sum" or "writeonly_texture". Empty for a value or a plain view.
 std::string form_name(const Parameter& parameter);
 
 struct Requirement {
@@ -139,6 +145,7 @@ struct Callable {
   // The same for messages, without the first "::".
   std::string display_name() const { return cpp_name().substr(2); }
   bool has_reducers() const;
+  bool has_bins() const;
 };
 
 // Adds what another reading of the same kernel, under other macros, saw.

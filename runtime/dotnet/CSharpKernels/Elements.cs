@@ -10,6 +10,9 @@ public readonly ref partial struct View<T>
 
     /// <summary>Returns the element nearest to a position that may lie outside.</summary>
     public T Clamped(long index) => Raw.Nearest<T>(0, 0, index);
+
+    /// <summary>Lets <c>foreach</c> go through the elements. Only a kernel can reach those of a buffer.</summary>
+    public ViewEnumerator<T> GetEnumerator() => new(this);
 }
 
 public readonly ref partial struct View2D<T>
@@ -43,6 +46,9 @@ public readonly ref partial struct ReadOnlyView<T>
 
     /// <summary>Returns the element nearest to a position that may lie outside.</summary>
     public T Clamped(long index) => Raw.Nearest<T>(0, 0, index);
+
+    /// <summary>Lets <c>foreach</c> go through the elements. Only a kernel can reach those of a buffer.</summary>
+    public ViewEnumerator<T> GetEnumerator() => new(this);
 }
 
 public readonly ref partial struct ReadOnlyView2D<T>

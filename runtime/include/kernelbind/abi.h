@@ -21,13 +21,24 @@ typedef struct kb_operand {
   int64_t plane_stride;
 } kb_operand;
 
-/* A reducer as kernel code receives it. A wide value is a double, an int64_t or a uint64_t. */
+/* A reducer as kernel code receives it. A wide value has a double, an int64_t or a uint64_t for each of its numbers. */
 typedef struct kb_result_operand {
   void* result;       /* Receives the launch's result. */
   uint64_t* partials; /* On a GPU: room for each block's wide value. */
   uint32_t* arrivals; /* On a GPU: counts the blocks that are done, and is zero between launches. */
   int32_t is_wide;    /* Whether the result is wanted wide. On the CPU it always is. */
+  int64_t rows;       /* Version 3. Of the call's range. */
+  int64_t columns;
 } kb_result_operand;
+
+/* Version 3. Bins as kernel code receives them. Where they have no copy, it adds to `data` atomically. */
+typedef struct kb_bins_operand {
+  void* data;
+  int64_t count;
+  void* thread_copy;    /* On the CPU: this thread's own, or null. It has doubles for floats. The runtime adds it. */
+  int32_t block_offset; /* On a GPU: where the block's copies are in its dynamic shared memory. The kernel adds them. */
+  int32_t block_copies; /* 0, or a power of two. The copies of one bin are adjacent. */
+} kb_bins_operand;
 
 /* A texture as kernel code receives it. A __global__ kernel gets only the first field. */
 typedef struct kb_texture_operand {
@@ -111,7 +122,8 @@ enum {
   KB_CUDA_LIBRARY = 4
 };
 #define KB_NARROW_LIMIT (1 << 30)
-/* A kernel with reducers is plain or packed. It covers its launch with any row of blocks of whole warps, up to: */
+/* A kernel with reducers or bins is plain or packed. It covers its launch with any row of blocks of whole warps, of
+ * up to this many threads. */
 #define KB_REDUCING_THREADS 256
 
 typedef struct kb_cuda_code {
@@ -147,7 +159,11 @@ enum {
   KB_TEXTURE_SURFACE = 1 << 18, /* It is a __global__ kernel's surface object. */
 
   /* The view may be the same memory as another that has this flag or KB_VIEW_ELEMENTWISE, but takes no fast path. */
-  KB_VIEW_IN_PLACE = 1 << 19
+  KB_VIEW_IN_PLACE = 1 << 19,
+
+  /* Version 3. A reducer's `alignment` is the size of its number, so a sum with a larger `size` is a vector. */
+  KB_REDUCER_INDEXED = 1 << 29, /* The result of a minimum or a maximum is its number, and an int64_t at offset 8. */
+  KB_VIEW_BINS = 1 << 30        /* The kernel only adds to it, and gets a kb_bins_operand. It has KB_NUMBER_ flags. */
 };
 
 /* Every index subscripts this axis of the view by that axis of its own, so the view must reach as far as the range.

@@ -1,12 +1,14 @@
 // The only header that a kernel source needs: the kb:: types, the annotations and CUDA's device vocabulary.
 #pragma once
 
+#include <kernelbind/detail/bins.h>
 #include <kernelbind/detail/config.h>
 #include <kernelbind/detail/host.h>
 #include <kernelbind/detail/index_launcher.h>
 #include <kernelbind/detail/prologue.h>
 #include <kernelbind/detail/random.h>
 #include <kernelbind/detail/reducers.h>
+#include <kernelbind/detail/sums.h>
 #include <kernelbind/detail/texture.h>
 #include <kernelbind/detail/view.h>
 #include <kernelbind/detail/windows_spellings.h>

@@ -66,9 +66,18 @@ void Arguments::move(const Operand& owner, const Region& copy, const Extents& or
   }
 }
 
-void Arguments::direct_result(const Operand& result, const kb_result_operand& target) {
-  static_assert(sizeof target <= sizeof(kb_operand));
-  std::memcpy(&views_[result.position()], &target, sizeof target);
+void Arguments::direct_result(const Operand& result, void* target, bool is_wide, std::uint64_t* partials,
+                              std::uint32_t* arrivals) {
+  const kb_result_operand operand{target, partials, arrivals, is_wide ? 1 : 0, call_.range[1], call_.range[2]};
+  static_assert(sizeof operand <= sizeof(kb_operand));
+  std::memcpy(&views_[result.position()], &operand, sizeof operand);
+}
+
+void Arguments::direct_bins(const Operand& bins, void* thread_copy, std::int32_t block_offset,
+                            std::int32_t block_copies) {
+  kb_operand& view = views_[bins.position()];
+  const kb_bins_operand operand{view.data, view.columns, thread_copy, block_offset, block_copies};
+  std::memcpy(&view, &operand, sizeof operand);
 }
 
 Region Arguments::window(const Operand& operand, const Box& box) const {

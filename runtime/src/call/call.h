@@ -32,6 +32,7 @@ struct Operand {
   int position() const { return parameter->position; }
   const ElementUse& use() const { return parameter->use; }
   bool is_result() const { return parameter->is_reducer(); }
+  bool is_bins() const { return parameter->is_bins(); }
   // Whether the kernel cannot work on `region` as it lies.
   bool needs_repacking() const { return !region.is_aligned(alignment) || (needs_dense && !region.is_dense()); }
 };
@@ -96,8 +97,11 @@ class Arguments {
 
   // Points the owner, and the operands that are the same memory, at a copy, whose first element is the one at `origin`.
   void move(const Operand& owner, const Region& copy, const Extents& origin = {});
-  // Says where a reducer's value goes.
-  void direct_result(const Operand& result, const kb_result_operand& target);
+  // Says where a reducer's value goes, and which copies of bins the kernel has. abi.h describes the fields. Bins must
+  // not be moved afterwards.
+  void direct_result(const Operand& result, void* target, bool is_wide, std::uint64_t* partials = nullptr,
+                     std::uint32_t* arrivals = nullptr);
+  void direct_bins(const Operand& bins, void* thread_copy, std::int32_t block_offset, std::int32_t block_copies);
   // Where the operand's elements in `box` now lie.
   Region window(const Operand& operand, const Box& box) const;
 

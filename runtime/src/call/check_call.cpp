@@ -192,7 +192,8 @@ bool share_memory(const Operand& a, const Operand& b) {
 
 // Whether the kernel takes any two views that are the same memory, and these are such.
 bool are_allowed_twins(const Call& call, const Operand& a, const Operand& b) {
-  return call.kernel->is_from_csharp && !a.is_result() && !b.is_result() && share_memory(a, b) && a.region == b.region;
+  const auto is_plain = [](const Operand& operand) { return !operand.is_result() && !operand.is_bins(); };
+  return call.kernel->is_from_csharp && is_plain(a) && is_plain(b) && share_memory(a, b) && a.region == b.region;
 }
 
 // One of two such views may reach any element of the other, so no view can go in chunks.

@@ -38,12 +38,20 @@ decltype(Parameter::role) decode_role(const kb_parameter& table) {
                          .reading = texture_reading(flags)};
   }
   if (table.rank == 0) return Parameter::Value{};
-  if (flags.has(KB_REDUCER_SUM)) return Parameter::Reducer{sum, number_kind(flags)};
-  if (flags.has(KB_REDUCER_MINIMUM)) return Parameter::Reducer{minimum, number_kind(flags)};
-  if (flags.has(KB_REDUCER_MAXIMUM)) return Parameter::Reducer{maximum, number_kind(flags)};
+  if (flags.has(KB_REDUCER_SUM | KB_REDUCER_MINIMUM | KB_REDUCER_MAXIMUM)) {
+    const bool is_indexed = flags.has(KB_REDUCER_INDEXED);
+    return Parameter::Reducer{.operation = flags.has(KB_REDUCER_SUM)       ? sum
+                                           : flags.has(KB_REDUCER_MINIMUM) ? minimum
+                                                                           : maximum,
+                              .number = number_kind(flags),
+                              .number_size = table.alignment,
+                              .is_indexed = is_indexed,
+                              .words = is_indexed ? 2 : table.size / table.alignment};
+  }
   return Parameter::View{.alignment = table.alignment,
                          .needs_dense_rows = flags.has(KB_VIEW_DENSE),
-                         .has_int_extents = flags.has(KB_VIEW_SMALL)};
+                         .has_int_extents = flags.has(KB_VIEW_SMALL),
+                         .bins = flags.has(KB_VIEW_BINS) ? std::optional(number_kind(flags)) : std::nullopt};
 }
 
 Parameter decode_parameter(const kb_parameter& table, int position) {
@@ -75,6 +83,7 @@ Kernel decode_kernel(const kb_kernel& table, DeviceSlots& device_slots, std::pmr
     parameters.push_back(decode_parameter(table.parameters[position], position));
   }
   const std::size_t operand_count = parameters.size() - std::ranges::count_if(parameters, &Parameter::is_value);
+  const bool has_bins = std::ranges::any_of(parameters, &Parameter::is_bins);
   const Flags flags{table.flags};
   return {.table = table,
           .name = table.name,
@@ -82,6 +91,7 @@ Kernel decode_kernel(const kb_kernel& table, DeviceSlots& device_slots, std::pmr
           .rank = table.rank,
           .parameters = std::move(parameters),
           .operand_count = operand_count,
+          .has_bins = has_bins,
           .prologue = table.cpu ? table.cpu->prologue : nullptr,
           .requirements = table.requirements,
           .why_gpu_only = table.gpu_only,

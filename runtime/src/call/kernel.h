@@ -31,6 +31,7 @@ struct Parameter {
     int alignment;
     bool needs_dense_rows;
     bool has_int_extents;
+    std::optional<NumberKind> bins;  // The kind of its elements, if the kernel takes it as bins.
   };
   // Its argument is a view of one element, which receives the result.
   struct Reducer {
@@ -38,6 +39,9 @@ struct Parameter {
 
     Operation operation;
     NumberKind number;
+    int number_size;
+    bool is_indexed;  // The number is followed by an index.
+    int words;        // One for each of a vector's components, or for the number and the index.
   };
 
   template <class Role>
@@ -45,6 +49,7 @@ struct Parameter {
     return std::get_if<Role>(&role);
   }
   bool is_value() const { return as<Value>() != nullptr; }
+  bool is_bins() const { return as<View>() && as<View>()->bins; }
   bool is_reducer() const { return as<Reducer>() != nullptr; }
 
   const char* name;
@@ -66,7 +71,8 @@ struct Kernel {
   int rank;
   std::pmr::vector<Parameter> parameters;  // Empty for a hand-written export.
   std::size_t operand_count;               // The parameters that are not values.
-  kb_prologue prologue;                    // May be null.
+  bool has_bins;
+  kb_prologue prologue;  // May be null.
   const kb_requirement* requirements;
   const char* why_gpu_only;  // Null if the CPU can run it.
 

@@ -79,3 +79,12 @@ KB_KERNEL void sum_steps(kb::index<1> i, kb::view<const int> table, kb::view<int
   for (int k = 0; k < count; ++k) sum += table[i + 50 + k * step];  // line 79
   sums[i] = sum;
 }
+
+KB_KERNEL void misuse_part(kb::index<1> i, int kind, int at, kb::view<int, 2> m, kb::bins<int> totals) {
+  kb::over(1);
+  if (kind == 0) m.row(at)[0] = 1;
+  if (kind == 1) m.row(0).slice(at, 2)[0] = 1;
+  if (kind == 2) totals.add(at, 1);
+  if (kind == 3) totals.add(at, m.row(0));
+  if (kind == 4) static_cast<void>(kb::dot(m.row(0), m.row(1).slice(0, at)));
+}

@@ -157,3 +157,15 @@ KB_EXPORT void real_exits(int which) {
   if (which == 1) _Exit(3);
   std::quick_exit(4);
 }
+
+KB_KERNEL void count_digits(kb::index<1> i, kb::view<const int> x, kb::bins<int> counts, kb::arg_maximum<int>& peak) {
+  counts.add(x[i] % 10, 1);
+  peak.include(x[i]);
+}
+
+// Bins, an arg reducer, a slice and a sum, as a host function uses them.
+KB_EXPORT std::int64_t peak_of_later_rows(kb::view<const int, 2> m, kb::view<int> counts, kb::view<int> squares) {
+  const kb::view<const int, 2> later = m.slice(1, m.extent(0) - 1);
+  kb::parallel_for(squares.size(), [=](kb::index<1> i) { squares[i] = kb::dot(later.row(i), later.row(i)); });
+  return kb::launch<count_digits>(later.row(0), counts).index;
+}

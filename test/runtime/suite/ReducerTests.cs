@@ -13,20 +13,20 @@ internal static class ReducerTests
     [Test]
     public static void IntegersAreExactInEveryPlace()
     {
-        ForEachPlace<sbyte>(s_rows, x => Check.Equal(Expected(x), Kernels.Summarize(x.View)));
-        ForEachPlace<ulong>(s_rows, x => Check.Equal(Expected(x), Kernels.Summarize(x.View)));
+        Block.InEachPlace<sbyte>(s_rows, x => Check.Equal(Expected(x), Kernels.Summarize(x.View)));
+        Block.InEachPlace<ulong>(s_rows, x => Check.Equal(Expected(x), Kernels.Summarize(x.View)));
     }
 
     [Test]
     public static void KernelsThatAlsoWriteInEveryPlace()
     {
         Shape[] flat = [Shape.Of(1, 1), Shape.Of(70_000, 1), Shape.Of(33, 64), Shape.Of(1100, 1003)];
-        ForEachPlace<int>(flat, x =>
+        Block.InEachPlace<int>(flat, x =>
         {
             (long rest, int negatives) = Kernels.Take2(x.View2D);
             Check.Equal(Take(x), (rest, negatives));
         });
-        ForEachPlace<int>(
+        Block.InEachPlace<int>(
             [Shape.Of(2, 3, 5), Shape.Of(9, 31, 8), Shape.Of(130, 70, 121)],
             x => Check.Equal(Take(x).Sum, Kernels.Take3(x.View3D)));
     }
@@ -169,16 +169,6 @@ internal static class ReducerTests
         Check.Equal(30, sum[0]);
         var result = Kernels.Take2(new[,] { { -4, 1 } });
         Check.Equal((-2L, 1), (result.Rest_, result.Item2_));
-    }
-
-    private static void ForEachPlace<T>(IEnumerable<Shape> shapes, Action<Block<T>> check) where T : unmanaged
-    {
-        foreach ((Shape shape, Place place) in shapes.SelectMany(shape => Place.Kinds.Select(place => (shape, place))))
-        {
-            using var x = new Block<T>(shape, place, new Random(1));
-            Check.With($"{shape} in {place}", () => check(x));
-            x.Verify();
-        }
     }
 
     private static (T, T, T) Expected<T>(Block<T> x) where T : unmanaged, INumber<T>

@@ -228,6 +228,7 @@ Verdict judge_callee(const Unit& unit, const FunctionDecl& callee) {
   if (has_annotation(callee, "kb::host_api") || has_annotation(callee, "kb::in_host_function")) {
     return refuse(Code::host_only_function, fmt::format("'{}' is for host code, such as a KB_EXPORT function", name));
   }
+  if (has_annotation(callee, "kb::analysed") && callee.hasBody()) return {Verdict::Kind::follow};
   const bool is_library = is_library_function(unit, callee);
   if (is_library && llvm::any_of(callee.redecls(), [&](const Decl* decl) { return unit.is_ours(*decl); })) {
     return {has_annotation(callee, "kb::device_only") ? Verdict::Kind::device_only : Verdict::Kind::provided};

@@ -21,6 +21,14 @@ bool reads_through_data(const Stmt& statement) {
   return call && kb_method(*call, "view");
 }
 
+// Whether the call is of a view's begin(), which a range-based for has too, or of kb::dot.
+bool reaches_elements(const CallExpr& call) {
+  const FunctionDecl* callee = call.getDirectCallee();
+  if (!callee || !callee->getIdentifier()) return false;
+  return kb_method(call, "view") ? callee->getName() == "begin"
+                                 : has_annotation(*callee, "kb::analysed") && callee->getName() == "dot";
+}
+
 // The kernel of a kb::launch<kernel>(...).
 const FunctionDecl* launched_kernel(const Unit& unit, const FunctionDecl& callee) {
   const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(callee.getDeclContext());
@@ -106,6 +114,11 @@ void HostCode::check(const Stmt& statement) {
   if (as_subscript(*expression) || (reads_through_data(statement) && !addresses_.contains(&statement))) {
     unit_.error(Code::host_code, expression->getExprLoc(),
                 "host code cannot subscript a view, whose elements may be on a GPU; use kb::read, kb::copy or "
+                "kb::parallel_for, and data() for an address");
+  }
+  if (const auto* call = dyn_cast<CallExpr>(expression); call && reaches_elements(*call)) {
+    unit_.error(Code::host_code, expression->getExprLoc(),
+                "host code cannot go through a view's elements, which may be on a GPU; use kb::copy or "
                 "kb::parallel_for, and data() for an address");
   }
   if (uses_texels(statement)) {

@@ -17,7 +17,12 @@ Use use_through(QualType view) {
 }  // namespace
 
 void Findings::block(Obstacle& obstacle, SourceLocation at, std::string why) const {
-  if (!obstacle) obstacle = Note{unit_.locate(at), std::move(why)};
+  const bool is_in_library = !unit_.file_at(unit_.sources().getFileLoc(at)) && users_call_.isValid();
+  if (!obstacle) obstacle = Note{unit_.locate(is_in_library ? users_call_ : at), std::move(why)};
+}
+
+void Findings::note_call(SourceLocation at) {
+  if (unit_.file_at(unit_.sources().getFileLoc(at))) users_call_ = at;
 }
 
 ViewUse& Findings::touch(int view, Use use) {
@@ -75,9 +80,16 @@ void Findings::sample(int texture, SourceLocation at) {
 
 void Findings::use_data(int view, QualType type, SourceLocation at) {
   ViewUse& found = touch(view, use_through(type));
-  found.needs_dense = true;
+  // A row is dense by itself.
+  found.needs_dense |= kernel_.parameters[view].rank == 1 || rank_of(*as_kb(type, "view")) > 1;
   block(found.not_elementwise, at, "its data() is used");
 }
+
+void Findings::iterate(int view, QualType type, SourceLocation at) {
+  block(touch(view, use_through(type)).not_elementwise, at, "the kernel goes through its elements");
+}
+
+void Findings::take_own_row(int view) { own_rows_ |= bit(view); }
 
 void Findings::escape(int view, QualType type, SourceLocation at) {
   ViewUse& found = touch(view, use_through(type));
@@ -97,7 +109,7 @@ void Findings::finish(const Path& exit, SourceLocation end) {
       found.followed_axes |= unsigned{exit.followed[view * std::size_t{9} + k]} << k;
     if ((exit.assigned & bit(view)) == 0 || !found.written)
       block(found.needs_upload, end, "some path ends without assigning the element");
-    if (at_own && found.not_elementwise) use_position();
+    if ((at_own || (own_rows_ & bit(view)) != 0) && found.not_elementwise) use_position();
   }
 }
 

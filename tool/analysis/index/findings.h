@@ -38,6 +38,8 @@ class Findings {
   Findings(const Unit& unit, Callable& kernel, const Reached& reached)
       : unit_(unit), kernel_(kernel), reached_(reached) {}
 
+  // What is found inside a library's function is said to be at the user's last call.
+  void note_call(clang::SourceLocation at);
   void use_position() { kernel_.uses_position = true; }
   void name_own_element(int view, const Roles::Match& match, Path& path, clang::SourceLocation at);
   void use_own_element(int view, Use use, Path& path, clang::SourceLocation at);
@@ -47,6 +49,9 @@ class Findings {
   void order_texel_access(int texture, bool writes, bool may_repeat, clang::SourceLocation at);
   void sample(int texture, clang::SourceLocation at);
   void use_data(int view, clang::QualType type, clang::SourceLocation at);
+  void iterate(int view, clang::QualType type, clang::SourceLocation at);
+  // The kernel takes the row that its index is in.
+  void take_own_row(int view);
   // The view itself goes where we cannot follow. `type` is what it is there.
   void escape(int view, clang::QualType type, clang::SourceLocation at);
   void finish(const Path& exit, clang::SourceLocation end);
@@ -58,7 +63,9 @@ class Findings {
   const Unit& unit_;
   Callable& kernel_;
   const Reached& reached_;
+  clang::SourceLocation users_call_;
   bool has_written_texel_ = false;
+  std::uint64_t own_rows_ = 0;  // Bit k is for parameter k.
 };
 
 }  // namespace kbt

@@ -51,6 +51,16 @@ std::optional<Subscript> as_subscript(const Expr& expression) {
   return Subscript{operands.object, operands.arguments, clamped};
 }
 
+std::optional<Cut> as_cut(const Expr& expression) {
+  if (const Expr* operand = operand_of_identity(expression)) return as_cut(*operand);
+  const auto* call = dyn_cast<CXXMemberCallExpr>(&expression);
+  const CXXMethodDecl* method = call ? kb_method(*call, "view") : nullptr;
+  if (!method || !method->getIdentifier() || (method->getName() != "row" && method->getName() != "slice"))
+    return std::nullopt;
+  const Operands operands = operands_of(*call);
+  return Cut{operands.object, operands.arguments, method->getName() == "row"};
+}
+
 std::optional<TextureCall> as_texture_call(const Stmt& statement) {
   const auto* call = dyn_cast<CallExpr>(&statement);
   const auto* method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
@@ -79,12 +89,26 @@ Role Roles::of_variable(const ValueDecl* variable) const {
   return found == roles_.end() ? Role{} : found->second;
 }
 
+Role Roles::of_cut(const Cut& cut) const {
+  Role role = of(*cut.view);
+  if (role.kind != Kind::view) return {};
+  const Role position = of(*cut.arguments[0]);
+  role.variation = (role.part.is_whole() ? Variation{} : role.variation) | variation(*cut.arguments[0]);
+  role.exact &= position.exact;
+  role.part.is_at_index &= cut.is_row && position.kind == Kind::coordinate && position.number == role.part.rows &&
+                           rank_of(*as_kb(cut.view->getType(), "view")) + role.part.rows == rank_;
+  role.part.is_sliced |= !cut.is_row;
+  role.part.rows += cut.is_row ? 1 : 0;
+  return role;
+}
+
 Role Roles::of(const Expr& expression) const {
   if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
     const Role role = of_variable(name->getDecl());
     return role.kind == Kind::element ? Role{} : role;
   }
   if (const Expr* operand = operand_of_identity(expression)) return of(*operand);
+  if (const std::optional<Cut> cut = as_cut(expression)) return of_cut(*cut);
   if (const auto* cast = dyn_cast<CastExpr>(&expression); cast && cast->getCastKind() == CK_IntegralCast) {
     Role role = of(*cast->getSubExpr());
     const auto* type = cast->getType()->getAs<BuiltinType>();
@@ -140,12 +164,14 @@ Variation Roles::variation(const Expr& expression) const {
 
 Roles::Match Roles::match(const Subscript& subscript) const {
   const auto* view = as_view_or_texture(subscript.view->getType());
-  if (subscript.clamped || !view || rank_of(*view) != rank_) return {};
-  if (of(*subscript.arguments[0]).kind == Kind::index) return {true, false, true};
-  if (static_cast<int>(subscript.arguments.size()) != rank_) return {};
-  bool exact = true;
-  for (int axis = 0; axis < rank_; ++axis) {
-    const Role role = of(*subscript.arguments[axis]);
+  const Role whole = of(*subscript.view);
+  const int first = whole.part.rows;
+  if (subscript.clamped || !view || !whole.part.is_at_index || first + rank_of(*view) != rank_) return {};
+  if (of(*subscript.arguments[0]).kind == Kind::index) return {first == 0, false, true};
+  if (first + static_cast<int>(subscript.arguments.size()) != rank_) return {};
+  bool exact = whole.exact;
+  for (int axis = first; axis < rank_; ++axis) {
+    const Role role = of(*subscript.arguments[axis - first]);
     if (role.kind != Kind::coordinate || role.number != axis) return {};
     exact &= role.exact;
   }

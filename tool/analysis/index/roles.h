@@ -26,7 +26,7 @@ struct Role {
     value,       // Nothing more than `variation` is known.
     index,       // The kernel's index, or a copy.
     coordinate,  // i[number].
-    view,        // Parameter `number`, or a copy.
+    view,        // Parameter `number`, a copy, or a row or a slice of it.
     element,     // A reference to that view's element at i.
   };
 
@@ -34,7 +34,25 @@ struct Role {
   int number = 0;
   bool exact = true;  // False for a coordinate narrowed to 32 bits, or a part of an element.
   Variation variation = {0, false};
+
+  // What a view has been cut down to. Its `variation` is then that of the cuts' positions.
+  struct Part {
+    int rows = 0;  // How many axes row() has dropped.
+    bool is_sliced = false;
+    bool is_at_index = true;  // Each of those rows is the index's own, so one of its elements may be the one at i.
+
+    bool is_whole() const { return rows == 0 && !is_sliced; }
+  } part = {};
 };
+
+// A call of row or slice on a kb::view.
+struct Cut {
+  const clang::Expr* view;
+  llvm::ArrayRef<const clang::Expr*> arguments;
+  bool is_row;
+};
+// Looks through copies and parentheses.
+std::optional<Cut> as_cut(const clang::Expr& expression);
 
 // A call of operator[], operator() or clamped on a kb::view.
 struct Subscript {
@@ -75,7 +93,8 @@ class Roles {
   void bind(const clang::ValueDecl* variable, const Role& role) { roles_[variable] = role; }
   Role of_variable(const clang::ValueDecl* variable) const;
 
-  // An index, a coordinate or a view only if the expression is exactly that, and has no effects.
+  // An index, a coordinate or a view only if the expression is exactly that. Nothing but a cut's arguments can then
+  // have effects.
   Role of(const clang::Expr& expression) const;
   // The axis of the index, if the expression is exactly that coordinate.
   std::optional<int> axis_of(const clang::Expr& expression) const;
@@ -90,6 +109,8 @@ class Roles {
   Match match(const Subscript& subscript) const;
 
  private:
+  Role of_cut(const Cut& cut) const;
+
   int rank_;
   std::map<const clang::ValueDecl*, Role> roles_;
 };

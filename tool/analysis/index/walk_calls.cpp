@@ -39,10 +39,19 @@ bool Walker::is_active(const FunctionDecl& function) const {
 
 // The methods of kb::view that are not subscripts. Returns false unless the view is one of the kernel's.
 bool Walker::view_method(const CXXMemberCallExpr& call, const CXXMethodDecl& method) {
-  const Role view = roles_.of(*call.getImplicitObjectArgument());
+  const Expr& object = *call.getImplicitObjectArgument();
+  const Role view = roles_.of(object);
   if (view.kind != Role::Kind::view || !method.getIdentifier()) return false;
-  if (method.getName() == "data")
-    findings_.use_data(view.number, call.getImplicitObjectArgument()->getType(), call.getExprLoc());
+  // A cut that is subscripted, named or passed to a helper does not come here.
+  if (as_cut(call)) {
+    cuts_of(call);
+    findings_.escape(view.number, call.getType(), call.getExprLoc());
+    return true;
+  }
+  cuts_of(object);
+  if (method.getName() == "data") findings_.use_data(view.number, object.getType(), call.getExprLoc());
+  if (method.getName() == "begin" || method.getName() == "end")
+    findings_.iterate(view.number, object.getType(), call.getExprLoc());
   for (const Expr* argument : call.arguments()) visit(*argument, Use::read);
   return true;
 }
@@ -109,6 +118,7 @@ void Walker::call(const CallExpr& call, Use use) {
     return llvm::any_of(roles, [&](const Role& role) { return role.kind == kind; });
   };
   if (has(Role::Kind::view) || has(Role::Kind::element)) {
+    findings_.note_call(call.getExprLoc());
     enter(*definition, ArrayRef(roles).drop_front(), roles[0], use);
   } else if (has(Role::Kind::index) || has(Role::Kind::coordinate)) {
     findings_.use_position();

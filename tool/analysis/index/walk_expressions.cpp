@@ -127,17 +127,33 @@ void Walker::operation(const BinaryOperator& binary, Use use) {
   }
 }
 
+// Walks the arguments of the calls that cut one of the kernel's views down to this expression.
+void Walker::cuts_of(const Expr& view) {
+  const std::optional<Cut> cut = as_cut(view);
+  if (!cut) return;
+  cuts_of(*cut->view);
+  const Role part = roles_.of(view);
+  part.part.is_at_index ? findings_.take_own_row(part.number) : read_all(cut->arguments);
+  if (cut->is_row) follow(roles_.of(*cut->view), 0, *cut->arguments[0]);
+}
+
+// Notes a subscript along one axis, if it is one of the index's coordinates.
+void Walker::follow(const Role& view, std::size_t axis, const Expr& position) {
+  const std::optional<int> own = roles_.axis_of(position);
+  if (own && !view.part.is_sliced)
+    path_.followed.set(view.number * std::size_t{9} + 3 * (view.part.rows + axis) + *own);
+}
+
 void Walker::other_element(const Subscript& subscript, Use use, SourceLocation at) {
   Variation variation{fixed_axes_};
   for (const Expr* argument : subscript.arguments) variation = variation | roles_.variation(*argument);
   read_all(subscript.arguments);
   const Role view = roles_.of(*subscript.view);
   if (view.kind != Role::Kind::view) return visit(*subscript.view, Use::escape);
-  findings_.use_other_element(view.number, use, variation, at);
-  for (std::size_t axis = 0; axis < subscript.arguments.size() && !subscript.clamped; ++axis) {
-    if (const std::optional<int> own = roles_.axis_of(*subscript.arguments[axis]))
-      path_.followed.set(view.number * std::size_t{9} + 3 * axis + *own);
-  }
+  cuts_of(*subscript.view);
+  findings_.use_other_element(view.number, use, view.part.is_whole() ? variation : variation | view.variation, at);
+  for (std::size_t axis = 0; axis < subscript.arguments.size() && !subscript.clamped; ++axis)
+    follow(view, axis, *subscript.arguments[axis]);
 }
 
 }  // namespace kbt

@@ -119,6 +119,7 @@ void Walker::if_statement(const IfStmt& branch) {
 void Walker::loop(const Stmt& node) {
   const llvm::SaveAndRestore inside(in_loop_, true);
   const auto* counted = dyn_cast<ForStmt>(&node);
+  const auto* ranged = dyn_cast<CXXForRangeStmt>(&node);
   const auto* start = counted ? dyn_cast_or_null<DeclStmt>(counted->getInit()) : nullptr;
   for (const Stmt* part : node.children()) {
     if (part && part == start) {
@@ -132,6 +133,8 @@ void Walker::loop(const Stmt& node) {
             counter,
             {Role::Kind::value, 0, true, {first.axes, first.known && counter->getInit()->isEvaluatable(unit_.ast)}});
       }
+    } else if (ranged && part == ranged->getRangeStmt()) {
+      statement(part);
     } else if (counted && part == counted->getBody()) {
       first_round(*counted);
     } else {
@@ -169,13 +172,13 @@ void Walker::first_round(const ForStmt& loop) {
   if (!method || !method->getIdentifier() || method->getName() != "extent") return;
   const Role view = roles_.of(*call->getImplicitObjectArgument());
   const auto axis = constant(call->getArg(0));
-  for (std::size_t k = 0; k < 9 && view.kind == Role::Kind::view && axis; ++k) {
+  for (std::size_t k = 0; k < 9 && view.kind == Role::Kind::view && view.part.is_whole() && axis; ++k) {
     const std::size_t bit = view.number * std::size_t{9} + k;
     if (followed[bit] && *axis != static_cast<std::int64_t>(k / 3)) path_.followed.set(bit);
   }
 }
 
-bool Walker::is_changed(const VarDecl& variable) {
+bool Walker::is_changed(const ValueDecl& variable) {
   const FunctionDecl* function = frames_.back().function;
   auto found = changed_.find(function);
   if (found == changed_.end()) found = changed_.emplace(function, changed_variables(*function)).first;
@@ -184,7 +187,7 @@ bool Walker::is_changed(const VarDecl& variable) {
 
 // Drops the role of a variable that may change. Views keep their role: assigning to one is an escape. An index cannot
 // be assigned.
-void Walker::forget(const VarDecl& variable) {
+void Walker::forget(const ValueDecl& variable) {
   const Role::Kind kind = roles_.of_variable(&variable).kind;
   if (kind == Role::Kind::coordinate) findings_.use_position();
   if (kind == Role::Kind::coordinate || kind == Role::Kind::value) roles_.bind(&variable, {});
@@ -193,6 +196,7 @@ void Walker::forget(const VarDecl& variable) {
 // The role that a variable of `type` takes from its initialiser. Whatever that does not account for is visited.
 Role Walker::initialise(QualType type, const Expr& value) {
   const Role role = roles_.of(value);
+  if (role.kind == Role::Kind::view) cuts_of(value);
   if (role.kind != Role::Kind::value) return role;
   if (type->isReferenceType()) {
     if (const std::optional<Role> element = as_own_element(value)) return *element;
@@ -205,8 +209,17 @@ Role Walker::initialise(QualType type, const Expr& value) {
 
 void Walker::declare(const VarDecl& variable) {
   if (!variable.getInit()) return roles_.bind(&variable, {});
-  // Structured bindings name parts in ways that we do not follow.
-  if (isa<DecompositionDecl>(variable) || !variable.hasLocalStorage()) return visit(*variable.getInit(), Use::escape);
+  const auto* bindings = dyn_cast<DecompositionDecl>(&variable);
+  if (bindings && variable.hasLocalStorage() && roles_.of(*variable.getInit()).kind == Role::Kind::index) {
+    int axis = 0;
+    for (const BindingDecl* binding : bindings->flat_bindings()) {
+      roles_.bind(binding, {Role::Kind::coordinate, axis++});
+      if (is_changed(*binding)) forget(*binding);
+    }
+    return;
+  }
+  // Other structured bindings name parts in ways that we do not follow.
+  if (bindings || !variable.hasLocalStorage()) return visit(*variable.getInit(), Use::escape);
   roles_.bind(&variable, initialise(variable.getType(), *variable.getInit()));
   if (is_changed(variable)) forget(variable);
 }

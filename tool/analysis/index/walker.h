@@ -34,8 +34,8 @@ class Walker {
   void if_statement(const clang::IfStmt& branch);
   void loop(const clang::Stmt& node);
   void first_round(const clang::ForStmt& loop);
-  bool is_changed(const clang::VarDecl& variable);
-  void forget(const clang::VarDecl& variable);
+  bool is_changed(const clang::ValueDecl& variable);
+  void forget(const clang::ValueDecl& variable);
   Role initialise(clang::QualType type, const clang::Expr& value);
   void declare(const clang::VarDecl& variable);
 
@@ -45,6 +45,8 @@ class Walker {
   void read_all(llvm::ArrayRef<const clang::Expr*> operands);
   void unknown_operands(const clang::Expr& expression);
   void operation(const clang::BinaryOperator& binary, Use use);
+  void cuts_of(const clang::Expr& view);
+  void follow(const Role& view, std::size_t axis, const clang::Expr& position);
   void other_element(const Subscript& subscript, Use use, clang::SourceLocation at);
 
   // walk_calls.cpp

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/signature/spelling.h"
+#include "parse/parse.h"
 
 namespace kbt {
 
@@ -55,11 +56,44 @@ bool import_pointer(const Unit& unit, TypeImporter& types, const ParmVarDecl& de
   return imported.has_value();
 }
 
-Form reducer_form(QualType type) {
-  return as_kb(type, "sum")       ? Form::sum
-         : as_kb(type, "minimum") ? Form::minimum
-         : as_kb(type, "maximum") ? Form::maximum
-                                  : Form::plain;
+Form form_of(QualType type) {
+  for (const Form form : {Form::bins, Form::sum, Form::minimum, Form::maximum, Form::arg_minimum, Form::arg_maximum}) {
+    Parameter named;
+    named.form = form;
+    if (as_kb(type, form_name(named))) return form;
+  }
+  return Form::plain;
+}
+
+// The kb::indexed<T> of a kb::arg_minimum<T> or a kb::arg_maximum<T>.
+QualType indexed_result(const Unit& unit, const ParmVarDecl& decl) {
+  const QualType reducer = decl.getType().getNonReferenceType();
+  complete_type(unit.sema, reducer, decl.getLocation());
+  const CXXRecordDecl* base = reducer->getAsCXXRecordDecl()->bases_begin()->getType()->getAsCXXRecordDecl();
+  return base->lookup(&unit.ast.Idents.get("value_type")).find_first<TypedefNameDecl>()->getUnderlyingType();
+}
+
+bool import_bins(const Unit& unit, TypeImporter& types, const ParmVarDecl& decl, Callable::Kind kind,
+                 Parameter& parameter) {
+  if (kind != Callable::Kind::index) {
+    unit.error(
+        Code::unsupported_type, decl.getLocation(),
+        "only a KB_KERNEL can have kb::bins; a KB_EXPORT function takes a kb::view, and passes it to kb::launch");
+    return false;
+  }
+  const QualType number = written_argument(unit.ast, decl.getType().getNonReferenceType());
+  const std::optional<Type> type = types.import(number, decl.getLocation());
+  if (!type) return false;
+  parameter.type = *type;
+  parameter.rank = 1;
+  parameter.use.touched = parameter.use.written = true;
+  parameter.use.not_elementwise = parameter.use.needs_upload = Note{parameter.location, "bins are added to"};
+  if (number->isArithmeticType() && !number->isEnumeralType() && !number.isConstQualified() && type->size >= 4)
+    return true;
+  unit.error(
+      Code::unsupported_type, decl.getLocation(),
+      "bins hold integers of 32 or 64 bits, floats or doubles; give each component of a vector a bin of its own");
+  return false;
 }
 
 bool import_reducer(const Unit& unit, TypeImporter& types, const ParmVarDecl& decl, Callable::Kind kind,
@@ -79,9 +113,16 @@ bool import_reducer(const Unit& unit, TypeImporter& types, const ParmVarDecl& de
       types.import(written_argument(unit.ast, decl.getType().getNonReferenceType()), decl.getLocation());
   if (!type) return false;
   parameter.type = *type;
-  if (type->kind == Type::Kind::scalar && type->scalar != Scalar::boolean && !is_half(type->scalar)) return true;
+  const bool is_number = type->kind == Type::Kind::scalar && type->scalar != Scalar::boolean && !is_half(type->scalar);
+  if (is_number && parameter.is_arg_reducer()) {
+    const std::optional<Type> indexed = types.import(indexed_result(unit, decl), decl.getLocation());
+    if (!indexed) return false;
+    parameter.type = *indexed;
+  }
+  if (is_number || (parameter.form == Form::sum && type->kind == Type::Kind::vector)) return true;
   unit.error(Code::unsupported_type, decl.getLocation(),
-             "a reducer takes an integer, float or double; use one reducer for each component");
+             "a reducer takes an integer, float or double, and a kb::sum also a vector such as float3; use one reducer "
+             "for each component");
   return false;
 }
 
@@ -125,7 +166,9 @@ std::optional<Parameter> import_parameter(const Unit& unit, TypeImporter& types,
                                           Callable::Kind kind) {
   const bool is_cuda = kind == Callable::Kind::global;
   Parameter parameter = declare(unit, decl);
-  parameter.form = reducer_form(decl.getType());
+  parameter.form = form_of(decl.getType());
+  if (parameter.is_bins())
+    return import_bins(unit, types, decl, kind, parameter) ? std::optional(parameter) : std::nullopt;
   if (parameter.is_reducer())
     return import_reducer(unit, types, decl, kind, parameter) ? std::optional(parameter) : std::nullopt;
   if (is_mutable_reference(decl.getType()) || (is_cuda && decl.getType()->isReferenceType())) {

@@ -35,6 +35,12 @@ const ClassTemplateSpecializationDecl* as_std_array(QualType type) {
   return record && record->isInStdNamespace() && record->getName() == "array" ? record : nullptr;
 }
 
+bool is_indexed_number(QualType type) {
+  const ClassTemplateSpecializationDecl* indexed = as_kb(type, "indexed");
+  const auto* number = indexed ? indexed->getTemplateArgs()[0].getAsType()->getAs<BuiltinType>() : nullptr;
+  return number && !number->isBooleanType();
+}
+
 // Whether Clang may have lost a field, a base or an enumerator's value.
 bool is_broken(const TagDecl* tag) {
   const auto* record = dyn_cast_or_null<CXXRecordDecl>(tag);
@@ -100,7 +106,7 @@ std::optional<Type> TypeImporter::import(QualType type, SourceLocation where) {
 
   if (const auto found = imported_.find(tag); found != imported_.end()) return found->second;
   const auto* record = dyn_cast<CXXRecordDecl>(tag);
-  if (record && !unit_.is_users(*record) && !as_std_array(type)) {
+  if (record && !unit_.is_users(*record) && !as_std_array(type) && !is_indexed_number(type)) {
     if (std::optional<Type> known = import_vocabulary(type, *record)) return known;
     if (!unit_.is_ours(*record) || !record->getName().starts_with("__")) {
       return refuse(type, where, "use a kb::view for a sequence, or a struct of your own");
@@ -246,6 +252,7 @@ std::optional<Type> TypeImporter::import_record(QualType type, const CXXRecordDe
                          : import_fields(record, 0, true, definition);
   --nesting_;
   if (!complete) return std::nullopt;
+  if (is_indexed_number(type)) definition.type.scalar = definition.fields[0].type.scalar;
   int& depth = depths_[definition.type.cpp] = 1;
   for (const Field& field : definition.fields) depth = std::max(depth, depths_[field.type.cpp] + 1);
   if (depth > kDeepestNesting) return past_limit(too_deep);

@@ -22,6 +22,7 @@ constexpr unsigned kWarpSize = 32;
 // LLVM's back end takes more than linear time over longer functions.
 constexpr unsigned kMostInstructions = 20'000;
 constexpr unsigned kMostInstructionsOfCommonCase = 800;
+constexpr std::int64_t kLongestShortLoop = 16;
 // The locals of a vector's lanes, or of all of a block's threads, must fit the runtime's stack.
 constexpr std::uint64_t kMostLocalBytes = 64 << 10;
 constexpr std::uint64_t kMostLocalBytesWithBarriers = 4 << 10;
@@ -100,7 +101,7 @@ bool Kernel::prepare(Function& function) {
   optimise(function, analyses);
   resolve(function, Primitive::rarely, [](CallInst& call) { return call.getArgOperand(0); });
   resolve(function, Primitive::in_step, 0);
-  if (!check_size(function)) return false;
+  if (!check_loops(function) || !check_size(function)) return false;
   expand_copies(function);
   normalise(function, analyses);
   fuse_products(function);
@@ -185,6 +186,18 @@ void Kernel::find_use_of_position(Function& function) {
     reads_rows_ |= is(call, Position::thread_row);
   }
   resolve(function, Primitive::position, [](CallInst& call) { return call.getArgOperand(1); });
+}
+
+// Lanes would gather a column of their rows in each round, where one thread can load a whole vector of its own row.
+bool Kernel::check_loops(Function& function) {
+  for (const CallInst* loop : calls_of(function, Primitive::long_loop)) {
+    const auto* count = dyn_cast<ConstantInt>(loop->getArgOperand(0));
+    if (has_blocks_ || (count && count->getSExtValue() <= kLongestShortLoop)) continue;
+    has_long_loops_ = true;
+    return refuse(*loop, "this loop runs as a vector itself");
+  }
+  resolve(function, Primitive::long_loop, 0);
+  return true;
 }
 
 bool Kernel::check_size(Function& function) {

@@ -31,6 +31,8 @@ class Kernel {
   // If it stays scalar but needs its warps in step, the text of that need.
   llvm::Value* refusal() const { return prepared_ ? nullptr : lock_step_reason_; }
 
+  // Whether it stays scalar because its own loops are better vectors than its threads would be.
+  bool has_long_loops() const { return has_long_loops_; }
   bool runs_as_warps() const { return runs_as_warps_; }
   bool joins_blocks() const { return joins_blocks_; }
   bool pauses() const { return !cuts_.all.empty(); }
@@ -45,6 +47,7 @@ class Kernel {
   // Each of these returns false after it has found an obstacle.
   bool prepare(llvm::Function& function);
   bool take_built_ins(llvm::Function& function);
+  bool check_loops(llvm::Function& function);
   bool check_size(llvm::Function& function);
   bool check_meetings(llvm::Function& function, const Shapes& shapes);
   bool refuse(const llvm::Instruction& where, const std::string& why);
@@ -62,6 +65,7 @@ class Kernel {
   Cuts cuts_;
 
   bool has_blocks_ = false;
+  bool has_long_loops_ = false;
   bool runs_as_warps_ = false;
   bool joins_blocks_ = false;
   bool reads_rows_ = false;  // threadIdx.y or z.

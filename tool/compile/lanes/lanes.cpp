@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compile/lanes/calls.h"
+#include "compile/lanes/in_turn.h"
 #include "compile/lanes/kernel.h"
 #include "compile/lanes/polish.h"
 #include "compile/lanes/primitives.h"
@@ -102,9 +103,13 @@ class Job {
     for (const Entry& entry : entries_) {
       const unsigned width = entry.masked ? kernel_.form_for(entry.isa).width : 0;
       if (!entry.is_spare()) report_.widths.at(static_cast<unsigned>(entry.isa)) = width;
-      resolve(*entry.function, Primitive::width, width);
+      resolve(*entry.function, Primitive::width, kernel_.has_long_loops() ? ~0U : width);
       tidy(*entry.function, workshop_.analyses);
       if (entry.masked) fill(entry);
+      if (kernel_.has_long_loops()) {
+        workshop_.for_scalars.flatten(*entry.function);
+        compile_for(*entry.function, entry.isa);
+      }
     }
     return std::move(report_);
   }
@@ -189,6 +194,7 @@ void resolve_the_rest(Module& module, const std::map<Function*, Job>& jobs) {
 std::vector<LaneReport> run_threads_as_lanes(llvm::Module& module, bool is_optimised) {
   using namespace lanes;
   describe_primitives(module);
+  describe_additions_in_turn(module);
   auto entries = find_entries(module);
   check_stack_before_deep_calls(llvm::to_vector(llvm::make_first_range(entries)));
 
@@ -199,6 +205,7 @@ std::vector<LaneReport> run_threads_as_lanes(llvm::Module& module, bool is_optim
   std::vector<LaneReport> reports;
   for (llvm::Function* thread : llvm::make_first_range(entries)) reports.push_back(jobs.at(thread).finish());
   resolve_the_rest(module, jobs);
+  lower_additions_in_turn(module);
   return reports;
 }
 

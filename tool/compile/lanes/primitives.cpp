@@ -40,6 +40,7 @@ constexpr auto kPrimitives = std::to_array<Description>({
     {Primitive::position, "position", Effect::none},
     {Primitive::thread_index, "thread_index", Effect::none},
     {Primitive::rarely, "rarely", Effect::none},
+    {Primitive::long_loop, "long_loop", Effect::ordered},
     {Primitive::needs_lock_step, "needs_lock_step", Effect::ordered},
     {Primitive::in_step, "in_step", Effect::clobbering},
     {Primitive::meet, "meet", Effect::clobbering},

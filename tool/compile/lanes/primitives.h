@@ -27,6 +27,7 @@ enum class Primitive {
   position,
   thread_index,
   rarely,
+  long_loop,
   needs_lock_step,
   in_step,
   meet,

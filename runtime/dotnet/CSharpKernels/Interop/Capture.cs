@@ -48,12 +48,8 @@ public sealed class Capture
     public RawView View(object? closure, int elementSize)
     {
         object? value = _static is not null ? _static.GetValue(null) : RouteFrom(closure).Read(closure!);
-        RawView view = value switch
-        {
-            DeviceBuffer buffer => RawView.Of(buffer),
-            IHasHostBuffer wrapper => RawView.Of(wrapper.Host),
-            _ => RawView.Of((Array?)value, elementSize),
-        };
+        value = (value as IWrapsMemory)?.Memory ?? value;
+        RawView view = RawView.OfCaptured(value, elementSize);
         long actual = value is Array array ? ElementSize(array) : view.Layout.ElementSize;
         if (value is not null && actual != elementSize)
         {
@@ -96,4 +92,11 @@ public sealed class Capture
 internal interface IHasHostBuffer
 {
     HostBuffer Host { get; }
+}
+
+/// <summary>Bins, whatever their element type.</summary>
+internal interface IWrapsMemory
+{
+    /// <summary>Gets the array or the buffer.</summary>
+    object Memory { get; }
 }

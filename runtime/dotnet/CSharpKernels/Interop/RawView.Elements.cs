@@ -29,6 +29,14 @@ public readonly unsafe ref partial struct RawView
         return Inside(array, ref MemoryMarshal.GetArrayDataReference(array), layout);
     }
 
+    /// <summary>Views an array, a buffer or a synced array.</summary>
+    internal static RawView OfCaptured(object? memory, int elementSize) => memory switch
+    {
+        DeviceBuffer buffer => Of(buffer),
+        IHasHostBuffer wrapper => Of(wrapper.Host),
+        _ => Of((Array?)memory, elementSize),
+    };
+
     /// <summary>Returns the first byte of an object's fields.</summary>
     internal static ref byte FieldsOf(object any) => ref Unsafe.As<AnyObject>(any).FirstByte;
 

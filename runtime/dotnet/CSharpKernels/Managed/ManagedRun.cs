@@ -1,4 +1,3 @@
-using System.Numerics;
 using System.Runtime.InteropServices;
 
 namespace KernelBind.Interop;
@@ -40,33 +39,6 @@ internal sealed unsafe class ManagedRun
             body(index / columns / rows, index / columns % rows, index % columns);
         }
     });
-
-    public static T Sum<T>(long planes, long rows, long columns, Func<long, long, long, T> body) where T : INumber<T>
-    {
-        (T whole, double real) = (T.Zero, 0);
-        For(planes, rows, columns, (z, y, x) =>
-        {
-            T value = body(z, y, x);
-            (whole, real) = (whole + value, real + double.CreateChecked(value));
-        });
-        return whole is float ? T.CreateChecked(real) : whole;
-    }
-
-    public static T Min<T>(long planes, long rows, long columns, Func<long, long, long, T> body)
-        where T : INumber<T>, IMinMaxValue<T>
-    {
-        T least = T.Max(T.MaxValue, T.CreateSaturating(double.PositiveInfinity));
-        For(planes, rows, columns, (z, y, x) => least = T.Min(least, body(z, y, x)));
-        return least;
-    }
-
-    public static T Max<T>(long planes, long rows, long columns, Func<long, long, long, T> body)
-        where T : INumber<T>, IMinMaxValue<T>
-    {
-        T greatest = T.Min(T.MinValue, T.CreateSaturating(double.NegativeInfinity));
-        For(planes, rows, columns, (z, y, x) => greatest = T.Max(greatest, body(z, y, x)));
-        return greatest;
-    }
 
     /// <summary>Returns where the running lambda finds the elements of a device buffer or a synced array.</summary>
     public static byte* MemoryOf(object buffer)

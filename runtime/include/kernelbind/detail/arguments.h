@@ -62,6 +62,16 @@ struct argument<T> {
   }
 };
 
+template <class T>
+struct argument<bins<T>> {
+  using wire = kb_bins_operand;
+
+  template <bool Narrow>
+  KB_INLINE static bins<T> read(const wire& from) {
+    return bins_access::make<T>(from);
+  }
+};
+
 // A reducer has no `read`: each back end's reduction.h makes its threads' parts.
 template <class T>
   requires is_reducer<T>

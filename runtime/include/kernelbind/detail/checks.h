@@ -95,6 +95,13 @@ KB_INLINE bool check_bounds(const index<N>& i, const shape<N>& extents, site whe
   return inside;
 }
 
+// Checks that `count` elements from `start` on are among `size`.
+KB_INLINE bool check_stretch(std::int64_t start, std::int64_t count, std::int64_t size, site where) {
+  const bool inside = start >= 0 && count >= 0 && count <= size - start;
+  if (KB_RARELY(!inside)) report(KB_FAULT_ARGUMENT, where);
+  return inside;
+}
+
 #if (KB_LANES || KB_CLANG_CUDA) && !defined(__CUDA_ARCH__)
 // A division by zero in host code that KB_DIVISOR did not see. The call fails when its code has ended.
 inline thread_local site late_division;
@@ -156,6 +163,8 @@ template <class T>
 using subscript = located<T>;
 #define KB_SUBSCRIPT(name) name.value
 #define KB_SITE(name) , name.where
+// Two last parameters that receive the caller's place.
+#define KB_CALLER , const char *file = __builtin_FILE(), int line = __builtin_LINE()
 
 #else
 
@@ -163,6 +172,7 @@ template <class T>
 using subscript = T;
 #define KB_SUBSCRIPT(name) name
 #define KB_SITE(name)
+#define KB_CALLER
 
 // A GPU gives some value for a divisor of zero, where x86 would end the process.
 template <class T>

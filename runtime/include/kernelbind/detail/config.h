@@ -40,6 +40,9 @@
 // Marks a function that only host code may call, such as kb::copy. The tool refuses a call of it from a kernel.
 #define KB_IN_HOST_FUNCTION KB_ANNOTATE("kb::in_host_function")
 
+// Marks a function of ours whose body the tool reads as it does the user's, to find its loops and what it calls.
+#define KB_ANALYSED KB_ANNOTATE("kb::analysed")
+
 // Marks a function of CUDA's that plain C++ may well define itself, as it often does `max`. The tool reads ours as a
 // template, to which the user's function is preferred; the first parameter keeps `max<int>` from naming it. A compiler
 // needs no such help, because generated code has the user's function in a namespace. The functions that nvcc

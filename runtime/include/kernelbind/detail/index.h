@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 // The inline namespace keeps the linker from merging one back end's copy of a function with the other's.
 namespace kb::inline KB_BACKEND {
@@ -23,6 +24,12 @@ class index {
 
   /// Axis 0 is the slowest.
   KB_INLINE constexpr std::int64_t operator[](int axis) const { return position_[axis]; }
+
+  /// For `auto [y, x] = i`.
+  template <std::size_t Axis>
+  KB_INLINE constexpr std::int64_t get() const {
+    return position_[Axis];
+  }
 
   KB_INLINE constexpr operator std::int64_t() const
     requires(N == 1)
@@ -55,3 +62,11 @@ struct shape {
 };
 
 }  // namespace kb::inline KB_BACKEND
+
+template <int N>
+struct std::tuple_size<kb::index<N>> : std::integral_constant<std::size_t, N> {};
+
+template <std::size_t Axis, int N>
+struct std::tuple_element<Axis, kb::index<N>> {
+  using type = std::int64_t;
+};

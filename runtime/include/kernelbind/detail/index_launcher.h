@@ -1,6 +1,7 @@
 // kb::launch, by which a host function runs an index kernel through the runtime, as a call from C# does.
 #pragma once
 
+#include <kernelbind/detail/bins.h>
 #include <kernelbind/detail/host.h>
 #include <kernelbind/detail/reducers.h>
 #include <kernelbind/detail/texture.h>
@@ -59,6 +60,13 @@ template <class... Inputs, class... Results, std::uint64_t Mask, class Next, cla
 struct split_parameters<type_list<Inputs...>, type_list<Results...>, Mask, Next&, Rest...>
     : split_parameters<type_list<Inputs...>, type_list<Results..., typename Next::value_type>,
                        Mask | std::uint64_t{1} << (sizeof...(Inputs) + sizeof...(Results)), Rest...> {};
+
+// The caller passes a view for bins.
+template <class... Inputs, class... Results, std::uint64_t Mask, class Next, class... Rest>
+  requires is_bins<std::remove_cvref_t<Next>>
+struct split_parameters<type_list<Inputs...>, type_list<Results...>, Mask, Next, Rest...>
+    : split_parameters<type_list<Inputs..., view<typename std::remove_cvref_t<Next>::value_type>>,
+                       type_list<Results...>, Mask, Rest...> {};
 
 template <auto Kernel, class Inputs, class Results, std::uint64_t Mask>
 struct index_call;

@@ -16,6 +16,7 @@ extern "C" {
 // ---- For an entry: a function that runs a kernel with one instruction set
 
 // Makes the caller an entry, and gives the lanes of a vector. It gives 0 if the kernel can only run as scalar code.
+// Without blocks it may give -1: scalar code too, but with this instruction set, as its own loops are vectors.
 // Unless it is for any rows, the entry must not run a block whose row_lanes are below the trait kb_row_lanes.
 int kb_lanes_width(const void* thread, int isa, bool is_for_any_rows = false) noexcept;
 
@@ -54,6 +55,8 @@ unsigned kb_lanes_thread_index(const std::uint16_t* table, int stride, unsigned 
 
 // Gives the condition, also in scalar code, but keeps its branch apart from other uses of it.
 bool kb_lanes_rarely(bool condition) noexcept;
+// Says that a loop of `count` rounds follows, which is better as a vector itself than with a lane for each thread.
+void kb_lanes_long_loop(std::int64_t count) noexcept;
 // Says that the kernel is wrong unless its warps keep in step.
 void kb_lanes_needs_lock_step(const char* why) noexcept;
 
@@ -70,10 +73,15 @@ unsigned kb_lanes_permute(unsigned value, unsigned source_lane) noexcept;
 // pause, and with 0 it does nothing. The frame is the warp's own, and aligned to 64 bytes.
 void kb_lanes_pause(int* next, int line) noexcept;
 void kb_lanes_resume(int next, void* frame) noexcept;
+
+// Adds a number to memory that only this OS thread has, one lane after another. It works in scalar code too.
+void kb_add_in_turn(void* address, ...) noexcept;
 }
 
 #define KB_IN_LANES (kb_lanes_on())
 #define KB_RARELY(condition) __builtin_expect(kb_lanes_rarely(condition), false)
+#define KB_LONG_LOOP(count) kb_lanes_long_loop(count)
+#define KB_ADD_IN_TURN(address, value) kb_add_in_turn(address, value)
 // Marks a function that lanes had better call one after another.
 #define KB_LANE_BY_LANE __attribute__((noinline))
 // The tool writes this at the start of a function that seems to count on its warp's lock step.
@@ -87,6 +95,8 @@ void kb_lanes_resume(int next, void* frame) noexcept;
 #else
 #define KB_RARELY(condition) (condition)
 #endif
+#define KB_LONG_LOOP(count) static_cast<void>(0)
+#define KB_ADD_IN_TURN(address, value) static_cast<void>(*(address) += (value))
 #define KB_LANE_BY_LANE
 #define KB_NEEDS_LOCK_STEP(why) static_cast<void>(0)
 

@@ -1,91 +1,74 @@
-// kb::sum, kb::minimum and kb::maximum. The runtime combines partial results with the same operations.
+// kb::sum, kb::minimum, kb::maximum, and the two that also find where the least or the greatest value is.
 #pragma once
 
-#include <kernelbind/detail/config.h>
-
-#include <cstdint>
-#include <limits>
-#include <type_traits>
+#include <kernelbind/detail/combining.h>
+#include <kernelbind/detail/index.h>
 
 namespace kb::inline KB_BACKEND {
 
 namespace detail {
 
-// The 64-bit type in which a partial result goes to the runtime, or from one block to another.
+// The type of a reducer's result as the runtime knows it. C# sees a plain char as a byte.
 template <class T>
-using wide = std::conditional_t<std::is_floating_point_v<T>, double,
-                                std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
-
-// The operation of kb::sum.
-struct adding {
-  // Floats add up as doubles, so that a long run in one thread loses nothing. Integers wrap.
-  template <class T>
-  using accumulator = std::conditional_t<std::is_floating_point_v<T>, double,
-                                         std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>>;
-  template <class T>
-  static constexpr T identity = 0;
-
-  template <class T>
-  KB_INLINE static T combine(T a, T b) {
-    if constexpr (std::is_floating_point_v<T>) {
-      return a + b;
-    } else {
-      return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) + static_cast<std::make_unsigned_t<T>>(b));
-    }
-  }
+struct result_of {
+  using type = std::conditional_t<std::is_same_v<T, char>, unsigned char, T>;
 };
-
-// The operation of kb::minimum if Least, and otherwise that of kb::maximum.
-template <bool Least>
-struct choosing {
-  template <class T>
-  using accumulator = T;
-  template <class T, class Limits = std::numeric_limits<T>>
-  static constexpr T identity = Limits::has_infinity ? (Least ? Limits::infinity() : -Limits::infinity())
-                                                     : (Least ? Limits::max() : Limits::lowest());
-
-  // A NaN wins, and -0 is less than +0, so the order does not matter.
-  template <class T>
-  KB_INLINE static T combine(T a, T b) {
-    const T chosen = (Least ? b < a : b > a) || b != b ? b : a;  // NOLINT(misc-redundant-expression)
-    if constexpr (std::is_floating_point_v<T>) {
-      using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-      const bits x = __builtin_bit_cast(bits, a), y = __builtin_bit_cast(bits, b);
-      return a == b ? __builtin_bit_cast(T, Least ? x | y : x & y) : chosen;
-    } else {
-      return chosen;
-    }
-  }
+template <class T>
+struct result_of<indexed<T>> {
+  using type = indexed<typename result_of<T>::type>;
+};
+template <class Vector>
+  requires requires { Vector::x; }
+struct result_of<Vector> {
+  using type = components<decltype(Vector::x), sizeof(Vector) / sizeof(Vector::x)>;
 };
 
 struct reducer_access;
 
-// The base of the three reducers. It holds one thread's part of the result, which means nothing by itself, so a kernel
-// can neither read nor copy it.
+// The base of the reducers. It holds one thread's part of the result, which means nothing by itself, so a kernel can
+// neither read nor copy it.
 template <class Operation, class T>
 class reducer {
-  static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8,
-                "a reducer takes an integer, float or double; use one reducer for each component");
-
  public:
   using value_type = T;
+  using operation = Operation;
+  using result = typename result_of<T>::type;
+  using number = number_in<result>;
+  using accumulator = with_number<result, typename Operation::template accumulator<number>>;
+  static_assert(std::is_arithmetic_v<number> && !std::is_same_v<number, bool> && sizeof(number) <= 8,
+                "a reducer takes an integer, float or double, and a kb::sum also a vector of them, such as float3");
 
   reducer(const reducer&) = delete;
   reducer& operator=(const reducer&) = delete;
 
  protected:
   friend reducer_access;
-  using operation = Operation;
-  // C# sees a plain char as a byte.
-  using number = std::conditional_t<std::is_same_v<T, char>, unsigned char, T>;
-  using accumulator = typename Operation::template accumulator<number>;
-
   reducer() = default;
-  KB_INLINE void take(T value) {
-    value_ = Operation::combine(value_, static_cast<accumulator>(static_cast<number>(value)));
-  }
+  KB_INLINE void take(const result& value) { value_ = Operation::combine(value_, converted<accumulator>(value)); }
 
   accumulator value_;
+};
+
+// The base of kb::arg_minimum and kb::arg_maximum.
+template <bool Least, class T>
+class arg_reducer : public reducer<choosing<Least>, indexed<T>> {
+ public:
+  using value_type = indexed<T>;
+
+  /// Includes a value at the kernel's index. For rank 2 or 3, that is its position in the range, row after row.
+  KB_INLINE void include(T value) { include(value, position_); }
+  /// Includes a value at an index of your own, which must not be negative.
+  KB_INLINE void include(T value, std::int64_t at) {
+    this->take({static_cast<typename arg_reducer::number>(value), at});
+  }
+
+ protected:
+  friend reducer_access;
+  arg_reducer() = default;
+
+ private:
+  std::int64_t rows_, columns_;  // Of the range.
+  std::int64_t position_;
 };
 
 template <class Operation, class T>
@@ -95,13 +78,11 @@ std::false_type test_reducer(...);
 template <class T>
 inline constexpr bool is_reducer = decltype(test_reducer(static_cast<std::remove_cvref_t<T>*>(nullptr)))::value;
 
+template <class T>
+concept is_arg_reducer = is_reducer<T> && requires(typename std::remove_cvref_t<T>::value_type found) { found.index; };
+
 // Lets the launchers make, merge and read reducers, which kernels cannot.
 struct reducer_access {
-  template <class R>
-  using operation = typename R::operation;
-  template <class R>
-  using number = typename R::number;
-
   // An array of reducers. It is here because their constructors are private.
   template <class R, int Count>
   struct several {
@@ -110,26 +91,40 @@ struct reducer_access {
   };
 
   template <class R>
-  KB_INLINE static void start(R& part) {
-    part.value_ = R::operation::template identity<typename R::accumulator>;
+  KB_INLINE static typename R::accumulator& value(R& part) {
+    return part.value_;
   }
   template <class R>
-  KB_INLINE static void merge(R& part, const R& other) {
-    part.value_ = R::operation::combine(part.value_, other.value_);
+  KB_INLINE static typename R::accumulator identity() {
+    return R::operation::template identity<typename R::accumulator>();
   }
-  template <class R>
-  KB_INLINE static wide<typename R::number> widened(const R& part) {
-    return static_cast<wide<typename R::number>>(part.value_);
+
+  // These two tell an arg reducer the range, and then each index. They do nothing with any other argument.
+  template <class R, class Operand>
+  KB_INLINE static void set_range([[maybe_unused]] R& part, [[maybe_unused]] const Operand& operand) {
+    if constexpr (is_arg_reducer<R>) {
+      part.rows_ = operand.rows;
+      part.columns_ = operand.columns;
+    }
+  }
+  template <class R, int N>
+  KB_INLINE static void set_index([[maybe_unused]] R&& part, [[maybe_unused]] const index<N>& i) {
+    if constexpr (is_arg_reducer<R>) {
+      if constexpr (N == 1) part.position_ = i[0];
+      if constexpr (N == 2) part.position_ = i[0] * part.columns_ + i[1];
+      if constexpr (N == 3) part.position_ = (i[0] * part.rows_ + i[1]) * part.columns_ + i[2];
+    }
   }
 };
 
 }  // namespace detail
 
 /// A kernel parameter, taken by reference, that adds up what all indices give it. It becomes the call's result.
+/// T is a number, or a vector such as float3.
 template <class T>
 class sum : public detail::reducer<detail::adding, T> {
  public:
-  KB_INLINE void operator+=(T value) { this->take(value); }
+  KB_INLINE void operator+=(T value) { this->take(__builtin_bit_cast(typename sum::result, value)); }
 
  private:
   friend detail::reducer_access;
@@ -140,7 +135,7 @@ class sum : public detail::reducer<detail::adding, T> {
 template <class T>
 class minimum : public detail::reducer<detail::choosing<true>, T> {
  public:
-  KB_INLINE void include(T value) { this->take(value); }
+  KB_INLINE void include(T value) { this->take(static_cast<typename minimum::result>(value)); }
 
  private:
   friend detail::reducer_access;
@@ -151,11 +146,25 @@ class minimum : public detail::reducer<detail::choosing<true>, T> {
 template <class T>
 class maximum : public detail::reducer<detail::choosing<false>, T> {
  public:
-  KB_INLINE void include(T value) { this->take(value); }
+  KB_INLINE void include(T value) { this->take(static_cast<typename maximum::result>(value)); }
 
  private:
   friend detail::reducer_access;
   maximum() = default;
+};
+
+/// Like kb::minimum, but the result is a kb::indexed, with the lowest index that has the least value.
+template <class T>
+class arg_minimum : public detail::arg_reducer<true, T> {
+  friend detail::reducer_access;
+  arg_minimum() = default;
+};
+
+/// Like kb::maximum, but the result is a kb::indexed, with the lowest index that has the greatest value.
+template <class T>
+class arg_maximum : public detail::arg_reducer<false, T> {
+  friend detail::reducer_access;
+  arg_maximum() = default;
 };
 
 }  // namespace kb::inline KB_BACKEND

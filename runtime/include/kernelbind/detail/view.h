@@ -48,6 +48,48 @@ class view {
     if constexpr (N == 3) return nearest(index<3>(clamp(i, 0), clamp(i, 1), clamp(i, 2)) KB_SITE(first));
   }
 
+  /// The elements at one position of the slowest axis: a row of a matrix, or a plane of a volume.
+  template <int Rank = N - 1>
+    requires(Rank > 0 && Rank == N - 1)
+  KB_INLINE view<T, Rank> row(detail::subscript<int64> position) const {
+    bool is_inside = true;
+#if KB_CHECKS
+    is_inside = detail::check_bounds(index<1>(position.value), kb::shape<1>{{shape_[0]}}, position.where);
+#endif
+    view<T, Rank> part;
+    part.bytes_ = bytes_ + (is_inside ? KB_SUBSCRIPT(position) : 0) * strides_[0];
+    part.narrow_ = narrow_;
+    for (int axis = 0; axis < Rank; ++axis) {
+      part.shape_.extents[axis] = is_inside ? shape_[axis + 1] : 0;
+      part.strides_[axis] = strides_[axis + 1];
+    }
+    return part;
+  }
+
+  /// `length` elements from `start` on. For rank 2 or 3, that many rows or planes.
+  KB_INLINE view slice(detail::subscript<int64> start, int64 length) const {
+    bool is_inside = true;
+#if KB_CHECKS
+    is_inside = detail::check_stretch(start.value, length, shape_[0], start.where);
+#endif
+    view part = *this;
+    part.bytes_ += (is_inside ? KB_SUBSCRIPT(start) : 0) * (N == 1 ? int64{sizeof(T)} : strides_[0]);
+    part.shape_.extents[0] = is_inside ? length : 0;
+    return part;
+  }
+
+  /// The iterators of rank 1.
+  KB_INLINE T* begin() const
+    requires(N == 1)
+  {
+    return data();
+  }
+  KB_INLINE T* end() const
+    requires(N == 1)
+  {
+    return data() + size();
+  }
+
   KB_INLINE int64 size() const { return shape_.size(); }
   KB_INLINE int64 extent(int axis) const { return shape_[axis]; }
   KB_INLINE kb::shape<N> shape() const { return shape_; }

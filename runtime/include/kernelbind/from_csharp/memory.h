@@ -19,14 +19,6 @@ KB_INLINE view<T, N> empty() {
   return detail::view_factory::dense<T, N>(nullptr, {});
 }
 
-// With checks on, a slice that is out of range is empty.
-template <class T>
-KB_INLINE view<T> slice(view<T> whole, std::int64_t start, std::int64_t length, KB_CS_SITE) {
-  const bool is_outside = KB_CHECKS && (start < 0 || length < 0 || length > whole.size() - start);
-  fail_if(is_outside, KB_FAULT_ARGUMENT, file, line);
-  return is_outside ? empty<T, 1>() : view_of(whole.data() + start, length);
-}
-
 // CUDA's atomics take unsigned integers of 32 or 64 bits.
 template <class T>
 using word = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "backends/cpu/bin_copies.h"
 #include "backends/cpu/safeguards.h"
 #include "backends/cpu/shares.h"
 #include "backends/cpu/timing.h"
@@ -29,17 +30,24 @@ std::int64_t tile_size(const Call& call) {
   return total < 256 ? 1 : std::min(kLargest, round_up(divide_up(total, 1024), total < 4096 ? 16 : 64));
 }
 
+// What a call's tiles leave for it to combine.
+struct Outcomes {
+  Partials partials;
+  BinCopies bins;
+};
+
 // Runs tiles for one thread. Element-wise views that are misaligned pass through its scratch memory, tile by tile.
 class TileRunner {
  public:
-  TileRunner(const Call& call, const Arguments& arguments, const Tiling& tiles, Partials& partials, kb_fault* fault)
+  TileRunner(const Call& call, const Arguments& arguments, const Tiling& tiles, Outcomes& outcomes, kb_fault* fault)
       : call_(call),
         tiles_(tiles),
-        partials_(partials),
+        partials_(outcomes.partials),
         entry_((call.aliased || !settings().fast_paths ? call.kernel->table.cpu->aliased
                                                        : call.kernel->table.cpu->distinct)[settings().isa]),
         arguments_(arguments),
         fault_(fault) {
+    if (call.kernel->has_bins) outcomes.bins.lend(arguments_);
     for (const Operand* operand : call.owners) {
       if (!operand->windowed || !operand->needs_repacking()) continue;
       const std::int64_t elements = std::min(tile_size(call), volume(call.range));
@@ -54,7 +62,10 @@ class TileRunner {
   void run(std::int64_t tile) {
     const Box box = tiles_[tile];
     std::uint64_t* partial = partials_.of(tile);
-    for (const Operand* result : call_.results) arguments_.direct_result(*result, {partial++, nullptr, nullptr, 1});
+    for (const Operand* result : call_.results) {
+      arguments_.direct_result(*result, partial, /*is_wide=*/true);
+      partial += words_of(*result);
+    }
     for (const auto& [operand, block] : scratch_) {
       const Region aligned = Region::dense(block.get(), box.count, operand->region.element_size());
       if (operand->needs_contents) copy(aligned, operand->region.window(box));
@@ -79,8 +90,8 @@ class TileRunner {
   std::vector<std::pair<const Operand*, HostBlock>> scratch_;
 };
 
-void run_tiles(const Call& call, const Arguments& arguments, const Tiling& tiles, Partials& partials, kb_fault* fault) {
-  TileRunner mine(call, arguments, tiles, partials, fault);
+void run_tiles(const Call& call, const Arguments& arguments, const Tiling& tiles, Outcomes& outcomes, kb_fault* fault) {
+  TileRunner mine(call, arguments, tiles, outcomes, fault);
   if (tiles.size() == 1) return mine.run(0);
 
   // Work alone until the last call's speed, or this one's so far, shows that help would pay.
@@ -106,7 +117,7 @@ void run_tiles(const Call& call, const Arguments& arguments, const Tiling& tiles
     const int seats = seats_worth_filling();
     Shares shares(done, tiles.size(), seats);
     Team team(seats, [&](int seat) {
-      TileRunner theirs(call, arguments, tiles, partials, fault);
+      TileRunner theirs(call, arguments, tiles, outcomes, fault);
       for (Shares::Taker taker(shares, seat); const auto tile = taker.take();) theirs.run(*tile);
     });
     team.recruit();
@@ -124,10 +135,11 @@ void run_tiles(const Call& call, const Arguments& arguments, const Tiling& tiles
 
 void run_range(const Call& call, const Arguments& arguments, kb_fault* fault) {
   const Tiling tiles(call.range, tile_size(call));
-  Partials partials(call, tiles.size());
-  if (tiles.size() > 0) run_tiles(call, arguments, tiles, partials, fault);
+  Outcomes outcomes{Partials(call, tiles.size()), BinCopies(call)};
+  if (tiles.size() > 0) run_tiles(call, arguments, tiles, outcomes, fault);
+  if (call.kernel->has_bins) outcomes.bins.add_up(arguments);
   for (std::size_t k = 0; k < call.results.size(); ++k) {
-    const std::vector<std::byte> value = partials.combine(k);
+    const std::vector<std::byte> value = outcomes.partials.combine(k);
     std::memcpy(call.results[k]->region.data, value.data(), value.size());
   }
 }

@@ -73,7 +73,7 @@ class Execution {
   }
 
   void collect(const Slot& slot, std::int64_t part) {
-    if (partials_) std::copy_n(slot.results(), call_.results.size(), partials_->of(part));
+    if (partials_) std::copy_n(slot.results(), words_of(call_.results), partials_->of(part));
   }
 
   void expect_parts(std::int64_t count) {
@@ -119,7 +119,7 @@ class Execution {
 
   // With no slot, reducers write their results themselves.
   void start(Queue queue, Arguments& arguments, const Box& box, const Slot* slot, kb_fault* fault = nullptr) {
-    if (!call_.results.empty()) {
+    if (!call_.results.empty() || call_.kernel->has_bins) {
       return launch_reduction(gpu_, queue, call_, arguments, box, slot ? slot->results() : nullptr, fault);
     }
     if (call_.is_index_kernel()) return launch(gpu_, queue, call_, arguments, box, fault);
@@ -241,7 +241,7 @@ class Execution {
   void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
     const Pace pace(volume(call_.range) * index_bytes, /*fixed=*/!call_.results.empty());
     // Whole packs, with room left in the slot to align each view.
-    const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment);
+    const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
     const bool mapped = can_map(layout);
     expect_parts(chunks.size());

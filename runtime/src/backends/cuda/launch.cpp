@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "backends/cuda/functions.h"
+#include "call/reduction.h"
 #include "support/settings.h"
 
 namespace kbrt::cuda {
@@ -59,7 +60,8 @@ bool fits_words(const Operand& operand, const Arguments& arguments, const Box& b
 
 bool are_packs_aligned(const Call& call, const Arguments& arguments, const Box& box, int lanes) {
   return std::ranges::all_of(call.operands, [&](const Operand& operand) {
-    return operand.use().is_shape_only || operand.is_result() || fits_words(operand, arguments, box, lanes);
+    return operand.use().is_shape_only || operand.is_result() || operand.is_bins() ||
+           fits_words(operand, arguments, box, lanes);
   });
 }
 
@@ -87,6 +89,23 @@ bool is_narrow(const Call& call, const Arguments& arguments) {
            const Extents strides = start.strides;
            return small(operand.shape) && small({rank > 2 ? strides[0] : 0, rank > 1 ? strides[1] : 0, 0});
          });
+}
+
+// Gives the bins that fit their copies in a block's shared memory, and returns the bytes that those take. A few bins
+// get several copies, so that the lanes of a warp seldom meet at one.
+std::int64_t share_bins(const Call& call, Arguments& arguments) {
+  constexpr std::int64_t kMostBytes = 32 << 10;
+  constexpr std::int64_t kBytesOfSeveral = 8 << 10;
+  std::int64_t used = 0;
+  for (const Operand& operand : call.operands) {
+    if (!operand.is_bins()) continue;
+    const std::int64_t bytes = round_up(operand.region.bytes(), 8);
+    std::int32_t copies = bytes <= kMostBytes - used ? 1 : 0;
+    while (copies > 0 && copies < 32 && 2 * bytes * copies <= std::min(kBytesOfSeveral, kMostBytes - used)) copies *= 2;
+    arguments.direct_bins(operand, nullptr, static_cast<std::int32_t>(used), copies);
+    used += bytes * copies;
+  }
+  return used;
 }
 
 // A __global__ kernel for start_with_opt_in, in the driver's API.
@@ -131,22 +150,25 @@ void launch_reduction(Gpu& gpu, Queue queue, const Call& call, Arguments& argume
   const std::int64_t items = box.count[0] * box.count[1] * divide_up(box.count[2], packs ? functions.lanes : 1);
   std::int64_t threads = KB_REDUCING_THREADS;
   while (call.has_loops() && threads > 32 && items / threads < 256) threads /= 2;
-  const std::int64_t room = (kWorkspaceBytes / 8 - 1) / std::ssize(call.results);
-  const std::int64_t blocks = std::min({divide_up(items, threads), kMostBlocks, room});
+  const std::int64_t shared_bytes = share_bins(call, arguments);
+  const std::int64_t room = (kWorkspaceBytes / 8 - 1) / std::max(1, words_of(call.results));
+  // Each block ends by adding its copies of bins to the caller's.
+  const std::int64_t blocks = std::min({divide_up(items, threads), shared_bytes > 0 ? 1024 : kMostBlocks, room});
 
   // The first word counts arrivals.
-  auto* words = reinterpret_cast<std::uint64_t*>(gpu.workspace(queue));
-  std::uint64_t* partials = words + 1;
+  auto* words = call.results.empty() ? nullptr : reinterpret_cast<std::uint64_t*>(gpu.workspace(queue));
+  std::int64_t before = 0;
   for (const Operand* result : call.results) {
-    void* target = wide ? static_cast<void*>(wide++) : result->region.data;
-    arguments.direct_result(*result, {target, partials, reinterpret_cast<std::uint32_t*>(words), wide != nullptr});
-    partials += blocks;
+    arguments.direct_result(*result, wide ? static_cast<void*>(wide + before) : result->region.data, wide != nullptr,
+                            words + 1 + before * blocks, reinterpret_cast<std::uint32_t*>(words));
+    before += words_of(*result);
   }
   const kb_launch all{{box.origin[0], box.origin[1], box.origin[2]}, {box.count[0], box.count[1], box.count[2]}, fault};
-  gpu.check(driver().cuLaunchKernel(functions[packs ? KB_CUDA_PACKED : KB_CUDA_PLAIN].function,
-                                    static_cast<unsigned>(blocks), 1, 1, static_cast<unsigned>(threads), 1, 1, 0, queue,
-                                    const_cast<void**>(arguments.after(&all)), nullptr),
-            "launching a kernel");
+  gpu.check(
+      driver().cuLaunchKernel(functions[packs ? KB_CUDA_PACKED : KB_CUDA_PLAIN].function, static_cast<unsigned>(blocks),
+                              1, 1, static_cast<unsigned>(threads), 1, 1, static_cast<unsigned>(shared_bytes), queue,
+                              const_cast<void**>(arguments.after(&all)), nullptr),
+      "launching a kernel");
 }
 
 void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault) {

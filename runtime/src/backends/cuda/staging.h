@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "backends/cuda/gpu.h"
+#include "call/reduction.h"
 
 namespace kbrt::cuda {
 
 constexpr std::int64_t kSlotBytes = 2 << 20;
+constexpr std::int64_t kResultBytes = std::int64_t{8} * kMostResultWords * KB_MAX_PARAMETERS;
 
 // Room for one chunk on each side, and a stream to work on it.
 struct Slot {
@@ -20,7 +22,7 @@ struct Slot {
   Queue queue = nullptr;
 
   // The reducers' wide values, at an end that no chunk reaches.
-  std::uint64_t* results() const { return reinterpret_cast<std::uint64_t*>(pinned + kSlotBytes) - KB_MAX_PARAMETERS; }
+  std::uint64_t* results() const { return reinterpret_cast<std::uint64_t*>(pinned + kSlotBytes - kResultBytes); }
 };
 
 // One thread's two slots: it fills one while the GPU works on the other.

@@ -166,3 +166,17 @@ internal sealed class Block<T> : IDisposable where T : unmanaged
     private ref byte ModelAt(int plane, int row, int column) =>
         ref _model[_first + (plane * _planeStride) + (row * _rowStride) + (column * Unsafe.SizeOf<T>())];
 }
+
+internal static class Block
+{
+    /// <summary>Runs a check on a block of each shape in each place, and then verifies the block.</summary>
+    public static void InEachPlace<T>(IEnumerable<Shape> shapes, Action<Block<T>> check) where T : unmanaged
+    {
+        foreach ((Shape shape, Place place) in shapes.SelectMany(shape => Place.Kinds.Select(place => (shape, place))))
+        {
+            using var x = new Block<T>(shape, place, new Random(1));
+            Check.With($"{shape} in {place}", () => check(x));
+            x.Verify();
+        }
+    }
+}

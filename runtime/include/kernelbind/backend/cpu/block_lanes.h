@@ -175,7 +175,7 @@ struct stretch_loops {
     const work& all = *static_cast<const work*>(block->grid->closure);
     const std::conditional_t<std::is_trivially_copyable_v<Body>, Body, const Body&> body = all.body;
     enter_blocks(*block, 0);
-    if (width == 0) {
+    if (width <= 0) {
       all.each_row(block->index[0], block->end,
                    [&](std::int64_t plane, std::int64_t row, std::int64_t first, std::int64_t end) {
                      for (; first < end; ++first) thread(1, body, plane, row, first);

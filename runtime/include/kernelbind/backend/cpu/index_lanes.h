@@ -31,7 +31,7 @@ inline void each_vector(int width, std::int64_t first, std::int64_t end, WithArg
 template <std::size_t Position, class T>
 struct held {
   held(const void* from, per_lane<T>& /*parts*/) : value(read_argument<T>(from)) {}
-  const T& at(int /*lane*/) const { return value; }
+  const T& at(int /*lane*/, const auto& /*i*/) const { return value; }
 
   T value;
 };
@@ -40,7 +40,7 @@ template <std::size_t Position, class T>
   requires is_reducer<T>
 struct held<Position, T> {
   held(const void* /*from*/, per_lane<T>& parts) : parts(&parts) {}
-  T& at(int lane) const { return (*parts)[lane]; }
+  auto at(int lane, const auto& i) const { return parts->at(lane, i); }
 
   per_lane<T>* parts;
 };
@@ -55,8 +55,8 @@ struct index_loops<Kernel, N, std::index_sequence<K...>, Args...> {
   static void thread(std::uint64_t /*lanes*/, const all_held& __restrict args, std::int64_t plane, std::int64_t row,
                      std::int64_t first, int first_part) {
     const std::int64_t lane = kb_lanes_lane();
-    Kernel::kb_body(make_index<N>(plane, row, first + lane),
-                    static_cast<const held<K, Args>&>(args).at(first_part + static_cast<int>(lane))...);
+    const index<N> i = make_index<N>(plane, row, first + lane);
+    Kernel::kb_body(i, static_cast<const held<K, Args>&>(args).at(first_part + static_cast<int>(lane), i)...);
   }
 
   template <bool InLanes>
@@ -95,7 +95,7 @@ struct index_loops<Kernel, N, std::index_sequence<K...>, Args...> {
   __attribute__((noinline)) static void tile(const kb_launch* launch, const void* const* arguments) {
     const int width = kb_lanes_width(reinterpret_cast<const void*>(thread), Isa);
     if (width > 0) return run<true>(launch, arguments, width);
-    Isa == KB_ISA_BASELINE ? run<false>(launch, arguments, 1) : tile<KB_ISA_BASELINE>(launch, arguments);
+    Isa == KB_ISA_BASELINE || width < 0 ? run<false>(launch, arguments, 1) : tile<KB_ISA_BASELINE>(launch, arguments);
   }
 
   template <int Isa>

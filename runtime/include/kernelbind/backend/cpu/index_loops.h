@@ -62,9 +62,9 @@ struct index_loops<Kernel, N, std::index_sequence<K...>, Args...> {
 #ifdef KB_OPENMP_SIMD
 #pragma omp simd
 #endif
-            for (int lane = 0; lane < count; ++lane) step(plane, row, first + lane, args[lane]...);
+            for (int lane = 0; lane < count; ++lane) reducing_step(plane, row, first + lane, lane, args...);
           } else {
-            for (int lane = 0; lane < count; ++lane) step(plane, row, first + lane, args[lane]...);
+            for (int lane = 0; lane < count; ++lane) reducing_step(plane, row, first + lane, lane, args...);
           }
         }
       }
@@ -75,6 +75,12 @@ struct index_loops<Kernel, N, std::index_sequence<K...>, Args...> {
   // A function of its own, because `omp simd` would give each lane a copy in memory of the loop body's objects.
   static KB_LOOP_INLINE void step(std::int64_t plane, std::int64_t row, std::int64_t column, auto&... args) {
     Kernel::kb_body(make_index<N>(plane, row, column), args...);
+  }
+
+  static KB_LOOP_INLINE void reducing_step(std::int64_t plane, std::int64_t row, std::int64_t column, int lane,
+                                           auto&... args) {
+    const index<N> i = make_index<N>(plane, row, column);
+    Kernel::kb_body(i, args.at(lane, i)...);
   }
 
   template <bool Lanes>

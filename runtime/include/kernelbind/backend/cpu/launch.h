@@ -25,7 +25,8 @@ struct cpu_launcher<Kernel, N, std::index_sequence<K...>, Args...> {
 #endif
     current_prologue = {range, 0};
     try {
-      Kernel::kb_prologue(make_index<N>(0, 0, 0), per_lane<Args>(arguments[K], 1)[0]...);
+      const index<N> i = make_index<N>(0, 0, 0);
+      Kernel::kb_prologue(i, per_lane<Args>(arguments[K], 1).at(0, i)...);
     } catch (const requirement_failed&) {
       return current_prologue.requirements_met;
     }

@@ -161,7 +161,7 @@ struct cuda_launcher {
 };
 
 template <class Kernel, int N, class Positions, class... Args>
-  requires(is_reducer<Args> || ...)
+  requires((is_reducer<Args> || is_bins<Args>) || ...)
 struct cuda_launcher<Kernel, N, Positions, Args...> {
   template <int Best, int Lanes, std::uint64_t Loads, std::uint64_t Stores>
   static const char* resolve(std::int32_t variant, void** function) {

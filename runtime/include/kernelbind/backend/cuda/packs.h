@@ -60,10 +60,16 @@ struct pack<view<T, N>, Lanes, Load, Store> {
   }
 };
 
+template <class Kernel, int N, class... Args>
+__device__ __forceinline__ void run_index(const index<N>& i, Args&&... args) {
+  (reducer_access::set_index(args, i), ...);
+  Kernel::kb_body(i, args...);
+}
+
 template <class Kernel, int N, int Lanes, class... Packs>
 __device__ __forceinline__ void run_lanes(std::int64_t plane, std::int64_t row, std::int64_t column, Packs&&... packs) {
 #pragma unroll
-  for (int k = 0; k < Lanes; ++k) Kernel::kb_body(make_index<N>(plane, row, column + k), packs.lane(k)...);
+  for (int k = 0; k < Lanes; ++k) run_index<Kernel>(make_index<N>(plane, row, column + k), packs.lane(k)...);
   (packs.store(), ...);
 }
 

@@ -1,4 +1,4 @@
-// A kernel with reducers, on a GPU. One launch does it all: the last block to finish combines the blocks' results.
+// A kernel with reducers or bins, on a GPU. One launch does it all: the last block to finish combines the results.
 // The order of the operations depends on the grid alone, which the runtime chooses from the call alone.
 #pragma once
 
@@ -6,11 +6,23 @@
 
 namespace kb::inline KB_BACKEND::detail {
 
+// Applies `move` to each word of a wide value.
+template <class Wide, class Move>
+__device__ __forceinline__ Wide by_words(const Wide& value, Move move) {
+  auto words = __builtin_bit_cast(components<unsigned long long, sizeof(Wide) / 8>, value);
+#pragma unroll
+  for (int k = 0; k < static_cast<int>(sizeof(Wide) / 8); ++k) words.at[k] = move(words.at[k], k);
+  return __builtin_bit_cast(Wide, words);
+}
+
 // Thread 0 gets the result. A block is whole warps.
-template <class Operation, class T>
-__device__ T across_block(T value) {
-  __shared__ T warps[KB_REDUCING_THREADS / 32];
-  for (int step = 16; step > 0; step /= 2) value = Operation::combine(value, __shfl_down_sync(~0U, value, step));
+template <class Operation, class Wide>
+__device__ Wide across_block(Wide value) {
+  __shared__ Wide warps[KB_REDUCING_THREADS / 32];
+  for (int step = 16; step > 0; step /= 2) {
+    const auto from_above = [step](unsigned long long word, int) { return __shfl_down_sync(~0U, word, step); };
+    value = Operation::combine(value, by_words(value, from_above));
+  }
   if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = value;
   __syncthreads();
   if (threadIdx.x == 0) {
@@ -32,35 +44,70 @@ struct per_thread {
   __device__ __forceinline__ void finish_grid() const {}
 };
 
+// Where bins fit in shared memory, a block adds to copies of its own there, and to the caller's only at its end.
+template <class T>
+struct per_thread<bins<T>> {
+  using number = addend<T>;
+
+  const kb_bins_operand operand;
+  const bins<T> value;
+
+  __device__ __forceinline__ explicit per_thread(const kb_bins_operand& wire)
+      : operand(wire), value(bins_access::make<T>(wire)) {
+    number* copies = block_copies<number>(operand.block_offset);
+    const auto count = static_cast<unsigned>(operand.count * operand.block_copies);
+    for (unsigned k = threadIdx.x; k < count; k += blockDim.x) copies[k] = 0;
+    __syncthreads();
+  }
+  __device__ __forceinline__ const bins<T>& get() const { return value; }
+
+  __device__ __forceinline__ void finish_block(unsigned*& /*arrivals*/) const {
+    __syncthreads();
+    const number* copies = block_copies<number>(operand.block_offset);
+    const unsigned each = operand.block_copies;
+    for (unsigned bin = threadIdx.x; each > 0 && bin < operand.count; bin += blockDim.x) {
+      number total = 0;
+      // Neighbouring threads start at different copies, and so in different banks.
+      for (unsigned k = 0; k < each; ++k) total += copies[bin * each + ((bin + k) & (each - 1))];
+      if (total != 0) atomicAdd(static_cast<number*>(operand.data) + bin, total);
+    }
+  }
+  __device__ __forceinline__ void finish_grid() const {}
+};
+
 template <class T>
   requires is_reducer<T>
 struct per_thread<T> {
-  using operation = reducer_access::operation<T>;
-  using number = reducer_access::number<T>;
+  using operation = typename T::operation;
+  using result = typename T::result;
+  using partial = wide<result>;
 
   const kb_result_operand operand;
   reducer_access::several<T, 1> part;
 
   __device__ __forceinline__ explicit per_thread(const kb_result_operand& wire) : operand(wire) {
-    reducer_access::start(get());
+    reducer_access::value(get()) = reducer_access::identity<T>();
+    reducer_access::set_range(get(), wire);
   }
   __device__ __forceinline__ T& get() { return part.at[0]; }
 
   __device__ __forceinline__ void finish_block(unsigned*& arrivals) {
-    const wide<number> value = across_block<operation>(reducer_access::widened(get()));
-    if (threadIdx.x == 0) reinterpret_cast<wide<number>*>(operand.partials)[blockIdx.x] = value;
+    const partial value = across_block<operation>(converted<partial>(reducer_access::value(get())));
+    if (threadIdx.x == 0) reinterpret_cast<partial*>(operand.partials)[blockIdx.x] = value;
     arrivals = operand.arrivals;
   }
 
   __device__ __forceinline__ void finish_grid() const {
-    wide<number> value = operation::template identity<wide<number>>;
+    partial value = converted<partial>(reducer_access::identity<T>());
 #pragma unroll 8
     for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) {
-      value = operation::combine(value, __ldcg(reinterpret_cast<const wide<number>*>(operand.partials) + block));
+      const auto* words = reinterpret_cast<const unsigned long long*>(operand.partials) + block * (sizeof value / 8);
+      value =
+          operation::combine(value, by_words(value, [words](unsigned long long, int k) { return __ldcg(words + k); }));
     }
     value = across_block<operation>(value);
     if (threadIdx.x != 0) return;
-    const auto narrow = static_cast<number>(value);
+    const auto narrow = converted<result>(value);
     // By bytes, as the caller's memory may have any alignment.
     operand.is_wide != 0 ? memcpy(operand.result, &value, sizeof value)
                          : memcpy(operand.result, &narrow, sizeof narrow);
@@ -88,13 +135,13 @@ __device__ __forceinline__ void run_reducing(const kb_launch& launch, Held&&... 
     const std::int64_t row = launch.origin[1] + at.y;
     std::int64_t column = launch.origin[2] + at.x * width;
     if constexpr (Lanes == 0) {
-      Kernel::kb_body(make_index<N>(plane, row, column), held.get()...);
+      run_index<Kernel>(make_index<N>(plane, row, column), held.get()...);
     } else if (at.x * width + width <= launch.count[2]) {
       run_pack<Kernel, N, Lanes, Loads, Stores>(std::index_sequence_for<Held...>(), plane, row, column, held.get()...);
     } else {
 #pragma unroll 1
       for (; column < launch.origin[2] + launch.count[2]; ++column) {
-        Kernel::kb_body(make_index<N>(plane, row, column), held.get()...);
+        run_index<Kernel>(make_index<N>(plane, row, column), held.get()...);
       }
     }
     at = {at.z + step.z, at.y + step.y, at.x + step.x};
@@ -104,6 +151,7 @@ __device__ __forceinline__ void run_reducing(const kb_launch& launch, Held&&... 
 
   unsigned* arrivals = nullptr;
   (held.finish_block(arrivals), ...);
+  if constexpr (!(is_reducer<decltype(held.get())> || ...)) return;
   bool is_last = false;
   if (threadIdx.x == 0) {
     __threadfence();
