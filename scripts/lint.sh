@@ -62,21 +62,15 @@ tidy() {
     2> >(grep -v ' generated\.$' >&2)
 }
 
+# Most of a file's time would go on the same headers of Clang and LLVM, so this checks the build's batches of files.
 tidy_tool() {
-  local flags=(-std=c++20 -Itool -Ibuild/tool/embedded -DFMT_HEADER_ONLY '-DKERNELBIND_VERSION="0"') status=0
+  local flags=(-std=c++20 -Itool -Ibuild/tool/embedded -DFMT_HEADER_ONLY '-DKERNELBIND_VERSION="0"')
   flags+=(-DKERNELBIND_HAS_CARRIED=1 -isystem .deps/carried/include)
-  # tidy_with HEADER SOURCES: most of the time would go on reading the same headers of Clang and LLVM.
-  tidy_with() {
-    [[ -n $(files "$2") ]] || return 0
-    clang++ "${flags[@]}" -fpch-instantiate-templates -c -x c++-header "$1" -o "$scratch/shared.pch"
-    files "$2" | tidy "${flags[@]}" -include-pch "$scratch/shared.pch"
-  }
-  local analysis='^tool/analysis/.*\.cpp$' passes='^tool/compile/(lanes|passes)/.*\.cpp$'
-  printf '#include <llvm/%s.h>\n' Passes/PassBuilder IR/{IRBuilder,IntrinsicInst,PatternMatch} >"$scratch/llvm.h"
-  files '^tool/.*\.cpp$' "$analysis|$passes" | tidy "${flags[@]}" || status=1
-  tidy_with tool/analysis/source/clang.h "$analysis" || status=1
-  tidy_with "$scratch/llvm.h" "$passes" || status=1
-  return "$status"
+  files '^tool/.*\.cpp$' >"$scratch/sources"
+  {
+    grep --files-with-matches --fixed-strings --file "$scratch/sources" build/tool/CMakeFiles/*/Unity/*.cxx || true
+    files '^tool/driver/main\.cpp$'
+  } | tidy "${flags[@]}"
 }
 
 # Checks the runtime and all kernels and programs, except the deliberately odd inputs of the tool's tests.
