@@ -1,10 +1,18 @@
 find_package(Threads REQUIRED)
 
 add_library(kernelbind_runtime SHARED
+  src/algorithms/operation.cpp
+  src/algorithms/request.cpp
+  src/api/algorithms.cpp
   src/api/copy.cpp
   src/api/devices.cpp
   src/api/memory.cpp
   src/api/run.cpp
+  src/backends/cpu/algorithms/histogram.cpp
+  src/backends/cpu/algorithms/operations.cpp
+  src/backends/cpu/algorithms/scan.cpp
+  src/backends/cpu/algorithms/scratch.cpp
+  src/backends/cpu/algorithms/sort.cpp
   src/backends/cpu/block_runner.cpp
   src/backends/cpu/cpu_device.cpp
   src/backends/cpu/execute.cpp
@@ -16,6 +24,9 @@ add_library(kernelbind_runtime SHARED
   src/backends/cpu/host_texture_rows.cpp
   src/backends/cpu/padded_memory.cpp
   src/backends/cpu/safeguards.cpp
+  src/backends/cuda/algorithms/kernels.cpp
+  src/backends/cuda/algorithms/launches.cpp
+  src/backends/cuda/algorithms/operations.cpp
   src/backends/cuda/driver.cpp
   src/backends/cuda/execute.cpp
   src/backends/cuda/functions.cpp
@@ -59,6 +70,8 @@ add_library(kernelbind_runtime SHARED
   src/support/settings.cpp
   src/support/team.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
+
+include(gpu-kernels.cmake)
 
 target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)
 target_include_directories(kernelbind_runtime PUBLIC include PRIVATE src)

@@ -28,7 +28,7 @@ each() { xargs --no-run-if-empty --delimiter '\n' "$@"; }
 format_cpp() {
   local mode=(--dry-run --Werror)
   $fix && mode=(-i)
-  files '\.(c|cpp|cu|h)$' | each clang-format "${mode[@]}"
+  files '\.(c|cpp|cu|cuh|h)$' | each clang-format "${mode[@]}"
 }
 
 format_csharp() {
@@ -81,7 +81,7 @@ tidy_tool() {
 
 # Checks the runtime and all kernels and programs, except the deliberately odd inputs of the tool's tests.
 tidy_the_rest() {
-  local source flags=(-Iruntime/src -Iruntime/include/kernelbind/compat -I"$scratch")
+  local source flags=(-Iruntime/src -Ibuild/runtime/gpu-kernels -Iruntime/include/kernelbind/compat -I"$scratch")
   # The macros that these sources' own builds define.
   flags+=(-DELEMENT=int -DFROM_COMMAND_LINE=3 -DWHITE=255)
   # Generates the library headers that the C and C++ programs include.

@@ -35,10 +35,11 @@ foreach(folder IN LISTS folders)
   list(FILTER lines INCLUDE REGEX "^${folder}/[^/]*$")
   list(TRANSFORM lines REPLACE "^src/(.*)" "#include \"\\1\"\n")
   list(JOIN lines "" text)
-  cmake_path(GET folder FILENAME name)
+  string(MAKE_C_IDENTIFIER "${folder}" name)
   set(batch "${CMAKE_CURRENT_BINARY_DIR}/${name}")
   file(CONFIGURE OUTPUT "${batch}.cpp" CONTENT "${text}")
-  kernelbind_cross_compile("${batch}.o" "${batch}.cpp" "-I${runtime}/include" "-I${runtime}/src" -DNOMINMAX)
+  kernelbind_cross_compile("${batch}.o" "${batch}.cpp" "-I${runtime}/include" "-I${runtime}/src" -DNOMINMAX
+    "-I${PROJECT_BINARY_DIR}/runtime/gpu-kernels")
   list(APPEND objects "${batch}.o")
 endforeach()
 
@@ -67,3 +68,4 @@ foreach(letter IN ITEMS b d e)
 endforeach()
 
 add_custom_target(kernelbind_windows ALL DEPENDS ${products})
+add_dependencies(kernelbind_windows kernelbind_gpu_kernels)

@@ -124,6 +124,38 @@ KB_API kb_status KB_CALL kb_copy(kb_stream* stream, const kb_view* destination, 
 KB_API kb_status KB_CALL kb_fill(kb_stream* stream, const kb_view* destination, const void* element,
                                  int32_t element_size);
 
+/* ---- Whole-array operations ----
+ * The views have rank 1, and `stream` may be null. An operation runs on the device of its stream or its views, or else
+ * on the CPU. It is queued unless a view is of host memory. A view that is written must not overlap another. */
+
+enum {
+  KB_TYPE_UINT8 = 0, /* Only for a histogram's values. */
+  KB_TYPE_INT32 = 1,
+  KB_TYPE_UINT32 = 2,
+  KB_TYPE_INT64 = 3,
+  KB_TYPE_UINT64 = 4,
+  KB_TYPE_FLOAT = 5,
+  KB_TYPE_DOUBLE = 6
+};
+
+/* A stable sort, with floats in IEEE 754's total order. `values` may be null; they move with their keys. */
+KB_API kb_status KB_CALL kb_sort(kb_stream* stream, const kb_view* keys, const kb_view* values, int32_t key_type,
+                                 int32_t value_size, int32_t descending);
+/* Running sums, with or without each element itself. `to` may be the same view as `from`. */
+KB_API kb_status KB_CALL kb_inclusive_scan(kb_stream* stream, const kb_view* from, const kb_view* to, int32_t type);
+KB_API kb_status KB_CALL kb_exclusive_scan(kb_stream* stream, const kb_view* from, const kb_view* to, int32_t type);
+/* Copies the elements whose flag is not zero, in order, to the start of `to`, which must have room for all of `from`.
+ * A flag has 1 or 4 bytes. `count` is one int64_t, and receives how many there are. */
+KB_API kb_status KB_CALL kb_compact(kb_stream* stream, const kb_view* from, const kb_view* keep, const kb_view* to,
+                                    const kb_view* count, int32_t element_size, int32_t flag_size);
+/* Sets each bin, an integer, to the count of its values. With a null `range`, an integer's bin is the one at that
+ * position. Otherwise the bins cut range[0] <= value < range[1] evenly. A value that has no bin is not counted. */
+KB_API kb_status KB_CALL kb_histogram(kb_stream* stream, const kb_view* values, const kb_view* bins,
+                                      const double* range, int32_t value_type, int32_t bin_type);
+/* Fills `best` with the greatest keys, greatest first, and `positions` with where they are. Ties go to the first. */
+KB_API kb_status KB_CALL kb_top_k(kb_stream* stream, const kb_view* keys, const kb_view* best, const kb_view* positions,
+                                  int32_t key_type, int32_t position_type);
+
 /* ---- Tasks ----
  * These return at once. Unless they fail, `done` is called exactly once, on any thread, with kb_last_error() set. It
  * must not wait for other work. `task` may be null. */

@@ -3,8 +3,10 @@
 #include <charconv>
 #include <optional>
 
+#include "backends/cpu/algorithms/operations.h"
 #include "backends/cpu/cpu_device.h"
 #include "backends/cpu/host_api.h"
+#include "backends/cuda/algorithms/operations.h"
 #include "backends/cuda/functions.h"
 #include "backends/cuda/host_api.h"
 #include "support/error.h"
@@ -91,6 +93,17 @@ kb_host_entry enter_hand_written(const Kernel& kernel, Device* device) {
     if (gpu->ordinal() > 0) cuda::host::offer_to_thread(*gpu);  // CUDA's API would take the first GPU.
   }
   return kernel.table.cuda->host;
+}
+
+OperationRunner operation_runner() {
+  const auto accept = [](Device& device, const Operation& operation) {
+    if (!device.is_host()) cuda::algorithms::accept(static_cast<cuda::Gpu&>(device), operation);
+  };
+  const auto run = [](Stream& stream, const Operation& operation) {
+    stream.device.is_host() ? cpu::algorithms::run(operation)
+                            : cuda::algorithms::run(static_cast<cuda::GpuStream&>(stream), operation);
+  };
+  return {cpu::device(), accept, run};
 }
 
 const kb_cuda_api& host_api_table(int which) {

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "algorithms/request.h"
 #include "call/kernel.h"
 
 namespace kbrt {
@@ -28,6 +29,9 @@ void check_can_run(const kb_library& library, const Kernel& kernel, const Device
 // Readies the thread for a hand-written export, and returns the back end's copy of it. `device` is null if it uses
 // none.
 kb_host_entry enter_hand_written(const Kernel& kernel, Device* device);
+
+// Takes a whole-array operation to its device's back end.
+OperationRunner operation_runner();
 
 // As kb_cuda_api_table.
 const kb_cuda_api& host_api_table(int which);

@@ -4,11 +4,13 @@ import pathlib
 import re
 import sys
 
-CORE = ["support", "memory", "queue", "call", "host_api"]  # Each may include those before it.
+CORE = ["support", "memory", "queue", "call", "algorithms", "host_api"]  # Each may include those before it.
 MAY_INCLUDE = {folder: CORE[:position] for position, folder in enumerate(CORE)} | {
     "backends/cpu": CORE,
     "backends/cuda": CORE,
-    "backends": [*CORE, "backends/cpu", "backends/cuda"],
+    "backends/cpu/algorithms": [*CORE, "backends/cpu"],
+    "backends/cuda/algorithms": [*CORE, "backends/cuda"],
+    "backends": [*CORE, "backends/cpu", "backends/cuda", "backends/cpu/algorithms", "backends/cuda/algorithms"],
     "api": [*CORE, "backends"],
 }
 BACK_END = re.compile(r"\b(cpu|cuda)::|\bKB_DEVICE_(CPU|CUDA)\b|kernelbind/backend/(cpu|cuda)/")
@@ -23,7 +25,7 @@ def complaints(folder, line):
 
 
 root = pathlib.Path(sys.argv[1])
-sources = sorted(path.relative_to(root) for path in root.rglob("*") if path.suffix in (".h", ".cpp"))
+sources = sorted(path.relative_to(root) for path in root.rglob("*") if path.suffix in (".h", ".cpp", ".cuh", ".cu"))
 found = [
     f"{source}:{number}: {complaint}"
     for source in sources
