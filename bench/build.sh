@@ -43,11 +43,11 @@ build_library() {
   cp "$out/$1/lib$1.so" "$app"
 }
 
+# build_cuda NAME SOURCES...
 build_cuda() {
   nvcc -ccbin "$CXX" -std=c++20 -O3 -arch="sm_$architecture" --expt-relaxed-constexpr -Werror all-warnings \
     -shared -cudart static -Xcompiler -fPIC,-fvisibility=hidden,-static-libstdc++,-static-libgcc \
-    -Xcompiler "-specs=$specs" -Xlinker --exclude-libs,ALL "$bench"/{native/cuda,wrapper}.cu \
-    -o "$app/libbench_cuda.so"
+    -Xcompiler "-specs=$specs" -Xlinker --exclude-libs,ALL "${@:2}" -o "$app/lib$1.so"
 }
 
 # The app compiles the source for the processor that it finds. The library is for hosts with no compiler.
@@ -104,7 +104,8 @@ else
   build_library bench_wrapper wrapper.cu
   build_library bench_amp amp.cpp
   build_library bench_amp_unchecked amp.cpp -D KB_AMP_UNCHECKED
-  build_cuda
+  build_cuda bench_cuda "$bench"/{native/cuda,wrapper}.cu
+  build_cuda bench_cub "$bench/native/cub.cu"
   build_openmp
   build_peers
 fi

@@ -10,6 +10,9 @@ out=$build/examples$folder_suffix
 projects=(Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum PowerDll
   TextureHello ImagePipeline MonteCarlo NBody ConjugateGradients Amp LambdaFill EdgeFilter PathTracer)
 
+# Equalize is not among them, because it needs SkiaSharp from NuGet.
+projects+=(SpatialHash)
+
 # C#: the <Kernel> item in each project does everything.
 build_csharp() { flock --close "$build/dotnet.lock" dotnet build -c Release --verbosity quiet "$@"; }
 

@@ -18,6 +18,6 @@ echo "== vector_add, from C"
 "$@" "$out"/native/vector_add/main*
 echo "== power, from C++"
 "$@" "$out"/native/power/main*
-run_projects PowerDll
+run_projects SpatialHash PowerDll
 # This one runs only on a GPU, and is not built for Windows.
 [[ -f $out/native/power/main.exe ]] || run_projects FftConvolution

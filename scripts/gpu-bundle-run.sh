@@ -112,6 +112,8 @@ sanitize() {
     ReducerTests TextureTests TextureObjectTests FillTests SyncedTests AmpTests \
     -AHundredMillion -AnyThreadCount -Traps
   record
+  run memcheck-algorithms 120 "${memcheck[@]}" "${release[@]}" Algorithm -MoreElements -QueuedInOrder -OnTheThreads
+  record
 
   # A release build's overrun must be traced to the user's line.
   local line

@@ -34,9 +34,11 @@ internal static class Program
         long start = Stopwatch.GetTimestamp();
         Report report = new(options.JsonPath);
         ComputeDevice? gpu = ComputeDevice.All.FirstOrDefault(device => device.Kind == DeviceKind.Cuda);
-        Row[] gpuRows = gpu is null || options.IsAlone ? [] : [.. Suite.OnGpu(gpu).Where(options.Selects)];
+        Row[] gpuRows = gpu is null || options.IsAlone
+            ? []
+            : [.. Suite.OnGpu(gpu).Concat(Suite.AlgorithmsOnGpu(gpu)).Where(options.Selects)];
         IEnumerable<Row> inCSharp = options.IsAlone ? [] : Suite.InCSharp("cpu", ComputeDevice.Cpu);
-        Row[] cpuRows = [.. Suite.OnCpu().Concat(inCSharp).Where(options.Selects)];
+        Row[] cpuRows = [.. Suite.OnCpu().Concat(Suite.AlgorithmsOnCpu()).Concat(inCSharp).Where(options.Selects)];
 
         report.Note($"CPU: {ProcessorName()}, {Environment.ProcessorCount} cores");
         report.Note($"GPU: {gpu?.Name ?? "none, so the GPU rows are skipped"}");

@@ -24,6 +24,7 @@ main=({basics,constants,fast_paths,inference,language,preprocessor,reductions,st
 main+=({textures,vocabulary}.cpp -D FROM_COMMAND_LINE=3)
 library release suite Kernels "${main[@]}"
 cuda=({blocks,hand_written,host_functions,intrinsics,queued,texture_objects}.cu plain_project.cpp)
+cuda+=(algorithms.cu)
 cuda+=(--bind-all --bind 'transpose<int, 16>' --export library_name)
 library cuda_release cuda_suite Cuda "${cuda[@]}"
 library amp_release amp_suite Amp amp.cpp

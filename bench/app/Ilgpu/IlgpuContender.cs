@@ -33,6 +33,8 @@ internal sealed class IlgpuContender : Contender
         _launch = Bind(workload, group: onGpu ? 256 : 1);
     }
 
+    public static Accelerator SharedGpu => Gpu.Value;
+
     /// <summary>Starts ILGPU and runs one kernel, with as little setup as it allows.</summary>
     public static void RunOnce(float[] data, bool onGpu)
     {

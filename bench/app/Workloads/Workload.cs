@@ -74,6 +74,8 @@ internal static class Noise
 {
     public static byte Byte(uint seed, int i) => (byte)Bits(seed, i);
 
+    public static int Int(uint seed, int i) => (int)Bits(seed, i);
+
     public static float Uniform(uint seed, int i, float low = 0, float high = 1) =>
         low + (high - low) * ((int)(Bits(seed, i) >> 40) * (1f / (1 << 24)));
 

@@ -20,6 +20,17 @@ public sealed partial class DeviceBuffer<T> : DeviceBuffer where T : unmanaged
     /// <summary>Returns <paramref name="length"/> elements from <paramref name="start"/>, without copying.</summary>
     public View<T> Slice(long start, long length) => new(RawView.Of(this).Slice(start, length));
 
+    /// <summary>Views all elements as rows, without copying.</summary>
+    public View2D<T> AsView2D(long rows, long columns) => new(RawView.Of(this).Reshaped<T>(1, rows, columns));
+
+    /// <summary>Views all elements as planes of rows, without copying.</summary>
+    public View3D<T> AsView3D(long planes, long rows, long columns) =>
+        new(RawView.Of(this).Reshaped<T>(planes, rows, columns));
+
+    /// <summary>Views the same bytes as elements of another type, without copying.</summary>
+    /// <exception cref="InvalidCastException">They do not make a whole number of those elements.</exception>
+    public View<TOther> Cast<TOther>() where TOther : unmanaged => new(RawView.Of(this).Cast<TOther>());
+
     /// <summary>Copies the elements to memory of the same length.</summary>
     /// <remarks>It is queued if that is on the same device, and waits otherwise.</remarks>
     public void CopyTo(View<T> destination, DeviceStream? stream = null) =>

@@ -21,6 +21,12 @@ public sealed partial class DeviceBuffer2D<T> : DeviceBuffer where T : unmanaged
     public View2D<T> Slice(long row, long column, long rows, long columns) =>
         new(RawView.Of(this).Slice(row, column, rows, columns));
 
+    /// <summary>Views all elements as one row, without copying.</summary>
+    public View<T> AsView() => new(RawView.Of(this).Flattened());
+
+    /// <summary>Returns one row, without copying.</summary>
+    public View<T> Row(long row) => new(RawView.Of(this).Row(row));
+
     /// <summary>Copies the elements to memory of the same shape.</summary>
     /// <remarks>It is queued if that is on the same device, and waits otherwise.</remarks>
     public void CopyTo(View2D<T> destination, DeviceStream? stream = null) =>

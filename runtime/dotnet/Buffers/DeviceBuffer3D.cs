@@ -24,6 +24,15 @@ public sealed partial class DeviceBuffer3D<T> : DeviceBuffer where T : unmanaged
     public View3D<T> Slice(long plane, long row, long column, long planes, long rows, long columns) =>
         new(RawView.Of(this).Slice(plane, row, column, planes, rows, columns));
 
+    /// <summary>Views all elements as one row, without copying.</summary>
+    public View<T> AsView() => new(RawView.Of(this).Flattened());
+
+    /// <summary>Returns one plane, without copying.</summary>
+    public View2D<T> Plane(long plane) => new(RawView.Of(this).Plane(plane));
+
+    /// <summary>Returns one row, without copying.</summary>
+    public View<T> Row(long plane, long row) => new(RawView.Of(this).Plane(plane).Row(row));
+
     /// <summary>Copies the elements to memory of the same shape.</summary>
     /// <remarks>It is queued if that is on the same device, and waits otherwise.</remarks>
     public void CopyTo(View3D<T> destination, DeviceStream? stream = null) =>

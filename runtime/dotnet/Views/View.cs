@@ -47,6 +47,17 @@ public readonly ref partial struct View<T> where T : unmanaged
     /// <summary>Returns <paramref name="length"/> elements from <paramref name="start"/>, without copying.</summary>
     public View<T> Slice(long start, long length) => new(Raw.Slice(start, length));
 
+    /// <summary>Views all elements as rows, without copying.</summary>
+    public View2D<T> AsView2D(long rows, long columns) => new(Raw.Reshaped<T>(1, rows, columns));
+
+    /// <summary>Views all elements as planes of rows, without copying.</summary>
+    public View3D<T> AsView3D(long planes, long rows, long columns) =>
+        new(Raw.Reshaped<T>(planes, rows, columns));
+
+    /// <summary>Views the same bytes as elements of another type, without copying.</summary>
+    /// <exception cref="InvalidCastException">They do not make a whole number of those elements.</exception>
+    public View<TOther> Cast<TOther>() where TOther : unmanaged => new(Raw.Cast<TOther>());
+
     /// <summary>Copies the elements to memory of the same length.</summary>
     /// <remarks>It waits if either side is host memory, and is queued otherwise.</remarks>
     public void CopyTo(View<T> destination, DeviceStream? stream = null) =>

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "backends/cuda/algorithms/parameters.h"
 #include "library.h"
 
 namespace scenarios {
@@ -223,6 +224,30 @@ inline void constants() {
   }
 }
 
+// Stands in for the runtime's own kernel. It names the scratch memory, which must last until it has run.
+inline fake::Work scan_kernel(void** parameters) {
+  const auto given = *static_cast<const kbrt::cuda::algorithms::ScanParameters*>(parameters[0]);
+  return {given.states, [given] {
+            const auto* from = static_cast<const std::uint32_t*>(given.from);
+            std::inclusive_scan(from, from + given.count, static_cast<std::uint32_t*>(given.to));
+          }};
+}
+
+// From an array to a buffer, queued in place on another stream, and back to the array.
+inline void scans() {
+  static std::once_flag defined;
+  std::call_once(defined, [] { fake::define_kernels("scan_u32", scan_kernel); });
+  Numbers data = numbers(kSmall);
+  const kb_view array = view_of(data);
+  const Buffer sums(kSmall);
+  check(kb_inclusive_scan(nullptr, &array, &sums.view, KB_TYPE_UINT32));
+  check(kb_inclusive_scan(Stream().handle, &sums.view, &sums.view, KB_TYPE_UINT32));
+  check(kb_inclusive_scan(nullptr, &sums.view, &array, KB_TYPE_UINT32));
+  Numbers expected = numbers(kSmall);
+  for (int round = 0; round < 3; ++round) std::inclusive_scan(expected.begin(), expected.end(), expected.begin());
+  expect(data == expected, "a scan is wrong");
+}
+
 struct Scenario {
   const char* name;
   void (*run)();
@@ -236,6 +261,7 @@ constexpr Scenario kAll[] = {{"a small call", call_on_array<library::step, kSmal
                              {"allocating and filling", allocate_and_fill},
                              {"two streams", two_streams},
                              {"async copies and waits", async_copies},
+                             {"scans", scans},
                              {"a pinned buffer", pinned_buffer},
                              {"a synced array", synced_array},
                              {"a debug build's call", debug_call},

@@ -70,8 +70,13 @@ Exit fail_in(const Scenario& scenario, long skipped, int error) {
   expect(!again, "the next run failed: " + (again ? again->message : ""));
   // All that stays is the default stream with its workspace, and one lane with its own. Events are kept for reuse,
   // and a debug build has its fault record in place of workspaces.
-  const std::map<std::string, int> kept{{"stream", 3}, {"pinned", 1}, {"memory", 1},
-                                        {"pooled", 0}, {"pool", 1},   {"event", 4}};
+  const std::map<std::string, int> kept{{"stream", 3},
+                                        {"pinned", 1},
+                                        {"memory", 1},
+                                        {"pooled", 0},
+                                        {"pool", 1},
+                                        {"event", 4},
+                                        {"module", scenario.run == scans}};
   const int workspaces = std::string_view(scenario.name).ends_with("sum") ? 2 : scenario.run == debug_call ? 1 : 0;
   const std::map<std::string, int> census = fake::census();
   for (const auto& [kind, count] : census) {

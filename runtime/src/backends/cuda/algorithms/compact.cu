@@ -1,88 +1,82 @@
-// Copies the flagged elements in order, in one pass: a scan of the flags says where each goes.
+// Copies the flagged elements in order, in one pass. A warp has one stretch of its block's tile, and the sum of the
+// earlier warps' counts says where that goes.
 #include "backends/cuda/algorithms/look_back.cuh"
 
 namespace kbrt::cuda::algorithms {
 
-// A warp has one stretch of the tile, and a thread every 32nd element of that.
-template <int Items>
-class Selection {
- public:
-  KB_DEVICE explicit Selection(const CompactParameters& p)
-      : first_((block() * kCompactThreads + warp() * kWarp) * Items + lane()),
-        room_(least<int64_t>(p.count - first_, Items * kWarp)) {}
+// Returns where the warp's first kept element goes. The last warp also writes the count.
+KB_DEVICE int64_t find_place(const CompactParameters& p, uint64_t kept_by_warp) {
+  const uint64_t before = sum_of_earlier_warps<kCompactThreads>(p.states, kept_by_warp);
+  if (thread_in_grid() == threads_in_grid() - 1) *p.kept = before + kept_by_warp;
+  return before;
+}
 
-  // Loads this thread's elements of a row. Those past its end are zero.
-  template <class T>
-  KB_DEVICE void load(const void* row, T (&items)[Items]) const {
-    const T* mine = static_cast<const T*>(row) + first_;
+KB_DEVICE int64_t first_of_thread(int items) { return (block() * kCompactThreads + warp() * kWarp) * items + lane(); }
+
+// Packs the warp's kept elements into `packed`, and returns their count.
+template <class T, class Flag>
+KB_DEVICE int pack_kept(const CompactParameters& p, T* packed) {
+  constexpr int kItems = compact_items(sizeof(T));
+  constexpr int kAtOnce = 32 / sizeof(T);
+  const T* from = static_cast<const T*>(p.from) + first_of_thread(kItems);
+  const Flag* keep = static_cast<const Flag*>(p.keep) + first_of_thread(kItems);
+  const int room = least<int64_t>(p.count - first_of_thread(kItems), kItems * kWarp);
+  int count = 0;
+#pragma nounroll
+  for (int start = 0; start < kItems * kWarp; start += kAtOnce * kWarp) {
+    T items[kAtOnce];
+    uint32_t flags[kAtOnce];
 #pragma unroll
-    for (int k = 0; k < Items; ++k) items[k] = k * kWarp < room_ ? mine[k * kWarp] : 0;
-  }
-
-  KB_DEVICE void read_flags(const CompactParameters& p) {
-    flags_ = p.flag_bytes == 1 ? bits_of<uint8_t>(p.keep) : bits_of<uint32_t>(p.keep);
-  }
-
-  // Returns where the warp's first kept element goes. The last warp also writes the count.
-  KB_DEVICE int64_t find_place(const CompactParameters& p) const {
-    const uint64_t own = sum_of_warp(count_of(flags_));
-    const uint64_t before = sum_of_earlier_warps<kCompactThreads>(p.states, own);
-    if (thread_in_grid() == threads_in_grid() - 1) *p.kept = before + own;
-    return before;
-  }
-
-  KB_DEVICE bool keeps(int item) const { return (flags_ >> item & 1) != 0; }
-  KB_DEVICE int64_t position(int item) const { return first_ + item * kWarp; }
-
- private:
-  template <class Flag>
-  KB_DEVICE uint32_t bits_of(const void* keep) const {
-    Flag flags[Items];
-    load(keep, flags);
-    uint32_t bits = 0;
+    for (int k = 0; k < kAtOnce; ++k) {
+      const bool is_there = k * kWarp < room - start;
+      items[k] = is_there ? (from + start)[k * kWarp] : 0;
+      flags[k] = is_there ? (keep + start)[k * kWarp] : 0;
+    }
 #pragma unroll
-    for (int k = 0; k < Items; ++k) bits |= flags[k] != 0 ? 1U << k : 0;
-    return bits;
+    for (int k = 0; k < kAtOnce; ++k) {
+      const uint32_t keepers = ballot(flags[k] != 0);
+      if (flags[k] != 0) packed[count + count_before(keepers)] = items[k];
+      count += count_of(keepers);
+    }
   }
+  return count;
+}
 
-  int64_t first_;
-  int room_;
-  uint32_t flags_ = 0;
-};
-
-// The elements are loaded while the block waits for the earlier ones.
+// The elements wait in shared memory for their place, and then leave in whole cache lines.
 template <class T>
 KB_DEVICE void compact(const CompactParameters& p) {
-  constexpr int kItems = compact_items(sizeof(T));
-  Selection<kItems> selection(p);
-  selection.read_flags(p);
-  T items[kItems];
-  selection.load(p.from, items);
-  T* to = static_cast<T*>(p.to) + selection.find_place(p);
-  int written = 0;
-#pragma unroll
-  for (int k = 0; k < kItems; ++k) {
-    const uint32_t keepers = ballot(selection.keeps(k));
-    if (selection.keeps(k)) to[written + count_before(keepers)] = items[k];
-    written += count_of(keepers);
+  KB_SHARED T tile[kCompactThreads / kWarp][kWarp * compact_items(sizeof(T))];
+  T* packed = tile[warp()];
+  const int count = p.flag_bytes == 1 ? pack_kept<T, uint8_t>(p, packed) : pack_kept<T, uint32_t>(p, packed);
+  const int64_t place = find_place(p, count);
+  T* to = static_cast<T*>(p.to) + place;
+#pragma unroll 4
+  for (int at = lane() - static_cast<int>(place & (kWarp - 1)); at < count; at += kWarp) {
+    if (at >= 0) to[at] = packed[at];
   }
 }
 
-KB_ENTRY(kCompactThreads, COMPACT_M) compact_u32(CompactParameters p) { compact<uint32_t>(p); }
-#ifndef TUNING
-KB_ENTRY(kCompactThreads, COMPACT_M) compact_u64(CompactParameters p) { compact<uint64_t>(p); }
+KB_ENTRY(kCompactThreads, 6) compact_u32(CompactParameters p) { compact<uint32_t>(p); }
+KB_ENTRY(kCompactThreads, 6) compact_u64(CompactParameters p) { compact<uint64_t>(p); }
 
-KB_ENTRY(kCompactThreads, COMPACT_M) compact_words(CompactParameters p) {
+KB_ENTRY(kCompactThreads, 6) compact_words(CompactParameters p) {
   constexpr int kItems = compact_items(0);
-  Selection<kItems> selection(p);
-  selection.read_flags(p);
-  int64_t place = selection.find_place(p);
+  uint32_t flags = 0;
+#pragma unroll 4
+  for (int k = 0; k < kItems; ++k) {
+    const int64_t at = first_of_thread(kItems) + k * kWarp;
+    if (at >= p.count) break;
+    const bool is_kept =
+        p.flag_bytes == 1 ? static_cast<const uint8_t*>(p.keep)[at] : static_cast<const uint32_t*>(p.keep)[at];
+    flags |= uint32_t{is_kept} << k;
+  }
+  int64_t place = find_place(p, sum_of_warp(count_of(flags)));
 #pragma nounroll
   for (int k = 0; k < kItems; ++k) {
-    const uint32_t keepers = ballot(selection.keeps(k));
-    const int64_t words = selection.keeps(k) ? p.element.words : 0;
+    const uint32_t keepers = ballot(flags >> k & 1);
+    const int64_t words = (flags >> k & 1) * p.element.words;
     with_word_type(p.element, [&]<class Word>(Word*) {
-      const Word* from = static_cast<const Word*>(p.from) + selection.position(k) * words;
+      const Word* from = static_cast<const Word*>(p.from) + (first_of_thread(kItems) + k * kWarp) * words;
       Word* to = static_cast<Word*>(p.to) + (place + count_before(keepers)) * words;
 #pragma nounroll
       for (int64_t word = 0; word < words; ++word) to[word] = from[word];
@@ -90,6 +84,5 @@ KB_ENTRY(kCompactThreads, COMPACT_M) compact_words(CompactParameters p) {
     place += count_of(keepers);
   }
 }
-#endif
 
 }  // namespace kbrt::cuda::algorithms

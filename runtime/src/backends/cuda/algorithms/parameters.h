@@ -20,13 +20,8 @@ struct alignas(16) TileState {
   uint64_t halves[2];
 };
 
-#ifndef SCAN_T
-#define SCAN_T 256
-#define SCAN_B 128
-#define SCAN_M 4
-#endif
-constexpr int kScanThreads = SCAN_T;
-constexpr int kScanBytesAThread = SCAN_B;
+constexpr int kScanThreads = 256;
+constexpr int kScanBytesAThread = 128;
 
 struct ScanParameters {
   const void* from;
@@ -36,13 +31,8 @@ struct ScanParameters {
   int32_t is_inclusive;
 };
 
-#ifndef COMPACT_T
-#define COMPACT_T 256
-#define COMPACT_I 32
-#define COMPACT_M 4
-#endif
-constexpr int kCompactThreads = COMPACT_T;
-constexpr int compact_items(int64_t element_bytes) { return element_bytes == 4 ? COMPACT_I : COMPACT_I / 2; }
+constexpr int kCompactThreads = 256;
+constexpr int compact_items(int64_t element_bytes) { return element_bytes == 4 ? 32 : 16; }
 
 struct CompactParameters {
   const void* from;
@@ -71,18 +61,10 @@ struct HistogramParameters {
 
 constexpr int kDigits = 256;  // A pass sorts by one byte.
 constexpr int kCountThreads = 512;
-#ifndef SORT_T
-#define SORT_T 384
-#define SORT_I 22
-#define SORT_P 18
-#define SORT_M 3
-#define SORT_L 4
-#define SORT_V 3
-#endif
-constexpr int kSortThreads = SORT_T;
+constexpr int kSortThreads = 384;
 // A tile must fit the 48 KiB of shared memory that every GPU has, beside the counts.
 constexpr int sort_items(int64_t key_bytes, int64_t value_bytes) {
-  return key_bytes == 8 || value_bytes == 8 ? 11 : value_bytes == 4 ? SORT_P : SORT_I;
+  return key_bytes == 8 || value_bytes == 8 ? 11 : 22;
 }
 
 struct SortParameters {

@@ -55,11 +55,9 @@ KB_DEVICE void scan(const ScanParameters& p) {
   }
 }
 
-KB_ENTRY(kScanThreads, SCAN_M) scan_u32(ScanParameters p) { scan<uint32_t>(p); }
-#ifndef TUNING
-KB_ENTRY(kScanThreads, SCAN_M) scan_u64(ScanParameters p) { scan<uint64_t>(p); }
-KB_ENTRY(kScanThreads, SCAN_M) scan_f64(ScanParameters p) { scan<double>(p); }
-#endif
-KB_ENTRY(kScanThreads, SCAN_M) scan_f32(ScanParameters p) { scan<float>(p); }
+KB_ENTRY(kScanThreads, 4) scan_u32(ScanParameters p) { scan<uint32_t>(p); }
+KB_ENTRY(kScanThreads, 3) scan_u64(ScanParameters p) { scan<uint64_t>(p); }
+KB_ENTRY(kScanThreads, 3) scan_f64(ScanParameters p) { scan<double>(p); }
+KB_ENTRY(kScanThreads, 4) scan_f32(ScanParameters p) { scan<float>(p); }
 
 }  // namespace kbrt::cuda::algorithms

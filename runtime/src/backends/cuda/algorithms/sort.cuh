@@ -46,11 +46,7 @@ KB_DEVICE uint32_t lanes_agreeing(uint32_t digit, uint32_t minus_one) {
   uint32_t lanes = 0;
   asm volatile(
       "{.reg .pred p; and.b32 %0,%1,%2; setp.ne.u32 p,%0,0; vote.sync.ballot.b32 %0,p,-1; "
-#if SORT_V & 1
       "@!p mad.lo.u32 %0,%0,%3,%3;}"
-#else
-      "@!p not.b32 %0,%0;}"
-#endif
       : "=&r"(lanes)
       : "r"(digit), "n"(Bit), "r"(minus_one));
   return lanes;
@@ -61,7 +57,9 @@ KB_DEVICE uint32_t in_all(uint32_t a, uint32_t b, uint32_t c) {
   return a;
 }
 
-KB_DEVICE uint32_t lanes_with(uint32_t digit, uint32_t m) {
+// The lanes that have the same digit.
+KB_DEVICE uint32_t lanes_with(uint32_t digit, int pass) {
+  const uint32_t m = (pass - 8) >> 8;  // This is -1. The compiler would turn a product with a constant back into logic.
   uint32_t peers = in_all(lanes_agreeing<1>(digit, m), lanes_agreeing<2>(digit, m), lanes_agreeing<4>(digit, m));
   peers = in_all(peers, lanes_agreeing<8>(digit, m), lanes_agreeing<16>(digit, m));
   peers = in_all(peers, lanes_agreeing<32>(digit, m), lanes_agreeing<64>(digit, m));
@@ -99,7 +97,7 @@ class DigitStates {
 
  private:
   static constexpr int kShift = 56;
-  static constexpr int kAtOnce = SORT_L;
+  static constexpr int kAtOnce = 4;
 
   volatile uint64_t* own_;
   uint32_t counted_;
@@ -142,8 +140,6 @@ class SortTile {
 #pragma unroll
     for (int k = 0; k < kItems; ++k) shared_.keys[places[k] = take_place(digit_of(keys[k], p_.pass))] = keys[k];
 
-    Value values[kItems];
-    if constexpr (kHasValues) load(p_.values, values, Value{});
     if (thread() < kDigits) find_shift();
     __syncthreads();
 
@@ -156,6 +152,8 @@ class SortTile {
       return order.key(shared_.keys[at]);
     });
     if constexpr (kHasValues) {
+      Value values[kItems];
+      load(p_.values, values, Value{});
       __syncthreads();
 #pragma unroll
       for (int k = 0; k < kItems; ++k) shared_.values[places[k]] = values[k];
@@ -222,24 +220,16 @@ class SortTile {
     __syncthreads();
   }
 
-  // The last lane that has a digit takes places for all that have it.
+  // Lanes with one digit take its next places in order, and the last of them moves the count on.
   KB_DEVICE int take_place(uint32_t digit) const {
-    const uint32_t peers = lanes_with(digit, (p_.pass - 8) >> 8);
+    const uint32_t peers = lanes_with(digit, p_.pass);
     const uint32_t before = count_before(peers);
-#if SORT_V & 2
     uint32_t& next = shared_.next[warp()][digit];
     const uint32_t place = next + before;
     sync_warp();
     if ((peers & __nvvm_read_ptx_sreg_lanemask_gt()) == 0) next = place + 1;
     sync_warp();
     return place;
-#else
-    int last;
-    asm("bfind.u32 %0,%1;" : "=r"(last) : "r"(peers));
-    uint32_t first = 0;
-    if (lane() == last) first = add_atomically(shared_.next[warp()][digit], before + 1);
-    return from_lane(first, last) + before;
-#endif
   }
 
   KB_DEVICE void find_shift() const {
