@@ -8,12 +8,12 @@ add_library(kernelbind_runtime SHARED
   src/api/devices.cpp
   src/api/memory.cpp
   src/api/run.cpp
-  src/backends/cpu/bin_copies.cpp
   src/backends/cpu/algorithms/histogram.cpp
   src/backends/cpu/algorithms/operations.cpp
   src/backends/cpu/algorithms/scan.cpp
   src/backends/cpu/algorithms/scratch.cpp
   src/backends/cpu/algorithms/sort.cpp
+  src/backends/cpu/bin_copies.cpp
   src/backends/cpu/block_runner.cpp
   src/backends/cpu/cpu_device.cpp
   src/backends/cpu/execute.cpp

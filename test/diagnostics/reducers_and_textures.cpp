@@ -4,7 +4,7 @@
 // CHECK: textures.cpp:[[@LINE+1]]:{{.*}} error: a reducer must be taken by plain reference, {{.*}} [KB1002]
 KB_KERNEL void by_value(kb::index<1> i, kb::view<int> v, kb::sum<int> total) { total += v[i]; }
 
-// CHECK: textures.cpp:[[@LINE+1]]:{{.*}} error: a reducer takes an integer, float or double; {{.*}} [KB1002]
+// CHECK: textures.cpp:[[@LINE+1]]:{{.*}} error: a reducer takes an integer, float or double, {{.*}} [KB1002]
 KB_KERNEL void of_vectors(kb::index<1> i, kb::view<int> v, kb::maximum<float4>& most) { v[i] = 0; }
 
 // CHECK: textures.cpp:[[@LINE+1]]:{{.*}} error: only a KB_KERNEL can have a reducer; {{.*}} [KB1002]

@@ -6,6 +6,18 @@ namespace KernelBind.Tests;
 internal static class SemanticsTests
 {
     [Test]
+    public static void AStencilsOffsetWrapsAsAnIntDoes()
+    {
+        using DeviceBuffer2D<int> image = Offload.Device.Upload<int>(new[,] { { 1, 2, 3 }, { 4, 5, 6 } });
+        int far = int.MaxValue;
+        int[,] r = new int[2, 3];
+        Offload.For(2, 3, (y, x) => r[y, x] = image.Clamped(y + far, x - 1) + image.Clamped(y, x + int.MaxValue));
+        Check.Elements([7, 5, 6, 7, 5, 6], r);
+        Check.Throws<ArgumentException>(
+            () => Offload.For(1, (1 << 30) + 1, (y, x) => r[0, 0] = image.Clamped(y, x + 1)), "columns <= 1073741824");
+    }
+
+    [Test]
     public static void ArgumentsAreEvaluatedFromLeftToRight()
     {
         int[] r = [1, 0];

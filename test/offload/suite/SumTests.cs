@@ -53,7 +53,7 @@ internal static partial class SumTests
         float[,] points = { { 1, 2 }, { 3, 4 }, { 5, 6 } };
         float[] sums = [10, 0, 0, 0];
         AddPoints(points, (int[])[1, 0, 1], sums);
-        Check.Elements([13, 4, 6, 8], sums);
+        Check.Elements([13f, 4, 6, 8], sums);
     }
 
     [Test]
