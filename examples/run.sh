@@ -14,10 +14,11 @@ run_projects() {
 
 run_projects Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum
 run_projects TextureHello ImagePipeline MonteCarlo NBody ConjugateGradients Amp LambdaFill EdgeFilter PathTracer
+run_projects KMeans
 echo "== vector_add, from C"
 "$@" "$out"/native/vector_add/main*
 echo "== power, from C++"
 "$@" "$out"/native/power/main*
-run_projects PowerDll
+run_projects SpatialHash PowerDll
 # This one runs only on a GPU, and is not built for Windows.
 [[ -f $out/native/power/main.exe ]] || run_projects FftConvolution

@@ -36,8 +36,9 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
         }
 
         // The reference assembly hides its fields.
+        FlatField Part(string name, int offset) => new(FlatField.Join(path, name), "double", offset, 8);
         return fullName == "System.Numerics.Complex"
-            ? new(16, 8, [new(FlatField.Join(path, "Real"), "double", 0, 8), new(FlatField.Join(path, "Imaginary"), "double", 8, 8)])
+            ? new(16, 8, [Part("Real", 0), Part("Imaginary", 8)])
             : OfStruct(named, path, pointerSize);
     }
 
@@ -60,7 +61,9 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
         int end = 0, alignment = 1;
         foreach (IFieldSymbol field in fields)
         {
-            ITypeSymbol element = field is { IsFixedSizeBuffer: true, Type: IPointerTypeSymbol pointer } ? pointer.PointedAtType : field.Type;
+            ITypeSymbol element = field is { IsFixedSizeBuffer: true, Type: IPointerTypeSymbol pointer }
+                ? pointer.PointedAtType
+                : field.Type;
             int? count = field.IsFixedSizeBuffer ? field.FixedSize : repeats;
             string name = repeats is null ? FlatField.Join(path, field.Name) : path;
             for (int k = 0; k < Math.Min(count ?? 1, ushort.MaxValue); k++)
@@ -72,8 +75,7 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
 
                 int own = pack > 0 ? Math.Min(pack, part.Alignment) : part.Alignment;
                 int offset = kind == LayoutKind.Explicit ? OffsetOf(field) + (k * part.Size) : RoundUp(end, own);
-                all.AddRange(part.Fields.Select(each =>
-                    new FlatField(each.Path, each.Type, offset + each.Offset, each.Size) { Enumerators = each.Enumerators }));
+                all.AddRange(part.Fields.Select(each => each.MovedBy(offset)));
                 (end, alignment) = (Math.Max(end, offset + part.Size), Math.Max(alignment, own));
             }
         }
@@ -89,12 +91,13 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
     private static MetadataReader? MetadataOf(ISymbol symbol) =>
         symbol.ContainingModule.GetMetadata()?.GetMetadataReader();
 
+    private static Handle HandleOf(ISymbol symbol) => MetadataTokens.Handle(symbol.OriginalDefinition.MetadataToken);
+
     private static (LayoutKind Kind, int Pack, int Size) RulesOf(INamedTypeSymbol type)
     {
         if (MetadataOf(type) is { } metadata)
         {
-            TypeDefinition definition =
-                metadata.GetTypeDefinition((TypeDefinitionHandle)MetadataTokens.Handle(type.OriginalDefinition.MetadataToken));
+            TypeDefinition definition = metadata.GetTypeDefinition((TypeDefinitionHandle)HandleOf(type));
             LayoutKind kind = (definition.Attributes & TypeAttributes.LayoutMask) switch
             {
                 TypeAttributes.SequentialLayout => LayoutKind.Sequential,
@@ -107,11 +110,12 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
         AttributeData? attribute = KnownNames.Attribute(type, "System.Runtime.InteropServices.StructLayoutAttribute");
         int Named(string key) =>
             attribute?.NamedArguments.FirstOrDefault(each => each.Key == key).Value.Value as int? ?? 0;
-        return ((LayoutKind)Convert.ToInt32(attribute?.ConstructorArguments.FirstOrDefault().Value, null), Named("Pack"), Named("Size"));
+        object? declared = attribute?.ConstructorArguments.FirstOrDefault().Value;
+        return ((LayoutKind)Convert.ToInt32(declared, null), Named("Pack"), Named("Size"));
     }
 
     private static int OffsetOf(IFieldSymbol field) => MetadataOf(field) is { } metadata
-        ? metadata.GetFieldDefinition((FieldDefinitionHandle)MetadataTokens.Handle(field.OriginalDefinition.MetadataToken)).GetOffset()
+        ? metadata.GetFieldDefinition((FieldDefinitionHandle)HandleOf(field)).GetOffset()
         : KnownNames.Attribute(field, "System.Runtime.InteropServices.FieldOffsetAttribute")
             ?.ConstructorArguments.FirstOrDefault().Value as int? ?? 0;
 

@@ -20,6 +20,9 @@ public sealed class MappedTypeAnalyzer : DiagnosticAnalyzer
         context.RegisterOperationAction(CheckCall, OperationKind.Invocation);
     }
 
+    private static object? ValueOf(ArgumentSyntax argument) =>
+        (argument.Expression as LiteralExpressionSyntax)?.Token.Value;
+
     private static void CheckCall(OperationAnalysisContext context)
     {
         var call = (IInvocationOperation)context.Operation;
@@ -30,8 +33,7 @@ public sealed class MappedTypeAnalyzer : DiagnosticAnalyzer
             return;
         }
 
-        object?[] arguments =
-            [.. syntax.ArgumentList.Arguments.Select(each => (each.Expression as LiteralExpressionSyntax)?.Token.Value)];
+        object?[] arguments = [.. syntax.ArgumentList.Arguments.Select(ValueOf)];
         ITypeSymbol type = method.TypeArguments[0];
         int pointerSize = context.Compilation.Options.Platform is Platform.X86 or Platform.AnyCpu32BitPreferred ? 4 : 8;
         if (arguments.Length < 2 || arguments[0] is not string name || arguments[1] is not int size ||
@@ -40,8 +42,8 @@ public sealed class MappedTypeAnalyzer : DiagnosticAnalyzer
             return;
         }
 
-        var comparison = new LayoutComparison([.. arguments.Skip(2).OfType<string>().SelectMany(FlatField.Parse)], layout.Fields);
-        if (comparison.Find(name, size, type.Name, layout.Size) is var (message, path))
+        FlatField[] native = [.. arguments.Skip(2).OfType<string>().SelectMany(FlatField.Parse)];
+        if (new LayoutComparison(native, layout.Fields).Find(name, size, type.Name, layout.Size) is var (message, path))
         {
             // A field that the compiler made is at its property or parameter.
             string outermost = path.Split('.', '[')[0];

@@ -4,6 +4,7 @@ namespace KernelBind.Generator;
 internal sealed partial class FunctionWriter
 {
     private const int MostSharedBytes = 48 * 1024;
+    private const int MostThreads = 1024;
 
     private double _sharedBytes;
     private bool _hasLaunchMemory;
@@ -14,6 +15,11 @@ internal sealed partial class FunctionWriter
         if (receiver is not null && Cpp(receiver.Type) is ViewType)
         {
             return ViewMember(method, receiver, arguments);
+        }
+
+        if (receiver is not null && Cpp(receiver.Type) is BinsType)
+        {
+            return BinsMember(method, receiver, arguments);
         }
 
         if (name is "CreateChecked" or "CreateSaturating" or "CreateTruncating" && KnownNames.Of(owner) is not null)
@@ -46,6 +52,7 @@ internal sealed partial class FunctionWriter
             ("System.MemoryExtensions", "AsSpan") when Cpp(arguments[0].Type) is ViewType &&
                 arguments.Skip(1).All(each => AreSame(each.Type, Int)) =>
                 Slice(arguments[0], [.. arguments.Skip(1)], method.ReturnType),
+            (KnownNames.Offload, "Dot") => new($"kb::dot({List(arguments)})", method.ReturnType),
             ("System.Runtime.CompilerServices.Unsafe", "SizeOf") => SizeOf(method.TypeArguments[0]),
             _ => null,
         };
@@ -92,7 +99,8 @@ internal sealed partial class FunctionWriter
             "GridSize" => "gridDim.#",
             _ => "blockIdx.# * blockDim.# + threadIdx.#",
         };
-        return new($"int({text.Replace("#", axis.ToLowerInvariant())})", Int) { IsStable = true };
+        string cast = property is "Local" or "BlockSize" ? $"cs::at_most<{MostThreads}>" : "int";
+        return new($"{cast}({text.Replace("#", axis.ToLowerInvariant())})", Int) { IsStable = true };
     }
 
     private Value Shared(IInvocationOperation call, IMethodSymbol method)

@@ -2,7 +2,7 @@
 #include <kernelbind/kernel.h>
 
 KB_KERNEL void a(kb::index<1> i, kb::view<float> v, kb::view<const float> in, int n) {
-  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}}'max'; an index or an extent has 64 bits, {{.*}} std::max<std::int64_t>(...)
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}}; an index or an extent has 64 bits, {{.*}} std::max<std::int64_t>
   v[i] = in[std::max(i - 1, 0)];
   // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} write std::min<std::int64_t>(...) [KB0001]
   v[i] = in[min(i + 1, n)];

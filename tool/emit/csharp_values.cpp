@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "abi/names.h"
+#include "abi/type_names.h"
 #include "emit/doc.h"
 
 namespace kbt {
@@ -72,8 +73,8 @@ std::string CSharpValues::expression(const Type& type, Memory memory) {
     const std::string number = number_text(type, memory);
     return types_.constant(type, number).value_or(fmt::format("unchecked(({})({}))", types_.name(type), number));
   }
-  // The user's own type may have no constructor or field that we can name.
-  if (type.kind == Type::Kind::scalar || interface_.mapping(type)) return from_bytes(type, memory);
+  // A type that we do not generate may have no constructor or field that we can name.
+  if (type.kind == Type::Kind::scalar || interface_.mapping(type) || is_indexed(type)) return from_bytes(type, memory);
   if (type.kind == Type::Kind::record) return object(interface_.mirror(type), memory);
   const Type component{Type::Kind::scalar, type.scalar, 1, "", type.size / type.components, 1};
   std::vector<std::string> parts;

@@ -70,7 +70,8 @@ internal static class OwnTypeTests
             Venue = Venue.Dark,
             Weights = new(1, 2, 3),
         };
-        Check.Equal(('x', leg, default, -Complex.ImaginaryOne), ((char)order.Tag, order.Legs[0], order.Legs[1], order.Phase));
+        Check.Equal(('x', -Complex.ImaginaryOne), ((char)order.Tag, order.Phase));
+        Check.Elements([leg, default], order.Legs.ToArray());
         Check.That(typeof(AtRunTime).GetProperty("Default") is null);
         Check.That(typeof(NeverMadeInt).GetProperty("Default") is null);
     }
@@ -89,7 +90,8 @@ internal static class OwnTypeTests
         string[] actual =
         [
             .. typeof(Own).GetFields(BindingFlags.Public | BindingFlags.Static)
-                .Select(each => FormattableString.Invariant($"{each.Name} {each.FieldType.Name} {each.GetRawConstantValue()}"))
+                .Select(each => FormattableString.Invariant(
+                    $"{each.Name} {each.FieldType.Name} {each.GetRawConstantValue()}"))
                 .Order(StringComparer.Ordinal),
         ];
         Check.Elements(expected, actual);

@@ -73,4 +73,6 @@ internal sealed class FlatField(string path, string type, int offset, int size)
                 Enumerators = enumerators,
             });
     }
+
+    public FlatField MovedBy(int bytes) => new(path, type, offset + bytes, size) { Enumerators = Enumerators };
 }

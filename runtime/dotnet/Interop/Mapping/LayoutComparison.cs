@@ -16,15 +16,18 @@ internal sealed class LayoutComparison(IReadOnlyList<FlatField> native, IReadOnl
         (string Text, string Path)? difference = MovedField() ?? UnmatchedField() ?? ChangedEnumerator();
         if (difference is null && managedSize != nativeSize)
         {
-            difference = ($"it has {managedSize} bytes where C++ has {nativeSize}; set StructLayout's Size or Pack", "");
+            difference =
+                ($"it has {managedSize} bytes where C++ has {nativeSize}; set StructLayout's Size or Pack", "");
         }
 
-        return difference is var (text, path) ? ($"'{managedName}' cannot stand for '{nativeName}': {text}", path) : null;
+        return difference is var (text, path)
+            ? ($"'{managedName}' cannot stand for '{nativeName}': {text}", path)
+            : null;
     }
 
     // What is left of a name without the habits of either language.
     private static string Plain(string name) =>
-        (name.StartsWith("m_", StringComparison.Ordinal) ? name.Remove(0, 2) : name).Replace("_", "").ToUpperInvariant();
+        name.Remove(0, name.StartsWith("m_", StringComparison.Ordinal) ? 2 : 0).Replace("_", "").ToUpperInvariant();
 
     // Where each field starts, nested structs and arrays included, by its plain path.
     private static Dictionary<string, (string Path, int Offset)> Starts(IEnumerable<FlatField> fields)
@@ -63,7 +66,8 @@ internal sealed class LayoutComparison(IReadOnlyList<FlatField> native, IReadOnl
             length--;
         }
 
-        return length == 0 && names.All(name => name.Length > 1 && name[0] == 'k' && char.IsUpper(name[1])) ? 1 : length;
+        bool startWithK = names.All(name => name.Length > 1 && name[0] == 'k' && char.IsUpper(name[1]));
+        return length == 0 && startWithK ? 1 : length;
     }
 
     private (string, string)? MovedField()
@@ -77,7 +81,8 @@ internal sealed class LayoutComparison(IReadOnlyList<FlatField> native, IReadOnl
             if (theirs.TryGetValue(ours.Key, out var other) && other.Offset != offset &&
                 (isWhole || managed.Any(each => each.Path == path && each.Type != FlatField.Hidden)))
             {
-                return ($"its field '{path}' is at offset {offset}, and C++ has '{other.Path}' at {other.Offset}", path);
+                string inCpp = $"C++ has '{other.Path}' at {other.Offset}";
+                return ($"its field '{path}' is at offset {offset}, and {inCpp}", path);
             }
         }
 
@@ -87,8 +92,7 @@ internal sealed class LayoutComparison(IReadOnlyList<FlatField> native, IReadOnl
     // A field needs no match if others that have one cover it, as the members of a union do.
     private (string, string)? UnmatchedField()
     {
-        var covered = new HashSet<int>(
-            managed.Where(each => HasMatch(each, _nativeAt)).SelectMany(BytesOf));
+        var covered = new HashSet<int>(managed.Where(each => HasMatch(each, _nativeAt)).SelectMany(BytesOf));
         var hidden = new HashSet<int>(managed.Where(each => each.Type == FlatField.Hidden).SelectMany(BytesOf));
         FlatField? ours = managed.Where(each => each.Type != FlatField.Hidden).OrderBy(each => each.Offset)
             .FirstOrDefault(each => !BytesOf(each).All(covered.Contains));
@@ -111,14 +115,16 @@ internal sealed class LayoutComparison(IReadOnlyList<FlatField> native, IReadOnl
             int prefix = PrefixLength(names);
             foreach (FlatField ours in _managedAt[theirs.Offset].Where(each => each.Type == theirs.Type))
             {
-                ILookup<string, (string Name, string Value)> members = ours.Enumerators.ToLookup(each => Plain(each.Name));
+                var members = ours.Enumerators.ToLookup(each => Plain(each.Name));
                 foreach ((string name, string value) in theirs.Enumerators)
                 {
-                    var alike = members[members.Contains(Plain(name)) ? Plain(name) : Plain(name.Remove(0, prefix))].ToList();
+                    string key = members.Contains(Plain(name)) ? Plain(name) : Plain(name.Remove(0, prefix));
+                    var alike = members[key].ToList();
                     if (alike.Count > 0 && alike.TrueForAll(each => each.Value != value))
                     {
                         string place = ours.Path.Length == 0 ? "" : $"in its field '{ours.Path}', ";
-                        return ($"{place}'{alike[0].Name}' is {alike[0].Value} where C++'s '{name}' is {value}", ours.Path);
+                        string inCpp = $"C++'s '{name}' is {value}";
+                        return ($"{place}'{alike[0].Name}' is {alike[0].Value} where {inCpp}", ours.Path);
                     }
                 }
             }

@@ -72,7 +72,8 @@ internal sealed class MeasuredLayout<T> where T : unmanaged
             int stride = Repeats(type) ? Measure(part).Size : size;
             for (int k = 0; k < size / stride; k++)
             {
-                Add(Repeats(type) ? $"{path}[{k}]" : FlatField.Join(path, field.Name), field.FieldType, part, shift + (k * stride));
+                string name = Repeats(type) ? $"{path}[{k}]" : FlatField.Join(path, field.Name);
+                Add(name, field.FieldType, part, shift + (k * stride));
             }
         }
     }
