@@ -68,11 +68,11 @@ internal sealed class IlgpuAlgorithms : WholeArrayContender
         where T : unmanaged, IBinaryInteger<T>
         where TBin : struct, IComputeSingleBinOperation<T, Index1D>
     {
-        var (values, bins) = (In(w.Input), Out(w.Output));
+        var (values, bins, overflow) = (In(w.Input), Out(w.Output), Scratch(1));
         return () =>
         {
             bins.MemSetToZero(_gpu.DefaultStream);
-            _gpu.HistogramUnchecked<T, Dense, TBin>(_gpu.DefaultStream, values, bins);
+            _gpu.Histogram<T, Dense, TBin>(_gpu.DefaultStream, values, bins, overflow);
         };
     }
 

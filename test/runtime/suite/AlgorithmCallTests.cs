@@ -159,8 +159,8 @@ internal static class AlgorithmCallTests
         using DeviceBuffer<long> values = Device.Upload(new long[] { 3, 0, 1, 3, 0 }), count = Device.Allocate<long>(1);
         using DeviceBuffer<uint> totals = Device.Allocate<uint>(4);
         Cuda.SortAndCount(values, new[] { 1, 0, 1, 1, 1 }, totals, count);
-        Check.Elements([0L, 0, 1, 3, 3, 4], (long[])[.. values.ToArray(), .. count.ToArray()]);
-        Check.Elements([1u, 2, 2, 4], totals.ToArray());
+        Check.Elements<long>([0, 0, 1, 3, 3, 4], values.ToArray().Concat(count.ToArray()).ToArray());
+        Check.Elements<uint>([1, 2, 2, 4], totals.ToArray());
     }
 
     [Test]

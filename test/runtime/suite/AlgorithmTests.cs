@@ -209,16 +209,18 @@ internal static class AlgorithmTests
 
     private sealed class RangeTest : INumberTest
     {
-        // A bin is 4 wide, so the reference's arithmetic is exact.
+        // A bin is 4 wide, so the reference's arithmetic is exact. A value within rounding of the edge at 0 may be in
+        // either bin, and is replaced.
         public static void Run<T>(Numbers<T> numbers) where T : unmanaged, INumber<T>, IMinMaxValue<T> =>
             EachRound((length, pattern, random) =>
             {
-                T[] values = Make<T>(pattern, length, random);
+                static T Clear(T x) => double.CreateTruncating(x) is < 0 and > -1e-9 ? -T.One : x;
+                T[] values = Array.ConvertAll(Make<T>(pattern, length, random), Clear);
                 int[] expected = new int[random.GetItems([1, 50, 1000, 9000], 1)[0]];
                 double low = -4 * random.Next(2) * random.Next(50), high = low + (4 * expected.Length);
                 foreach (double value in values.Select(double.CreateTruncating).Where(x => x >= low && x < high))
                 {
-                    expected[Math.Min((int)((value - low) / 4), expected.Length - 1)]++;
+                    expected[(int)(Math.Floor(value / 4) - (low / 4))]++;
                 }
 
                 using Block<T> row = Row(values, random);
