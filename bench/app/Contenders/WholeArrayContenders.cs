@@ -42,6 +42,13 @@ internal abstract class WholeArraysOnBuffers(ComputeDevice device) : WholeArrayC
 {
     protected ComputeDevice Device => device;
 
+    // CUB would run in whichever context is current, even ILGPU's. With none, it takes the one that has the buffers.
+    public override void Enter()
+    {
+        Cuda.ClearContext();
+        Cub.Synchronize();
+    }
+
     protected DeviceBuffer<T> In<T>(T[] array) where T : unmanaged
     {
         DeviceBuffer<T> buffer = device.Upload(array);
@@ -101,9 +108,6 @@ internal sealed class AlgorithmsOnBuffers : WholeArraysOnBuffers
         }
     }
 
-    // With the context current, as it is for CUB, no call has to enter it.
-    public override void Enter() => Cub.Synchronize();
-
     protected override void Wait() => Device.DefaultStream.Synchronize();
 }
 
@@ -125,8 +129,6 @@ internal sealed partial class Cub : WholeArraysOnBuffers
     private delegate nint Operation(nint scratch, ref nint bytes);
 
     public static void Synchronize() => Check(cub_synchronize());
-
-    public override void Enter() => Synchronize();
 
     protected override void Wait() => Synchronize();
 
