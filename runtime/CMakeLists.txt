@@ -13,6 +13,7 @@ add_library(kernelbind_runtime SHARED
   src/backends/cpu/algorithms/scan.cpp
   src/backends/cpu/algorithms/scratch.cpp
   src/backends/cpu/algorithms/sort.cpp
+  src/backends/cpu/bin_copies.cpp
   src/backends/cpu/block_runner.cpp
   src/backends/cpu/cpu_device.cpp
   src/backends/cpu/execute.cpp
