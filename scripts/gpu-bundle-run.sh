@@ -49,7 +49,7 @@ suite() {
 debug-suite() {
   run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests \
     BlockTests HandWrittenTests HostFunctionTests ReducerTests TextureTests TextureObjectTests DebugTests AmpTests \
-    -AHundredMillion
+    RowTests TallyTests -AHundredMillion
   record
 }
 
@@ -109,7 +109,7 @@ sanitize() {
   run memcheck-suite 120 "${memcheck[@]}" "${release[@]}" BadCallTests DebugTests FastPathTests LanguageTests \
     RangeTests StencilTests VocabularyTests BufferTests.HostAndDevice -Printf \
     BlockTests HostFunctionTests -MuchSharedMemory -ABadLaunch -TheToolkit \
-    ReducerTests TextureTests TextureObjectTests FillTests SyncedTests AmpTests \
+    ReducerTests RowTests TallyTests TextureTests TextureObjectTests FillTests SyncedTests AmpTests \
     -AHundredMillion -AnyThreadCount -Traps
   record
   run memcheck-algorithms 120 "${memcheck[@]}" "${release[@]}" Algorithm -MoreElements -QueuedInOrder -OnTheThreads
