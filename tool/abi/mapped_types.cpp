@@ -73,7 +73,7 @@ std::set<std::string> types_of_members(const Library& library) {
   for (const Source& source : library.sources) {
     for (const Callable& callable : source.callables) {
       for (const Parameter& parameter : callable.parameters) add_types_of(parameter, types);
-      if (callable.result) add_types_of(*callable.result, types);
+      if (const std::optional<Parameter>& result = callable.result) add_types_of(*result, types);
     }
     for (const Constant& constant : source.constants.values) types.insert(identity(constant.declaration.type));
     types.insert(source.constants.enums.begin(), source.constants.enums.end());
