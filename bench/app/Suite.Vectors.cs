@@ -13,7 +13,9 @@ internal static partial class Suite
 
     private static IEnumerable<Row> Vectors(ComputeDevice device)
     {
-        Entrant ours = new("kernelbind", workload => new VectorsOnBuffers(device, workload));
+        Entrant ours = new("kernelbind", workload => device.Kind == DeviceKind.Cuda
+            ? new VectorsOnBuffers(device, workload)
+            : new VectorsOnArrays(workload));
         if (device.Kind == DeviceKind.Cuda)
         {
             Entrant copy = Copy("device copy", CopyKind.OnDevice);

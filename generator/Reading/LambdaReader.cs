@@ -39,7 +39,8 @@ internal static class LambdaReader
                 location, method.Name, KnownNames.InCSharp(method.ReturnType), new(parameters),
                 translation.Captures.KeptTypes())
             {
-                IndexedNumber = method.Name is "ArgMin" or "ArgMax" ? KnownNames.InCSharp(method.TypeArguments[0]) : null,
+                IndexedNumber =
+                    method.Name is "ArgMin" or "ArgMax" ? KnownNames.InCSharp(method.TypeArguments[0]) : null,
             };
             return new([new KernelModel(site, native)]);
         }

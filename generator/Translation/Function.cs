@@ -3,7 +3,7 @@ namespace KernelBind.Generator;
 /// <summary>One instance of a method, an accessor, a constructor or a local function; or the kernel itself.</summary>
 /// <param name="name">Its name in C++.</param>
 /// <param name="symbol">Has the type arguments.</param>
-/// <param name="parent">For a local function or a lambda, the function that declares it, unless that is outside the kernel.</param>
+/// <param name="parent">For a local function or a lambda, the function around it, if that is in the kernel.</param>
 /// <param name="types">Its type arguments.</param>
 internal sealed class Function(string name, IMethodSymbol symbol, Function? parent, Substitution types)
 {

@@ -109,7 +109,10 @@ internal sealed partial class FunctionWriter
             _ when IsShift(kind) => Shift(kind, a, b),
             _ when wrapping is not null && isChecked => Call("cs::checked_" + wrapping),
             Kind.Add or Kind.Subtract when a.Coordinate is not null && number == NumberType.Int =>
-                Call("cs::" + wrapping) with { AsLong = Beside(a, kind == Kind.Add ? b.Text : $"-std::int64_t({b.Text})") },
+                Call("cs::" + wrapping) with
+                {
+                    AsLong = Beside(a, kind == Kind.Add ? b.Text : $"-std::int64_t({b.Text})"),
+                },
             _ when wrapping is not null && (number.Kind == NumberKind.Signed || number.Size < 4) =>
                 Call("cs::" + wrapping),
             Kind.Divide or Kind.Remainder when b.Constant is null ||

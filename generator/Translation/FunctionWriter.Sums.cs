@@ -62,8 +62,7 @@ internal sealed partial class FunctionWriter
         string k = _names.Claim("k");
         Value[] operands =
             [Convert(new Value(k, Long), lambda.Parameters[0].Type), .. term.Lifted.ToList().Select(Reference)];
-        return Result(
-            $"{number.Name}(kb::sum_of({count.Text}, [&](std::int64_t {k}) {{ return {term.Name}({List(operands)}); }}))",
-            method, term.HasEffects);
+        string each = $"[&](std::int64_t {k}) {{ return {term.Name}({List(operands)}); }}";
+        return Result($"{number.Name}(kb::sum_of({count.Text}, {each}))", method, term.HasEffects);
     }
 }

@@ -109,7 +109,8 @@ internal sealed class TypeTable
             KnownNames.Thread => new OpaqueType("cs::thread"),
             KnownNames.Bins => NumberType.Of(((INamedTypeSymbol)type).TypeArguments[0]) is { Size: >= 4 } element
                 ? new BinsType(element)
-                : throw new Refusal(Rules.Type, "Bins hold integers of 32 or 64 bits, floats or doubles; use one of those"),
+                : throw new Refusal(
+                    Rules.Type, "Bins hold integers of 32 or 64 bits, floats or doubles; use one of those"),
             KnownNames.Random => new OpaqueType("cs::generator"),
             _ => type is INamedTypeSymbol { TypeKind: TypeKind.Struct } named ? Struct(named) : throw Unusable(type),
         };

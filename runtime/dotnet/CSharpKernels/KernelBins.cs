@@ -37,7 +37,7 @@ public sealed class KernelBins<T> : IWrapsMemory
     /// <summary>Adds, in a kernel, a number to one bin.</summary>
     public void Add(long bin, T value) => Raw.At<T>(0, 0, bin) += value;
 
-    /// <summary>Adds, in a kernel, each element to a bin of its own, from the bin <paramref name="first"/> on.</summary>
+    /// <summary>Adds, in a kernel, each element to a bin of its own, starting at <paramref name="first"/>.</summary>
     public void Add(long first, ReadOnlyView<T> values)
     {
         RawView bins = Raw.Slice(first, values.Length);

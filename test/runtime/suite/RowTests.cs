@@ -6,6 +6,7 @@ internal static class RowTests
     // Less than a team's share of a row, whole and ragged words, and several chunks.
     private static readonly Shape[] s_matrices =
         [Shape.Of(2, 3), Shape.Of(70, 32), Shape.Of(33, 101), Shape.Of(64, 128), Shape.Of(3000, 200)];
+    private static readonly Shape[] s_images = [.. s_matrices, Shape.Of(1100, 1003)];
 
     private static ComputeDevice Device => Kernels.Device;
 
@@ -23,7 +24,7 @@ internal static class RowTests
         Check.Rejects("m", () => Kernels.TotalEachRow(new int[2, 3], new int[3]), "axis 0 must cover");
 
     [Test]
-    public static void ElementsAreReachedThroughRows() => Block.InEachPlace<int>([.. s_matrices, Shape.Of(1100, 1003)], from =>
+    public static void ElementsAreReachedThroughRows() => Block.InEachPlace<int>(s_images, from =>
     {
         using var to = new Block<int>(from.Shape, Place.Host, new Random(2));
         Kernels.NegateByRows(from.View2D, to.View2D);

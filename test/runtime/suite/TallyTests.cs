@@ -46,7 +46,8 @@ internal static class TallyTests
     [Test]
     public static void NothingIncludedGivesMinusOne()
     {
-        Check.Equal(((float.PositiveInfinity, -1), (float.NegativeInfinity, -1)), Kernels.Extremes(Array.Empty<float>()));
+        float[] none = [];
+        Check.Equal(((float.PositiveInfinity, -1), (float.NegativeInfinity, -1)), Kernels.Extremes(none));
         Check.Equal((int.MaxValue, -1), Kernels.LowestEven(new int[,,] { { { 1, 3 } } }));
     }
 

@@ -38,3 +38,24 @@ internal sealed class VectorsOnBuffers : OnBuffers
         _downloadBins?.Invoke();
     }
 }
+
+/// <summary>The same on the CPU, on the very arrays that its peer has.</summary>
+internal sealed class VectorsOnArrays(Workload workload) : KernelBindContender(ComputeDevice.Cpu)
+{
+    protected override void Call()
+    {
+        if (workload is Dots dots)
+        {
+            View2D<float> rows = View2D.FromSpan<float>(dots.Rows, dots.Products.Length, Dots.Columns);
+            Kernels.Dots(rows, dots.Query, dots.Products);
+            return;
+        }
+
+        var w = (KMeans)workload;
+        Array.Clear(w.Sums);
+        Array.Clear(w.Sizes);
+        Kernels.Assign(
+            View2D.FromSpan<float>(w.Points, w.Clusters.Length, KMeans.Axes),
+            View2D.FromSpan<float>(w.Centres, KMeans.CentreCount, KMeans.Axes), w.Clusters, w.Sums, w.Sizes);
+    }
+}
