@@ -30,11 +30,12 @@ bind() {
     "${checks[@]}"
   kernelbind "$1" "$bench"/{bound,blocks}.cu "$bench/../examples/prefix-sum/prefix_sum.cu" --name bench_bound \
     --class Bound --bind-all "${common[@]}"
+  kernelbind "$1" "$bench/../examples/conjugate-gradients/solver.cpp" --name bench_solver --class Solver "${common[@]}"
 }
 
 build_kernels() {
   bind build "${compiler[@]}"
-  copy_libraries "$app" "$out"/kernels/{bench_kernels,bench_bound,checked/bench_checked,kernelbind_runtime}
+  copy_libraries "$app" "$out"/kernels/{bench_kernels,bench_bound,bench_solver,checked/bench_checked,kernelbind_runtime}
 }
 
 # build_library NAME SOURCE [OPTIONS...]

@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 add_library(kernelbind_runtime SHARED
   src/api/copy.cpp
   src/api/devices.cpp
+  src/api/graphs.cpp
   src/api/memory.cpp
   src/api/run.cpp
   src/backends/cpu/block_runner.cpp
@@ -16,7 +17,9 @@ add_library(kernelbind_runtime SHARED
   src/backends/cpu/host_texture_rows.cpp
   src/backends/cpu/padded_memory.cpp
   src/backends/cpu/safeguards.cpp
+  src/backends/cuda/capture.cpp
   src/backends/cuda/driver.cpp
+  src/backends/cuda/events.cpp
   src/backends/cuda/execute.cpp
   src/backends/cuda/functions.cpp
   src/backends/cuda/gpu.cpp
@@ -36,10 +39,12 @@ add_library(kernelbind_runtime SHARED
   src/call/check_call.cpp
   src/call/constants.cpp
   src/call/dispatch.cpp
+  src/call/graph.cpp
   src/call/host_code.cpp
   src/call/kernel.cpp
   src/call/library_guard.cpp
   src/call/placement.cpp
+  src/call/recorder.cpp
   src/call/reduction.cpp
   src/call/synced.cpp
   src/host_api/allocations.cpp
@@ -52,12 +57,17 @@ add_library(kernelbind_runtime SHARED
   src/queue/command.cpp
   src/queue/dependencies.cpp
   src/queue/failures.cpp
+  src/queue/mark.cpp
+  src/queue/recording.cpp
+  src/queue/steps.cpp
   src/queue/submit.cpp
   src/queue/task.cpp
   src/support/error.cpp
   src/support/process.cpp
+  src/support/profiler.cpp
   src/support/settings.cpp
-  src/support/team.cpp)
+  src/support/team.cpp
+  src/support/usage.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)

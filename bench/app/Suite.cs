@@ -21,10 +21,11 @@ internal static partial class Suite
 
     public static IEnumerable<Row> OnGpu(ComputeDevice gpu) =>
         [.. Arrays(gpu), .. Wrappers(gpu), .. Buffers(gpu), .. Sums(gpu), .. Pinned(gpu), .. Amp(gpu),
-            .. Checks("gpu", gpu), .. InCSharp("gpu", gpu), StartUp("gpu", "cuda")];
+            .. Checks("gpu", gpu), .. InCSharp("gpu", gpu), .. Graphs("gpu", gpu), StartUp("gpu", "cuda")];
 
     public static IEnumerable<Row> OnCpu() =>
-        [.. IndexOnCpu(), .. BlocksOnCpu(), .. Checks("cpu", ComputeDevice.Cpu), StartUp("cpu", "cpu")];
+        [.. IndexOnCpu(), .. BlocksOnCpu(), .. Checks("cpu", ComputeDevice.Cpu), .. Graphs("cpu", ComputeDevice.Cpu),
+            StartUp("cpu", "cpu")];
 
     /// <summary>The workloads that exist as index kernels, as __global__ kernels and in ISPC.</summary>
     private static (string Name, Func<Workload> Create)[] Workloads(bool isLarge) =>
@@ -124,7 +125,8 @@ internal static partial class Suite
             Speedup(tutorial, 6), Speedup(ilgpu, 1.5));
         yield return new("gpu array in place, 64 KiB", () => new Affine(16 * Ki), all);
         yield return new("gpu array in place, 1 MiB", () => new Affine(256 * Ki), all, Speedup(tutorial, 3));
-        yield return new("gpu array in place, 16 MiB", () => new Affine(4 * Mi), [.. all, pinned], large);
+        yield return new("gpu array in place, 16 MiB", () => new Affine(4 * Mi), [.. all, pinned],
+            [Speedup(pinned, 0.65), .. large]);
         yield return new("gpu array in place, 256 MiB", () => new Affine(64 * Mi), [.. all, pinned], large);
     }
 
@@ -151,7 +153,7 @@ internal static partial class Suite
         Target[] level = [Speedup(cuda, 0.95), Speedup(ilgpu, 1).AsGoal()];
 
         yield return new("gpu queued call, 256 floats", () => new Affine(256), [.. all, empty],
-            TimeAtMost(empty, 1.2), TimeAtMost(empty, 1.05).AsGoal(), NoAllocation(ours));
+            TimeAtMost(empty, 1.1), TimeAtMost(empty, 1.05).AsGoal(), NoAllocation(ours));
         Entrant bound = new("kernelbind", workload => new BoundOnBuffer(gpu, (Affine)workload));
         yield return new("gpu __global__ queued call, 256 floats", () => new Affine(256), [bound, cuda, empty],
             TimeAtMost(cuda, 1.2), NoAllocation(bound));

@@ -145,6 +145,26 @@ EXPORT affine(int n, float* data, float scale, float offset) {
   return for_elements<body::affine>(n, data, scale, offset);
 }
 
+EXPORT record_increments(cudaGraphExec_t* program, int count, int n, float* data) {
+  cudaGraph_t graph = nullptr;
+  TRY(cudaStreamBeginCapture(main_stream, cudaStreamCaptureModeThreadLocal));
+  for (int i = 0; i < count; ++i) affine(n, data, 1, 1);
+  TRY(cudaStreamEndCapture(main_stream, &graph));
+  TRY(cudaGraphInstantiate(program, graph));
+  TRY(cudaGraphDestroy(graph));
+  return nullptr;
+}
+
+EXPORT launch_graph(cudaGraphExec_t program) {
+  TRY(cudaGraphLaunch(program, main_stream));
+  return nullptr;
+}
+
+EXPORT destroy_graph(cudaGraphExec_t program) {
+  TRY(cudaGraphExecDestroy(program));
+  return nullptr;
+}
+
 EXPORT saxpy(int n, float a, const float* x, float* y) { return for_elements<body::saxpy>(n, a, x, y); }
 
 // CUB's scratch memory is kept from call to call.

@@ -24,14 +24,22 @@ using DeviceBuffer<double> entries = device.Upload<double>([.. values]), r = dev
 using DeviceBuffer<double> x = device.Allocate<double>(Size), q = device.Allocate<double>(Size);
 using DeviceBuffer<double> scalars = device.Upload([b.Sum(value => value * value), 0, 0]);
 
-// The scalars stay on the device, so every call is only queued. The host looks at one every 50 iterations.
-for (int iteration = 0; iteration < Size && (iteration % 50 != 0 || scalars.ToArray()[0] > 1e-20); iteration++)
+// The scalars stay on the device, so no call waits, and 50 iterations can be one graph.
+const int Batch = 50;
+using KernelGraph iterate = device.DefaultStream.Record(() =>
 {
-    View<double> rr = scalars.Slice(iteration % 2, 1), nextRr = scalars.Slice(1 - (iteration % 2), 1);
-    View<double> pq = scalars.Slice(2, 1);
-    Kernels.MultiplyInto(rowStarts, indices, entries, p, q, pq);
-    Kernels.DescendInto(p, q, rr, pq, x, r, nextRr);
-    Kernels.Turn(r, rr, nextRr, p);
+    for (int iteration = 0; iteration < Batch; iteration++)
+    {
+        View<double> rr = scalars.Slice(iteration % 2, 1), nextRr = scalars.Slice(1 - (iteration % 2), 1);
+        View<double> pq = scalars.Slice(2, 1);
+        Kernels.MultiplyInto(rowStarts, indices, entries, p, q, pq);
+        Kernels.DescendInto(p, q, rr, pq, x, r, nextRr);
+        Kernels.Turn(r, rr, nextRr, p);
+    }
+});
+for (int done = 0; done < Size && scalars.ToArray()[0] > 1e-20; done += Batch)
+{
+    iterate.Run();
 }
 
 bool isRight = x.ToArray().Zip(solution, (found, known) => Math.Abs(found - known)).Max() < 1e-8;

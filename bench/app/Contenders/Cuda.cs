@@ -49,6 +49,15 @@ internal static partial class Cuda
     [LibraryImport(Library, EntryPoint = "launch_empty")]
     public static partial nint LaunchEmpty(int count);
 
+    [LibraryImport(Library, EntryPoint = "record_increments")]
+    public static partial nint RecordIncrements(out nint graph, int count, int n, nint data);
+
+    [LibraryImport(Library, EntryPoint = "launch_graph")]
+    public static partial nint LaunchGraph(nint graph);
+
+    [LibraryImport(Library, EntryPoint = "destroy_graph")]
+    public static partial nint DestroyGraph(nint graph);
+
     [LibraryImport(Library, EntryPoint = "tutorial_affine")]
     public static partial nint TutorialAffine(int n, [In, Out] float[] data, float scale, float offset);
 

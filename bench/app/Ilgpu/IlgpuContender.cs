@@ -109,6 +109,17 @@ internal sealed class IlgpuContender : Contender
                     IlgpuKernels.Affine, group);
                 Floats data = Out(w.Data);
                 return () => affine(w.Data.Length, data, Affine.Scale, Affine.Offset);
+            case Increments w:
+                var increment = on.LoadImplicitlyGroupedStreamKernel<Index1D, Floats, float, float>(
+                    IlgpuKernels.Affine, group);
+                Floats incremented = Out(w.Data);
+                return () =>
+                {
+                    for (int call = 0; call < Increments.Count; call++)
+                    {
+                        increment(w.Data.Length, incremented, 1, 1);
+                    }
+                };
             case Saxpy w:
                 var saxpy = on.LoadImplicitlyGroupedStreamKernel<Index1D, float, Floats, Floats>(
                     IlgpuKernels.Saxpy, group);

@@ -36,8 +36,41 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
     /// <summary>Gets a name such as <c>cuda:0 (NVIDIA H100)</c>.</summary>
     public string Name { get; }
 
+    /// <summary>Gets the bytes of memory that the device has. For the CPU, that is the machine's.</summary>
+    public unsafe long TotalMemory
+    {
+        get
+        {
+            long bytes;
+            NativeRuntime.kb_device_memory(Handle, &bytes, null).ThrowIfFailed();
+            return bytes;
+        }
+    }
+
+    /// <summary>Gets the bytes that are free now, with those that the runtime keeps for reuse.</summary>
+    public unsafe long FreeMemory
+    {
+        get
+        {
+            long bytes;
+            NativeRuntime.kb_device_memory(Handle, null, &bytes).ThrowIfFailed();
+            return bytes;
+        }
+    }
+
+    /// <summary>Gets CUDA's compute capability, such as 9.0. The CPU's is 0.0.</summary>
+    public unsafe Version ComputeCapability
+    {
+        get
+        {
+            int major, minor;
+            NativeRuntime.kb_device_capability(Handle, &major, &minor).ThrowIfFailed();
+            return new Version(major, minor);
+        }
+    }
+
     /// <summary>Gets the stream of the calls that name none. Pass it to a kernel to run that on this device.</summary>
-    public DeviceStream DefaultStream => _defaultStream ??= OpenStream(isDefault: true);
+    public DeviceStream DefaultStream => _defaultStream ??= OpenStream(isDefault: true, CancellationToken.None);
 
     internal IntPtr Handle { get; }
 
@@ -48,7 +81,15 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
     public static bool operator !=(ComputeDevice? left, ComputeDevice? right) => !(left == right);
 
     /// <summary>Creates a stream, whose work may overlap that of others.</summary>
-    public DeviceStream CreateStream() => OpenStream(isDefault: false);
+    public DeviceStream CreateStream() => OpenStream(isDefault: false, CancellationToken.None);
+
+    /// <summary>Creates a stream that a token cancels, until the stream is disposed.</summary>
+    /// <param name="cancellationToken">
+    /// Drops the work that has not started, and stops the CPU's between tiles and blocks. From then on the stream's
+    /// calls and waits throw <see cref="OperationCanceledException"/>. A GPU finishes what it has been handed.
+    /// </param>
+    public DeviceStream CreateStream(CancellationToken cancellationToken) =>
+        OpenStream(isDefault: false, cancellationToken);
 
     /// <summary>Waits for the work of all the device's streams.</summary>
     /// <exception cref="KernelException">Some of that work failed.</exception>
@@ -60,6 +101,7 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
         (done, context, task) => NativeRuntime.kb_device_synchronize_async(Handle, done, context, task),
         parameters: "",
         pin: default,
+        stream: null,
         cancellationToken);
 
     /// <inheritdoc/>
@@ -88,18 +130,18 @@ public sealed partial class ComputeDevice : IEquatable<ComputeDevice>
         }
     }
 
-    private unsafe DeviceStream OpenStream(bool isDefault)
+    private unsafe DeviceStream OpenStream(bool isDefault, CancellationToken token)
     {
         var call = new KernelCall(stream: null, parameters: "");
         IntPtr stream;
         Status status;
         do
         {
-            status = isDefault
-                ? NativeRuntime.kb_device_stream(Handle, &stream)
+            status = isDefault ? NativeRuntime.kb_device_stream(Handle, &stream)
+                : token.CanBeCanceled ? NativeRuntime.kb_stream_create_cancellable(Handle, &stream)
                 : NativeRuntime.kb_stream_create(Handle, &stream);
         }
         while (call.ShouldRetry(status));
-        return new DeviceStream(this, stream, isDefault);
+        return new DeviceStream(this, stream, isDefault, token);
     }
 }

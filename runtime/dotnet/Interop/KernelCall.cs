@@ -67,7 +67,7 @@ public struct KernelCall
     {
         if (status != Status.OutOfMemory || _hasCollected)
         {
-            throw status.ToException(_parameters);
+            throw status.ToException(_parameters, _stream);
         }
 
         // Buffers that nobody disposed may hold the memory.

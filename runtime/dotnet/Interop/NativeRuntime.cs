@@ -29,6 +29,9 @@ internal static unsafe class NativeRuntime
         }
 
         Settings.PassToRuntime();
+#if NET
+        Metrics.PublishWhenWanted();
+#endif
         s_isLoaded = true;
     }
 
@@ -83,6 +86,47 @@ internal static unsafe class NativeRuntime
 
     [DllImport(Name, ExactSpelling = true)]
     public static extern void kb_stream_release(IntPtr stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_stream_create_cancellable(IntPtr device, IntPtr* stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_stream_cancel(IntPtr stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_stream_mark(IntPtr stream, IntPtr* mark);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_mark_since(IntPtr mark, IntPtr earlier, double* seconds);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern void kb_mark_release(IntPtr mark);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_graph_begin(IntPtr stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_graph_end(IntPtr* graph);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_graph_run(IntPtr graph, IntPtr stream);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern void kb_graph_release(IntPtr graph);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_device_memory(IntPtr device, long* totalBytes, long* freeBytes);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_device_capability(IntPtr device, int* major, int* minor);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_configure(byte[] name, byte[]? value);
+
+#if NET
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_usage_at(int position, NativeUsage* usage);
+#endif
 
     [DllImport(Name, ExactSpelling = true)]
     public static extern Status kb_buffer_create(IntPtr device, long bytes, IntPtr* buffer, IntPtr* data);

@@ -13,12 +13,14 @@ internal sealed class NativeTask
     // Continuations must not run on the callback's thread, which has the stream's other work to do.
     private readonly TaskCompletionSource<bool> _source = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly CancellationToken _token;
+    private readonly CancellationToken _streamToken;
     private MemoryHandle _pin;
 
-    private NativeTask(MemoryHandle pin, CancellationToken token)
+    private NativeTask(MemoryHandle pin, DeviceStream? stream, CancellationToken token)
     {
         _pin = pin;
         _token = token;
+        _streamToken = stream?.Token ?? default;
     }
 
     public unsafe delegate Status Starter(IntPtr done, IntPtr context, IntPtr* task);
@@ -30,10 +32,12 @@ internal sealed class NativeTask
     /// <param name="start">Calls the runtime.</param>
     /// <param name="parameters">The C# names of that call's arguments.</param>
     /// <param name="pin">Is disposed when the task ends, or fails to start.</param>
+    /// <param name="stream">The stream that it is on, if any.</param>
     /// <param name="token">Cancels it while it waits for earlier work.</param>
-    public static unsafe Task Run(Starter start, string parameters, MemoryHandle pin, CancellationToken token)
+    public static unsafe Task Run(
+        Starter start, string parameters, MemoryHandle pin, DeviceStream? stream, CancellationToken token)
     {
-        var operation = new NativeTask(pin, token);
+        var operation = new NativeTask(pin, stream, token);
         var context = GCHandle.Alloc(operation);
         IntPtr task;
         bool hasStarted = false;
@@ -45,6 +49,12 @@ internal sealed class NativeTask
             }
 
             Status status = start(OnDoneAddress, GCHandle.ToIntPtr(context), &task);
+            if (status == Status.Cancelled)
+            {
+                operation.Cancel();
+                return operation._source.Task;
+            }
+
             hasStarted = status == Status.Ok ? true : throw status.ToException(parameters);
         }
         finally
@@ -69,10 +79,12 @@ internal sealed class NativeTask
         _ = status switch
         {
             Status.Ok => operation._source.TrySetResult(true),
-            Status.Cancelled => operation._source.TrySetCanceled(operation._token),
+            Status.Cancelled => operation.Cancel(),
             _ => operation._source.TrySetException(status.ToException(parameters: "")),
         };
     }
+
+    private bool Cancel() => _source.TrySetCanceled(_token.IsCancellationRequested ? _token : _streamToken);
 
     private async Task WatchAsync(IntPtr task)
     {

@@ -49,6 +49,7 @@ public readonly unsafe ref partial struct RawView
             view.Buffer = buffer.GetHandle(name);
             view.Device = buffer.Device.Handle;
             pin = (byte*)buffer.Address;
+            Recording.Keep(buffer);
         }
         else if (_owner == NullArgument)
         {
@@ -58,6 +59,7 @@ public readonly unsafe ref partial struct RawView
         {
             view.Buffer = host.GetHandle(name);
             pin = (byte*)host.Address;
+            Recording.Keep(host);
         }
 
         view.Data = pin + _offset;

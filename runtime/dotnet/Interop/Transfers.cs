@@ -99,7 +99,7 @@ internal static unsafe class Transfers
                 return NativeRuntime.kb_copy_async(queue, &to, &from, size, done, context, task);
             }
 
-            Task started = NativeTask.Run(Start, toHost ? AboutDestination : AboutSource, pin, token);
+            Task started = NativeTask.Run(Start, toHost ? AboutDestination : AboutSource, pin, stream, token);
             GC.KeepAlive(stream);
             return started;
         }

@@ -34,8 +34,9 @@ enum {
   KB_ERROR_DEVICE = 5,        /* The device or a debug check failed. Outputs are unspecified. */
   KB_ERROR_DEVICE_LOST = 6,   /* The same, and the device stays unusable until the process restarts. */
   KB_ERROR_VERSION = 7,       /* The library does not match its caller or the runtime. */
-  KB_ERROR_CANCELLED = 8      /* Only a callback gets this. Nothing was written. */
+  KB_ERROR_CANCELLED = 8      /* A task was dropped, or a stream cancelled. A stream's outputs are unspecified. */
 };
+enum { KB_ERROR_STATE = 9 }; /* The call is not allowed now, as a wait is not in a recording. Nothing was written. */
 
 typedef struct kb_device kb_device;   /* Lives as long as the process. */
 typedef struct kb_stream kb_stream;   /* A queue of work on one device. Use after release is detected. */
@@ -138,6 +139,55 @@ KB_API kb_status KB_CALL kb_device_synchronize_async(kb_device* device, kb_callb
                                                      kb_task** task);
 /* If the task still waits for earlier work, drops it and calls `done` with KB_ERROR_CANCELLED. */
 KB_API void KB_CALL kb_task_cancel(kb_task* task);
+
+/* ---- Programs that keep running ---- */
+
+typedef struct kb_graph kb_graph; /* Recorded work. Use after release is detected. */
+typedef struct kb_mark kb_mark;   /* A point in a stream's work. Use after release is detected. */
+
+/* Until kb_graph_end, this thread's calls, copies and fills on the stream are checked and kept, and none runs. What
+ * would wait fails with KB_ERROR_STATE, as does work that goes to another stream without naming it. */
+KB_API kb_status KB_CALL kb_graph_begin(kb_stream* stream);
+/* Ends this thread's recording, even if it fails. With a null `graph` the work is discarded. The graph keeps its
+ * stream, buffers and textures alive. The kernels' libraries must stay loaded. */
+KB_API kb_status KB_CALL kb_graph_end(kb_graph** graph);
+/* Queues all of the graph's work on a stream of its device, or if that is null, on the one that recorded it. */
+KB_API kb_status KB_CALL kb_graph_run(kb_graph* graph, kb_stream* stream);
+/* Queued runs still happen. */
+KB_API void KB_CALL kb_graph_release(kb_graph* graph);
+
+/* As kb_stream_create. A GPU is handed such a stream's work only shortly before it can start it. */
+KB_API kb_status KB_CALL kb_stream_create_cancellable(kb_device* device, kb_stream** stream);
+/* Drops the work that has not started, and stops the CPU's between tiles and blocks. It returns at once. From then on
+ * the stream's calls, waits and tasks fail with KB_ERROR_CANCELLED. */
+KB_API kb_status KB_CALL kb_stream_cancel(kb_stream* stream);
+
+/* Queues a mark, which takes the device's time when the work before it is done. */
+KB_API kb_status KB_CALL kb_stream_mark(kb_stream* stream, kb_mark** mark);
+/* Waits for two marks of one device, and gives the time from `earlier` to `mark`. */
+KB_API kb_status KB_CALL kb_mark_since(kb_mark* mark, kb_mark* earlier, double* seconds);
+KB_API void KB_CALL kb_mark_release(kb_mark* mark);
+
+/* Either pointer may be null. The free bytes include those that the runtime keeps for reuse. */
+KB_API kb_status KB_CALL kb_device_memory(kb_device* device, int64_t* total_bytes, int64_t* free_bytes);
+/* CUDA's compute capability. The CPU's is 0.0. */
+KB_API kb_status KB_CALL kb_device_capability(kb_device* device, int32_t* major, int32_t* minor);
+
+/* What a device has been asked to do since the process started. */
+typedef struct kb_usage {
+  int64_t calls;           /* Of exports, with those that graphs repeat. */
+  int64_t bytes_to_device; /* From host memory. */
+  int64_t bytes_to_host;
+  int64_t bytes_on_device; /* From one place on the device to another. */
+  int64_t bytes_in_use;    /* Now, by buffers, textures and graphs. Pinned buffers count as the CPU's. */
+} kb_usage;
+/* `position` is as for kb_device_at, but this loads no driver: a GPU that is unused or absent has zeros. Fails past
+ * the last position that a device could have. */
+KB_API kb_status KB_CALL kb_usage_at(int32_t position, kb_usage* usage);
+
+/* Takes the place of a KERNELBIND_ variable; a null value gives it back to the environment. Once a device has been used
+ * or listed, a change fails with KB_ERROR_STATE. */
+KB_API kb_status KB_CALL kb_configure(const char* name, const char* value);
 
 /* ---- Textures ---- */
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "backends/devices.h"
+#include "call/recorder.h"
 #include "call/synced.h"
 #include "memory/texture.h"
 #include "queue/submit.h"
@@ -26,10 +27,23 @@ struct End {
   bool is_page_locked() const { return buffer && buffer->kind == Buffer::Kind::page_locked; }
 };
 
+// Between host memory the CPU does the work, whichever stream orders it.
+Stream& worker_for(Stream& stream, const End& to, const End& from) {
+  return to.on_gpu() || from.on_gpu() ? stream : host_device().default_stream();
+}
+
+// To a GPU, the CPU's buffers are host memory. What a host function moves within its device is part of that call.
+void count_copy(const End& to, const End& from, std::int64_t bytes) {
+  const Device* device = from.on_gpu() || !to.device ? from.device : to.device;
+  if (!device || (to.device == from.device && Access::is_held())) return;
+  const Counter inward = to.device == device ? Counter::bytes_to_device : Counter::bytes_to_host;
+  count(device->position, to.device == from.device ? Counter::bytes_on_device : inward, bytes);
+}
+
 // Brings the ends of one copy or fill to a stream.
 class Route {
  public:
-  explicit Route(kb_stream* stream) : placement_(stream), names_stream_(stream != nullptr) {}
+  explicit Route(kb_stream* stream) : placement_(stream) {}
 
   // To a GPU, the CPU's buffers are host memory, so they tie nothing to a device.
   End add(const kb_view* view, int rank, std::int64_t element_size, Side side, int argument) {
@@ -50,34 +64,44 @@ class Route {
       if (Synced* synced = end ? Synced::from(end->buffer) : nullptr)
         synced_.add(*synced, end->region, end == from, end == &to);
     }
-    Device* device = placement_.device() ? placement_.device() : synced_.current_device();
+    Device* device = placement_.device();
+    if (!device && !synced_.empty())
+      device = Recorder::current() ? &Recorder::current()->device() : synced_.current_device();
     Stream& stream = placement_.stream_on(device ? *device : host_device());
-    synced_.place(device ? &stream : nullptr, placement_);
     for (End* end : {&to, from}) {
       if (end && Synced::from(end->buffer)) end->device = device;
     }
+    const bool is_queued = to.device == &stream.device && (!from || from->device == to.device);
+    if (!is_queued && Recorder::current() && (!placement_.names_stream() || Recorder::current()->covers(stream)))
+      refuse_to_record("a copy or fill that waits for host memory");
+    recorder_ = Recorder::of(stream, placement_.names_stream());
+    recorder_ ? recorder_->place(synced_, placement_) : synced_.place(device ? &stream : nullptr, placement_);
     return stream;
   }
 
   Buffers take_buffers() { return placement_.take_buffers(); }
 
   // The work is queued if both ends are on the stream's device. Otherwise it is done when this returns.
+  // `step` hands it to the stream that does it. `copied_bytes` is for the counters.
   template <class Run>
-  void submit(const Work& work, const End& to, const End& from, const Run& run) {
+  void submit(const Work& work, const End& to, const End& from, const Run& step, std::int64_t copied_bytes) {
+    if (recorder_) return recorder_->add(work.buffers, step, /*calls=*/0, copied_bytes);
+    const auto run = [&worker = worker_for(work.stream, to, from), step] { step(worker); };
     if (to.device == &work.stream.device && from.device == to.device) {
       kbrt::submit(work, work.stream.would_block(to.region.bytes()), run, [&] { return run; });
     } else {
-      wait_to_run(work, to.device || from.device || names_stream_ ? Behind::all_work : Behind::host_copies);
+      wait_to_run(work, to.device || from.device || placement_.names_stream() ? Behind::all_work : Behind::host_copies);
       const Access access(work);
       run();
     }
     synced_.commit();
+    count_copy(to, from, copied_bytes);
   }
 
  private:
   Placement placement_;
-  bool names_stream_;
   SyncedUses synced_;
+  Recorder* recorder_ = nullptr;
 };
 
 int rank_of(const kb_view* destination, std::int32_t element_size) {
@@ -95,17 +119,13 @@ void check_shapes(const End& to, const End& from, int rank) {
               0);
 }
 
-// Between host memory the CPU does the work, whichever stream orders it.
-Stream& worker_for(Stream& stream, bool needs_gpu) { return needs_gpu ? stream : host_device().default_stream(); }
-
 Copy describe(const End& to, const End& from, Route& route) {
   return {to.region,           from.region, !to.on_gpu(), !from.on_gpu(), to.is_page_locked() || from.is_page_locked(),
           route.take_buffers()};
 }
 
 void submit_copy(Route& route, Stream& stream, const End& to, const End& from, const Copy& copy) {
-  Stream& worker = worker_for(stream, to.on_gpu() || from.on_gpu());
-  route.submit({stream, copy.buffers}, to, from, [&worker, copy] { worker.copy(copy); });
+  route.submit({stream, copy.buffers}, to, from, [copy](Stream& worker) { worker.copy(copy); }, copy.to.bytes());
 }
 
 void copy_views(kb_stream* handle, const kb_view* destination, const kb_view* source, std::int32_t element_size,
@@ -127,12 +147,13 @@ void copy_views(kb_stream* handle, const kb_view* destination, const kb_view* so
   Stream& stream = route.choose_stream(to, &from);
   const Copy copy = describe(to, from, route);
   if (!callback) return submit_copy(route, stream, to, from, copy);
-  Stream& worker = worker_for(stream, to.on_gpu() || from.on_gpu());
+  Stream& worker = worker_for(stream, to, from);
   const auto work = [&worker, copy, is_idle] {
     if (!is_idle) worker.copy(copy);
     if (!copy.to_host && !copy.from_host) worker.sleep_until_done({});
   };
   start_copy_task({stream, copy.buffers}, work, *callback);
+  if (!is_idle) count_copy(to, from, copy.to.bytes());
 }
 
 void copy_texture(kb_stream* handle, kb_texture* texture_handle, const kb_view* view, bool to_texture) {
@@ -178,7 +199,6 @@ kb_status KB_CALL kb_fill(kb_stream* stream, const kb_view* destination, const v
     if (to.region.empty()) return;
     Stream& queue = route.choose_stream(to, nullptr);
     const Fill fill{to.region, {bytes, bytes + element_size}, route.take_buffers()};
-    Stream& worker = worker_for(queue, to.on_gpu());
-    route.submit({queue, fill.buffers}, to, to, [&worker, fill] { worker.fill(fill); });
+    route.submit({queue, fill.buffers}, to, to, [fill](Stream& worker) { worker.fill(fill); }, /*copied_bytes=*/0);
   });
 }

@@ -88,6 +88,7 @@ void KB_CALL kb_buffer_release(kb_buffer* buffer) {
   guarded([&] {
     const std::shared_ptr<Buffer> found = buffer_handles().remove(buffer);
     if (!found) return;
+    found->is_released = true;
     if (found->kind == Buffer::Kind::wrapped) wait_without_reporting(found);
     if (found->kind == Buffer::Kind::host || found->kind == Buffer::Kind::page_locked) remove_pinned(*found);
   });

@@ -8,6 +8,7 @@
 #include "call/dispatch.h"
 #include "call/host_code.h"
 #include "call/library_guard.h"
+#include "queue/recording.h"
 
 using namespace kbrt;
 
@@ -59,6 +60,8 @@ std::vector<std::byte> read_array(const kb_library& library, const Kernel& sette
 
 void call_setter(const kb_library& library, const Kernel& setter, kb_stream* stream, const void* argument) {
   const Parameter& parameter = setter.parameters[0];
+  if (Recording::current())
+    refuse_to_record(std::string(setter.name) + ": setting a constant", "each run reads the value that it has then");
   if (!argument) throw Error(KB_ERROR_ARGUMENT, std::string(setter.name) + ": '" + parameter.name + "' is null", 0);
   if (parameter.is_value()) {
     constants_of(library).set(setter, std::span(static_cast<const std::byte*>(argument), parameter.size));

@@ -30,6 +30,10 @@ KeptCall::KeptCall(const Call& original) : call_(*original.library, *original.ke
   for (auto* operands : {&call_.owners, &call_.results}) {
     for (const Operand*& operand : *operands) operand = &call_.operands[operand - original.operands.data()];
   }
+  if (original.kernel->kind == Kernel::Kind::host_function) {
+    call_.kernel = &host_function_.emplace(*original.kernel);
+    for (Operand& operand : call_.operands) operand.parameter = &call_.kernel->parameters[operand.position()];
+  }
   const int count = call_.kernel->parameter_count();
   const void** arguments = std::pmr::polymorphic_allocator<const void*>(&memory_).allocate(count + 1);
   const auto keep = [&](int position, std::size_t size) {

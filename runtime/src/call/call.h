@@ -68,7 +68,7 @@ struct Call {
   bool has_loops() const { return kernel->has_loops; }
 };
 
-// A call that outlives the caller's arguments. It is never a host function's.
+// A call that outlives the caller's arguments. It never returns a value.
 class KeptCall {
  public:
   explicit KeptCall(const Call& original);
@@ -81,6 +81,7 @@ class KeptCall {
   // Most calls fit here, which saves a queued call half of its allocations.
   std::array<std::byte, 640> room_;
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+  std::optional<Kernel> host_function_;  // Which is decoded for each call, on the caller's stack.
   Call call_;
 };
 

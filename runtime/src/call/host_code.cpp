@@ -6,6 +6,7 @@
 #include "call/library_guard.h"
 #include "queue/submit.h"
 #include "support/process.h"
+#include "support/profiler.h"
 
 namespace kbrt {
 
@@ -17,6 +18,7 @@ void run_host_code(kb_host_entry entry, const Call& call, const Arguments& argum
   const kb_status status = entry(&context, arguments.pointers());
   if (context.stream) stream_handles().remove(context.stream);
   if (status == KB_OK) return;
+  stop_if_cancelled();  // The function may have met that as any error of CUDA's.
   // The function may have written, so the call cannot be repeated.
   const Error failure(status == KB_ERROR_OUT_OF_MEMORY ? KB_ERROR_DEVICE : status, kb_last_error(),
                       kb_last_error_argument());
@@ -24,8 +26,16 @@ void run_host_code(kb_host_entry entry, const Call& call, const Arguments& argum
   throw Error(failure);
 }
 
+void rehearse_host_code(kb_host_entry entry, const Call& call, Stream& stream, void* queue, kb_fault* fault) {
+  const Recording::Rehearsal rehearsal(stream);
+  run_host_code(entry, call, Arguments(call), stream, queue, fault);
+}
+
 void run_hand_written(kb_host_entry entry, const kb_library& library, const Kernel& kernel, Device* device,
                       const void* const* arguments) {
+  if (device && Recording::current()) refuse_to_record(std::string(kernel.name) + ": a hand-written export");
+  count(device ? device->position : 0, Counter::calls, 1);
+  const ProfilerRange range(kernel.name);
   std::optional<LibraryGuard> guard;
   std::shared_lock<SharedMutex> no_writes;
   if (DeviceConstants* constants = device ? guard.emplace(library, kernel, *device).constants() : nullptr) {

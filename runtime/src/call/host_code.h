@@ -9,6 +9,9 @@ namespace kbrt {
 void run_host_code(kb_host_entry entry, const Call& call, const Arguments& arguments, Stream& stream, void* queue,
                    kb_fault* fault);
 
+// As Stream::rehearse. `stream` and `queue` are what the function is given.
+void rehearse_host_code(kb_host_entry entry, const Call& call, Stream& stream, void* queue, kb_fault* fault);
+
 // Its arguments are passed on unchecked. `device` is null unless the export needs a GPU.
 void run_hand_written(kb_host_entry entry, const kb_library& library, const Kernel& kernel, Device* device,
                       const void* const* arguments);

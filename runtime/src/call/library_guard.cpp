@@ -23,6 +23,9 @@ LibraryState& state_of(const kb_library& library) { return state_in<LibraryState
 
 Constants& constants_of(const kb_library& library) { return state_of(library).constants; }
 
+LibraryGuard::LibraryGuard(const kb_library& library)
+    : outer_(std::exchange(guarded_library, &library)), entered_(true) {}
+
 void LibraryGuard::enter(const kb_library& library, const Kernel& kernel, Device& device, bool reads_constants) {
   if (guarded_library == &library) return;
   LibraryState& state = state_of(library);

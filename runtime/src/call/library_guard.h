@@ -17,6 +17,8 @@ class LibraryGuard {
     const bool reads_constants = library.constant_count > 0 && kernel.may_read_constants;
     if (reads_constants || kernel.is_serial || kernel.is_stateful) enter(library, kernel, device, reads_constants);
   }
+  // For a step of a graph, whose run has seen to the constants. A host function's own launches then leave them alone.
+  explicit LibraryGuard(const kb_library& library);
   LibraryGuard(const LibraryGuard&) = delete;
   LibraryGuard& operator=(const LibraryGuard&) = delete;
   ~LibraryGuard() {

@@ -1,10 +1,9 @@
 #include "call/placement.h"
 
-#include <algorithm>
-
 #include "call/handles.h"
 #include "memory/pinned.h"
 #include "memory/texture.h"
+#include "queue/submit.h"
 #include "support/error.h"
 
 namespace kbrt {
@@ -37,7 +36,9 @@ std::shared_ptr<Stream> find_stream(kb_stream* handle) {
 
 Placement::Placement(kb_stream* stream, std::pmr::memory_resource* memory)
     : stream_(find_stream(stream)), buffers_(memory), synced_(memory) {
-  if (stream_) device_ = &stream_->device;
+  if (!stream_) return;
+  device_ = &stream_->device;
+  throw_if_cancelled(*stream_);
 }
 
 Buffer* Placement::keep(const kb_view& view, const Region& region, bool is_written, const char* name, int argument) {
@@ -64,15 +65,6 @@ Texture& Placement::keep(kb_texture* handle, bool is_written, const char* name, 
   require(*texture->storage->device, name, argument);
   keep({texture, texture->storage.get()}, is_written);
   return *texture;
-}
-
-void Placement::keep(std::shared_ptr<Buffer> buffer, bool is_written) {
-  const auto place = std::ranges::lower_bound(buffers_, buffer, {}, &BufferUse::buffer);
-  if (place != buffers_.end() && place->buffer == buffer) {
-    place->is_written |= is_written;
-  } else {
-    buffers_.insert(place, {std::move(buffer), is_written});
-  }
 }
 
 void Placement::require(Device& device, const char* name, int argument) {

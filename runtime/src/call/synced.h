@@ -7,7 +7,21 @@
 
 namespace kbrt {
 
-class Synced final : public Buffer {
+class Synced;
+
+// How a graph uses a synced array. Its steps hold addresses in one side, which each run makes the array's own.
+struct RecordedSide {
+  std::shared_ptr<Synced> array;
+  std::shared_ptr<Buffer> side;
+  bool needs_contents;
+  bool written;
+};
+using RecordedSides = std::vector<RecordedSide>;
+
+// Adds a use that comes after the others.
+void add_side(RecordedSides& sides, const RecordedSide& later);
+
+class Synced final : public Buffer, public std::enable_shared_from_this<Synced> {
  public:
   Synced(char* host, std::int64_t bytes, std::int64_t guard);
 
@@ -27,6 +41,7 @@ class Synced final : public Buffer {
   void refresh_host();
   void settle();
   void move_to(Stream& stream);
+  void upload_if_stale(Stream& stream);
 
   std::mutex mutex_;  // Taken before any other lock.
   std::shared_ptr<Buffer> side_;
@@ -51,13 +66,17 @@ class SyncedUses {
   Device* current_device();
   // Points the regions at the sides on the stream's device, which `placement` then keeps. With no stream they stay.
   void place(Stream* stream, Placement& placement);
+  // In place of `place` and `commit`, for work that a graph keeps. It copies nothing, and changes no array.
+  void record(Stream& stream, Placement& placement, RecordedSides& sides);
+  // In place of `add` and `place`, for a run of that graph.
+  void place_as_recorded(Stream& stream, const RecordedSides& sides);
   // Records which sides the work makes stale. Call once it is queued: work that fails before that has lost nothing.
   void commit();
 
  private:
   struct Use {
     Synced* synced;
-    Region* region;
+    Region* region;  // Null in a run of a graph.
     bool needs_contents;
     bool written;
   };

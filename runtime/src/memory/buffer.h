@@ -3,6 +3,8 @@
 
 #include <kernelbind/runtime.h>
 
+#include <algorithm>
+#include <atomic>
 #include <memory>
 #include <memory_resource>
 #include <mutex>
@@ -29,6 +31,7 @@ struct Buffer {
   Kind kind;
   std::int64_t bytes;
   char* data = nullptr;
+  std::atomic<bool> is_released = false;  // Its handle has been. Work and graphs may still hold it.
   // Held while work is handed to a device, so that calls which share the buffer have one order. It is recursive because
   // a host function's own launches lock its textures again.
   std::recursive_mutex in_use;
@@ -44,5 +47,14 @@ struct BufferUse {
 
 // The buffers of one piece of work. They are distinct and sorted by address, which is the order to lock them in.
 using Buffers = std::pmr::vector<BufferUse>;
+
+inline void add_use(Buffers& buffers, BufferUse use) {
+  const auto place = std::ranges::lower_bound(buffers, use.buffer, {}, &BufferUse::buffer);
+  if (place != buffers.end() && place->buffer == use.buffer) {
+    place->is_written |= use.is_written;
+  } else {
+    buffers.insert(place, std::move(use));
+  }
+}
 
 }  // namespace kbrt

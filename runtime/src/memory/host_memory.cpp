@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "support/cancellation.h"
 #include "support/error.h"
 #include "support/team.h"
 
@@ -29,7 +30,10 @@ void each_tile_in_parallel(const Region& region, Body body) {
   const Tiling tiles(region.extents, kTileBytes / region.element_size());
   std::atomic<std::int64_t> next = 0;
   Team::run(tiles.size(), [&](int /*seat*/) {
-    for (std::int64_t tile = next++; tile < tiles.size(); tile = next++) body(tiles[tile]);
+    for (std::int64_t tile = next++; tile < tiles.size(); tile = next++) {
+      stop_if_cancelled();
+      body(tiles[tile]);
+    }
   });
 }
 

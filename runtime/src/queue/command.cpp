@@ -1,5 +1,6 @@
 #include "queue/command.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <thread>
@@ -45,6 +46,7 @@ void provide_a_thread_if_possible() {
 // Returns the next command of the same stream, if that has become ready: it stays on this thread, and so in its cache.
 std::shared_ptr<Command> execute(QueueLock& lock, Command& command) {
   if (command.stream) --command.stream->waiting_commands;
+  command.has_started = true;
   lock.unlock();
   std::exchange(command.run, nullptr)();
   lock.lock();
@@ -104,6 +106,13 @@ Commands pending_on(const Device& device) {
   return commands;
 }
 
+Commands pending_on(const Stream& stream) {
+  Commands commands;
+  std::ranges::copy_if(queue().pending, std::back_inserter(commands),
+                       [&](const auto& command) { return command->stream == &stream; });
+  return commands;
+}
+
 void list_as_pending(const std::shared_ptr<Command>& command) {
   command->place = queue().pending.insert(queue().pending.end(), command);
   if (command->stream) ++command->stream->waiting_commands;
@@ -135,8 +144,20 @@ void wait_for(QueueLock& lock, const Commands& commands) {
   for (const auto& command : commands) queue().command_done.wait(lock, [&] { return command->is_done; });
 }
 
+void wait_for(QueueLock& lock, const Commands& commands, const Stream& stream) {
+  for (const auto& command : commands)
+    queue().command_done.wait(lock, [&] { return command->is_done || stream.is_cancelled; });
+  if (!stream.is_cancelled) return;
+  Commands running = pending_on(stream);
+  std::erase_if(running, [](const auto& command) { return !command->has_started; });
+  wait_for(lock, running);
+}
+
+void wake_waiters() { queue().command_done.notify_all(); }
+
 void wait_for_room(QueueLock& lock, const Stream& stream) {
-  queue().command_done.wait(lock, [&] { return stream.waiting_commands < kMostWaitingCommands; });
+  queue().command_done.wait(lock,
+                            [&] { return stream.waiting_commands < kMostWaitingCommands || stream.is_cancelled; });
 }
 
 }  // namespace kbrt

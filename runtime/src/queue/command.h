@@ -20,7 +20,9 @@ struct Command {
   // Neither may throw. `run` is destroyed, with all that it keeps alive, before the command counts as done.
   std::function<void()> run;
   std::function<void()> when_done;  // May be empty.
+  kb_task* task = nullptr;          // Set if it is one.
 
+  bool has_started = false;
   bool is_done = false;
   std::size_t open_dependencies = 0;
   Commands dependents;
@@ -38,6 +40,7 @@ QueueLock lock_queue();
 void add_if_pending(Commands& commands, const std::shared_ptr<Command>& command);
 // Returns enough commands that waiting for them is waiting for all of the device's.
 Commands pending_on(const Device& device);
+Commands pending_on(const Stream& stream);
 
 // Has a thread run the command once the dependencies, which are pending, are done. If this throws, nothing was queued.
 void enqueue(const std::shared_ptr<Command>& command, const Commands& dependencies);
@@ -47,6 +50,10 @@ void list_as_pending(const std::shared_ptr<Command>& command);
 void run_here(QueueLock& lock, Command& command);
 
 void wait_for(QueueLock& lock, const Commands& commands);
+// Once the stream is cancelled, this waits only for its command that is running.
+void wait_for(QueueLock& lock, const Commands& commands, const Stream& stream);
+// Has the waiting threads look again whether their streams are cancelled.
+void wake_waiters();
 // Waits while very many of the stream's commands have not started.
 void wait_for_room(QueueLock& lock, const Stream& stream);
 

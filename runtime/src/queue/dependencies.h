@@ -14,13 +14,13 @@ void enqueue_for(const Work& work, const std::shared_ptr<Command>& command);
 // Work that outlives its caller's variables.
 struct KeptWork {
   explicit KeptWork(const Work& work)
-      : stream(work.stream.shared_from_this()), buffers(work.buffers), reads(work.reads) {}
+      : stream(work.stream.shared_from_this()), buffers(work.buffers), reads(work.reads.begin(), work.reads.end()) {}
 
   Work get() const { return {*stream, buffers, reads}; }
 
   std::shared_ptr<Stream> stream;
   Buffers buffers;
-  SharedData* reads;
+  std::vector<SharedData*> reads;
 };
 
 }  // namespace kbrt

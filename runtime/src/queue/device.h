@@ -4,6 +4,7 @@
 #include <kernelbind/abi.h>
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,13 +13,14 @@
 
 #include "memory/buffer.h"
 #include "memory/region.h"
+#include "queue/steps.h"
+#include "support/usage.h"
 
 namespace kbrt {
 
 struct Call;
 struct Texture;
 
-constexpr int kMaxDevices = 33;
 // A slot (support/slot.h) for each device, by its position.
 using DeviceSlots = std::array<void*, kMaxDevices>;
 
@@ -38,6 +40,32 @@ struct Fill {
   Region to;
   std::vector<std::byte> element;
   Buffers buffers;
+};
+
+// When a device reached a point in a stream's work.
+class Timestamp {
+ public:
+  virtual ~Timestamp() = default;
+
+  // Waits for both, which are of one device.
+  virtual double seconds_since(const Timestamp& earlier) const = 0;
+};
+
+// Keeps a cancellable stream from handing its device much more than it is running, as that could not be taken back.
+class Throttle {
+ public:
+  virtual ~Throttle() = default;
+
+  // Whether the device may have another piece of work. `wait` returns when it may.
+  virtual bool is_open() = 0;
+  virtual void wait() = 0;
+  // Call after each piece.
+  virtual void note_work() = 0;
+};
+
+struct MemoryFigures {
+  std::int64_t total_bytes;
+  std::int64_t free_bytes;
 };
 
 class Stream : public std::enable_shared_from_this<Stream> {
@@ -62,15 +90,28 @@ class Stream : public std::enable_shared_from_this<Stream> {
   virtual void sleep_until_done(const Buffers& buffers) = 0;
   // Returns zeroed memory.
   virtual std::shared_ptr<Buffer> allocate(std::int64_t bytes) = 0;
+  // Takes the time at which the work handed over so far is done.
+  virtual std::unique_ptr<Timestamp> stamp() = 0;
 
+  // Runs a host function in a Recording::Rehearsal, so that none of its launches happens.
+  virtual void rehearse(const Call& call) = 0;
+  // Readies steps that only queue, and which outlive the result. The caller holds an Access to their buffers.
+  virtual std::unique_ptr<Replay> prepare(std::span<const Step> steps) = 0;
+
+  // Call before the first use.
+  virtual void make_cancellable() { is_cancellable = true; }
   bool is_default() const;
 
   Device& device;
+  bool is_cancellable = false;
+  std::atomic<bool> is_cancelled = false;
+  std::unique_ptr<Throttle> throttle;  // May be null.
 
   // The rest belongs to the queue, as a Timeline does.
   Timeline timeline;
   std::shared_ptr<Command> last_host_copy;  // The last command that touches the caller's host memory.
   std::size_t waiting_commands = 0;
+  bool has_reported_cancellation = false;
 };
 
 }  // namespace kbrt
@@ -94,6 +135,10 @@ struct kb_device {
   virtual void write(const kb_constant& constant, std::span<const std::byte> bytes) = 0;
   // Waits for the work that any of its streams has been handed.
   virtual void synchronize() = 0;
+  // With `wants_free` unset it may leave the free bytes out, and so need not start the device.
+  virtual kbrt::MemoryFigures memory(bool wants_free) = 0;
+  // CUDA's compute capability, as in sm_90; 0 for the CPU.
+  virtual int capability() = 0;
 
   // Whether its memory is the host's, and its streams finish all work before they return.
   bool is_host() const { return position == 0; }

@@ -87,6 +87,10 @@ Failure* find_repeated(const Work& work, const Origin& origin, const Error& erro
 std::optional<Error> as_one_error(Failures failures) {
   if (failures.empty()) return std::nullopt;
   std::ranges::sort(failures, {}, [](const auto& failure) { return failure->origin.sequence; });
+  const auto is_cancellation = [](const auto& failure) { return failure->error.status == KB_ERROR_CANCELLED; };
+  if (std::ranges::all_of(failures, is_cancellation))
+    return Error(KB_ERROR_CANCELLED, "the work that was to write this data has been cancelled");
+  std::erase_if(failures, is_cancellation);
   std::string message;
   for (const auto& failure : failures) {
     if (failure->error.status == KB_ERROR_DEVICE_LOST) return failure->error;
@@ -107,6 +111,7 @@ Origin Origin::here() {
 }
 
 void record_failure(const Work& work, const Origin& origin, const Error& error) {
+  if (error.status == KB_ERROR_CANCELLED && work.stream.has_reported_cancellation) return;
   if (Failure* repeated = find_repeated(work, origin, error)) {
     repeated->caller_has_heard = false;
     return;
@@ -115,6 +120,13 @@ void record_failure(const Work& work, const Origin& origin, const Error& error) 
   all_failures().push_back(failure);
   work.stream.timeline.failures.push_back(failure);
   give_to_written_buffers(work, failure);
+}
+
+void settle_cancellation(Stream& stream) {
+  stream.has_reported_cancellation = true;
+  for (const auto& failure : open_failures(stream.timeline)) {
+    if (failure->error.status == KB_ERROR_CANCELLED) failure->settle();
+  }
 }
 
 void inherit_failures(const Work& work) {
@@ -153,6 +165,7 @@ std::optional<Error> take_failures(const Device& device, const Origin& waiter) {
   for (const std::weak_ptr<Failure>& each : all_failures()) {
     const std::shared_ptr<Failure> failure = each.lock();
     if (!failure || &failure->device != &device || failure->origin.sequence > waiter.sequence) continue;
+    if (failure->error.status == KB_ERROR_CANCELLED) continue;  // Nothing is wrong with the device.
     if (failure->is_on_default_stream) {
       failure->settle();
       taken.push_back(failure);

@@ -3,6 +3,8 @@
 // A failure has owners: the stream that the work was on, and the buffers that it was to write. The first wait for any
 // of them reports it, and that settles it. Work on another stream that uses one of those buffers has unspecified
 // results too, so it gets a notice of its own. Reporting a notice leaves the failure for its owners.
+//
+// Work that a cancellation drops or stops is such a failure too, until the stream has said that it is cancelled.
 #pragma once
 
 #include <optional>
@@ -26,7 +28,8 @@ template <class Step>
 std::optional<Error> attempt(const Step& step) {
   const kb_status status = guarded(step);
   if (status == KB_OK) return std::nullopt;
-  return Error(status == KB_ERROR_DEVICE_LOST ? status : KB_ERROR_DEVICE, kb_last_error());
+  const bool is_kept = status == KB_ERROR_DEVICE_LOST || status == KB_ERROR_CANCELLED;
+  return Error(is_kept ? status : KB_ERROR_DEVICE, kb_last_error());
 }
 
 // Counts the failures that are neither reported nor ownerless. Reading it needs no lock.
@@ -35,6 +38,8 @@ inline std::atomic<std::int64_t> open_failure_count = 0;
 void record_failure(const Work& work, const Origin& origin, const Error& error);
 // Passes the failures of the work's buffers on to what it writes.
 void inherit_failures(const Work& work);
+// Call when a cancelled stream's user is told so. It settles what the cancellation has dropped, and what it will.
+void settle_cancellation(Stream& stream);
 
 // Which of a stream's failures a wait reports.
 enum class Claim {

@@ -17,7 +17,11 @@ void throw_if_any(const std::optional<Error>& error) {
 void wait_and_report(const Work& work, Behind behind, Claim claim) {
   if (can_skip_waiting()) return;
   QueueLock lock = lock_queue();
-  wait_for(lock, dependencies_of(work, behind));
+  wait_for(lock, dependencies_of(work, behind), work.stream);
+  if (work.stream.is_cancelled) {
+    if (claim != Claim::all) return;  // The work will not run, so it takes no failure of its buffers.
+    settle_cancellation(work.stream);
+  }
   throw_if_any(take_failures(&work.stream, claim, work.buffers, Origin::here()));
 }
 
@@ -38,11 +42,24 @@ bool is_being_read(SharedData& data) { return !std::unique_lock(data.in_use, std
 }  // namespace
 
 void wait_to_run(const Work& work, Behind behind) {
+  refuse_if_recording(&work.stream, "work that waits");
   // Work that passes the stream's other commands would see their failures only if they happened to be quick.
   wait_and_report(work, behind, behind == Behind::all_work ? Claim::as_user : Claim::none);
+  if (work.stream.throttle && behind == Behind::all_work && !Access::is_held()) work.stream.throttle->wait();
+  throw_if_cancelled(work.stream);
+}
+
+// Inside other work the error only stops that work. Nobody has been told yet.
+void submission::report_cancellation(Stream& stream) {
+  if (!Access::is_held()) {
+    const QueueLock lock = lock_queue();
+    settle_cancellation(stream);
+  }
+  throw cancellation_error();
 }
 
 bool submission::may_run_now(const Work& work) {
+  if (work.stream.throttle && !work.stream.throttle->is_open()) return false;
   if (is_all_settled()) return true;
   const QueueLock lock = lock_queue();
   if (!dependencies_of(work).empty()) return false;
@@ -56,8 +73,12 @@ void submission::run_later(const Work& work, std::function<void()> run) {
   wait_for_room(lock, work.stream);
   command->run = [kept = KeptWork(work), run = std::move(run), origin = Origin::here()] {
     const std::optional<Error> error = attempt([&] {
+      Stream& stream = *kept.stream;
+      if (stream.throttle && !stream.is_cancelled) stream.throttle->wait();
+      if (stream.is_cancelled) throw cancellation_error();
       const Access access(kept.get());
       run();
+      note_work(stream);
     });
     if (!error && open_failure_count == 0) return;
     const QueueLock relock = lock_queue();
@@ -74,7 +95,7 @@ void submission::keep_failure_for_next_wait(const Work& work) {
   // A lost device fails every call. After a lack of memory nothing was written, and the caller may free some and retry.
   if (status == KB_ERROR_DEVICE_LOST || status == KB_ERROR_OUT_OF_MEMORY) throw;
   const QueueLock lock = lock_queue();
-  record_failure(work, Origin::here(), Error(KB_ERROR_DEVICE, kb_last_error()));
+  record_failure(work, Origin::here(), Error(status == KB_ERROR_CANCELLED ? status : KB_ERROR_DEVICE, kb_last_error()));
 }
 
 void submit_write(Device& device, SharedData& data, std::uint64_t version, std::function<void()> write) {
@@ -108,11 +129,14 @@ void wait_for_write(const SharedData& data) {
 }
 
 void synchronize(Stream& stream) {
+  refuse_if_recording(&stream, "a wait");
   wait_and_report({stream, {}}, Behind::all_work, Claim::all);
   stream.synchronize();
+  throw_if_cancelled(stream);
 }
 
 void synchronize(Device& device) {
+  refuse_if_recording(nullptr, "a wait");
   if (!can_skip_waiting()) {
     QueueLock lock = lock_queue();
     const Origin waiter = Origin::here();
@@ -122,7 +146,10 @@ void synchronize(Device& device) {
   device.synchronize();
 }
 
-void synchronize(const std::shared_ptr<Buffer>& buffer) { wait_for_buffer(buffer, /*reports=*/true); }
+void synchronize(const std::shared_ptr<Buffer>& buffer) {
+  refuse_if_recording(nullptr, "a wait");
+  wait_for_buffer(buffer, /*reports=*/true);
+}
 
 void wait_without_reporting(const std::shared_ptr<Buffer>& buffer) noexcept {
   guarded([&] { wait_for_buffer(buffer, /*reports=*/false); });

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "queue/recording.h"
 #include "queue/work.h"
 
 namespace kbrt {
@@ -14,8 +15,14 @@ enum class Behind { all_work, host_copies };
 // For work that its caller waits for: waits until it may run, and throws the failures that it is the one to report.
 void wait_to_run(const Work& work, Behind behind = Behind::all_work);
 
+// Call after work that `wait_to_run` let through, and that the device may still be running.
+inline void note_work(Stream& stream) {
+  if (stream.throttle && !Access::is_nested()) stream.throttle->note_work();
+}
+
 namespace submission {
 
+[[noreturn]] void report_cancellation(Stream& stream);
 bool may_run_now(const Work& work);
 void run_later(const Work& work, std::function<void()> run);
 // Call in a handler.
@@ -23,15 +30,21 @@ void keep_failure_for_next_wait(const Work& work);
 
 }  // namespace submission
 
+inline void throw_if_cancelled(Stream& stream) {
+  if (stream.is_cancelled.load(std::memory_order_relaxed)) submission::report_cancellation(stream);
+}
+
 // For work that its caller does not wait for. Either `run` runs now, or what `keep` returns runs as a command. In both
 // cases a failure is left for the next wait, so where it is reported does not depend on what is still running.
 template <class Run, class Keep>
 void submit(const Work& work, bool would_block, const Run& run, const Keep& keep) {
+  refuse_if_recording(&work.stream, "this kind of work");
   const bool is_nested = Access::is_held();
   if (!is_nested && (would_block || !submission::may_run_now(work))) return submission::run_later(work, keep());
   try {
     const Access access(work);
     run();
+    note_work(work.stream);
   } catch (...) {
     if (is_nested) throw;
     submission::keep_failure_for_next_wait(work);

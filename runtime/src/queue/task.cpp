@@ -44,6 +44,7 @@ void start_task(const Buffers& buffers, Steps steps, const Callback& callback, c
   if (callback.task) *callback.task = handle;
   try {
     const auto command = std::make_shared<Command>();
+    command->task = handle;
     const auto outcome = std::make_shared<Outcome>();
     command->when_done = [outcome] {
       const auto& [to_call, error] = *outcome;
@@ -63,9 +64,19 @@ void start_task(const Buffers& buffers, Steps steps, const Callback& callback, c
 
 void start_on_stream(const Work& work, std::function<void()> copy, const Callback& callback) {
   const bool is_copy = copy != nullptr;
+  refuse_if_recording(&work.stream, is_copy ? "an asynchronous copy" : "a wait");
+  throw_if_cancelled(work.stream);
   const KeptWork kept(work);
+  if (is_copy && work.stream.is_cancellable) {
+    copy = [kept, whole = std::move(copy)] {
+      const CancellationScope scope(&kept.stream->is_cancelled);
+      whole();
+    };
+  }
   const auto take = [kept, claim = is_copy ? Claim::as_user : Claim::all](const Origin& origin) {
-    return take_failures(kept.stream.get(), claim, kept.buffers, origin);
+    if (!kept.stream->is_cancelled) return take_failures(kept.stream.get(), claim, kept.buffers, origin);
+    settle_cancellation(*kept.stream);
+    return std::optional(cancellation_error());
   };
   start_task(work.buffers, {[kept] { kept.stream->sleep_until_done(kept.buffers); }, take, std::move(copy)}, callback,
              [&](const std::shared_ptr<Command>& command) {
@@ -84,6 +95,7 @@ void start_wait_task(Stream& stream, const Callback& callback) { start_on_stream
 
 // Each of these follows the one before, so however many there are, one thread at a time waits for the device.
 void start_wait_task(Device& device, const Callback& callback) {
+  refuse_if_recording(nullptr, "a wait");
   const auto wait = [&device] {
     device.default_stream().sleep_until_done({});
     device.synchronize();
@@ -99,6 +111,19 @@ void start_wait_task(Device& device, const Callback& callback) {
 void cancel_task(kb_task* handle) {
   const std::shared_ptr<Callback> callback = task_handles().remove(handle);
   if (callback) callback->done(callback->context, set_last_error(KB_ERROR_CANCELLED, "the task was cancelled"));
+}
+
+// The stream's other commands keep their places, because later work on their buffers is ordered through them.
+void cancel_stream(Stream& stream) {
+  if (!stream.is_cancellable) throw Error(KB_ERROR_ARGUMENT, "'stream' was not created as cancellable");
+  QueueLock lock = lock_queue();
+  stream.is_cancelled = true;
+  wake_waiters();
+  Commands tasks = pending_on(stream);
+  std::erase_if(tasks, [](const auto& command) { return !task_handles().find(command->task); });
+  if (!tasks.empty()) settle_cancellation(stream);
+  lock.unlock();
+  for (const auto& command : tasks) cancel_task(command->task);
 }
 
 }  // namespace kbrt

@@ -20,5 +20,7 @@ void start_wait_task(Stream& stream, const Callback& callback);
 void start_wait_task(Device& device, const Callback& callback);
 
 void cancel_task(kb_task* handle);
+// As kb_stream_cancel.
+void cancel_stream(Stream& stream);
 
 }  // namespace kbrt

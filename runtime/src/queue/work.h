@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "queue/device.h"
+#include "support/cancellation.h"
 #include "support/shared_mutex.h"
 
 namespace kbrt {
@@ -21,35 +22,43 @@ struct SharedData {
 struct Work {
   Stream& stream;
   const Buffers& buffers;
-  SharedData* reads = nullptr;
+  std::span<SharedData* const> reads = {};
 };
 
 // The locks that a thread needs to hand work to its stream.
 class Access {
  public:
-  explicit Access(const Buffers& buffers, SharedData* reads = nullptr) : buffers_(buffers), reads_(reads) {
-    if (reads_) reads_->in_use.lock_shared();
-    for (const BufferUse& use : buffers_) use->in_use.lock();
-    ++depth_;
-  }
-  explicit Access(const Work& work) : Access(work.buffers, work.reads) {}
+  explicit Access(const Buffers& buffers) : Access(buffers, {}, nullptr) {}
+  // This also lets the stream's cancellation stop the thread.
+  explicit Access(const Work& work)
+      : Access(work.buffers, work.reads, work.stream.is_cancellable ? &work.stream.is_cancelled : nullptr) {}
   Access(const Access&) = delete;
   Access& operator=(const Access&) = delete;
   ~Access() {
     --depth_;
     for (const BufferUse& use : buffers_) use->in_use.unlock();
-    if (reads_) reads_->in_use.unlock_shared();
+    for (SharedData* data : reads_) data->in_use.unlock_shared();
   }
 
   // Whether this thread holds one, as it does in a host function. Its work is then part of the outer call: it runs at
   // once, and must not wait for commands, which may be waiting for the outer call's locks.
   static bool is_held() { return depth_ > 0; }
+  // Whether it holds one inside another.
+  static bool is_nested() { return depth_ > 1; }
 
  private:
+  Access(const Buffers& buffers, std::span<SharedData* const> reads, const std::atomic<bool>* cancellation)
+      : buffers_(buffers), reads_(reads), cancellation_(cancellation) {
+    for (SharedData* data : reads_) data->in_use.lock_shared();
+    for (const BufferUse& use : buffers_) use->in_use.lock();
+    ++depth_;
+  }
+
   static inline thread_local int depth_ = 0;
 
   const Buffers& buffers_;
-  SharedData* reads_;
+  std::span<SharedData* const> reads_;
+  CancellationScope cancellation_;
 };
 
 }  // namespace kbrt

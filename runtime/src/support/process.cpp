@@ -9,6 +9,7 @@
 #ifdef _WIN32
 #include <windows.h>
 #else
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 #endif
@@ -50,6 +51,11 @@ void name_this_thread() {
   if (describe) describe(GetCurrentThread(), L"kernelbind");
 }
 
+void* load_symbol(const char* library, const char* name) {
+  const HMODULE module = LoadLibraryA(library);
+  return module ? reinterpret_cast<void*>(GetProcAddress(module, name)) : nullptr;
+}
+
 // A library may use either of Windows' two C runtimes, which have buffers of their own.
 void flush_output() {
   for (const wchar_t* library : {L"ucrtbase.dll", L"msvcrt.dll"}) {
@@ -80,6 +86,11 @@ void name_this_thread() {
 #ifdef __linux__
   pthread_setname_np(pthread_self(), "kernelbind");
 #endif
+}
+
+void* load_symbol(const char* library, const char* name) {
+  void* module = dlopen(library, RTLD_LAZY);
+  return module ? dlsym(module, name) : nullptr;
 }
 
 void flush_output() { std::fflush(stdout); }

@@ -14,6 +14,9 @@ PhysicalMemory physical_memory();
 // Gives the calling thread the name "kernelbind" in debuggers and profilers.
 void name_this_thread();
 
+// Loads a library for good, and returns one of its symbols. Null if either is missing.
+void* load_symbol(const char* library, const char* name);
+
 // Writes out what kernels have printed.
 void flush_output();
 

@@ -21,10 +21,12 @@
 namespace kbrt {
 namespace {
 
-// The values from kb_set_variable, which take the place of the process's environment.
+// What takes the place of the process's environment.
 struct Overrides {
-  std::mutex mutex;
-  std::map<std::string, std::string> values;  // Empty for a variable that is not set.
+  std::recursive_mutex mutex;
+  std::map<std::string, std::string> values;      // From kb_set_variable. Empty for a variable that is not set.
+  std::map<std::string, std::string> configured;  // From kb_configure, which comes first.
+  bool are_read = false;
 };
 
 Overrides& overrides() {
@@ -34,7 +36,9 @@ Overrides& overrides() {
 
 std::string variable(const char* name) {
   const std::lock_guard lock(overrides().mutex);
-  if (const auto found = overrides().values.find(name); found != overrides().values.end()) return found->second;
+  for (const auto* given : {&overrides().configured, &overrides().values}) {
+    if (const auto found = given->find(name); found != given->end()) return found->second;
+  }
   const char* value = std::getenv(name);
   return value ? value : "";
 }
@@ -123,6 +127,40 @@ int best_isa() {
   return KB_ISA_BASELINE;
 }
 
+struct Variable {
+  const char* name;
+  void (*read)(const char* name, Settings& into);
+};
+
+constexpr Variable kVariables[] = {
+    {"KERNELBIND_DEVICE", [](const char* name, Settings& into) { into.device = variable(name); }},
+    {"KERNELBIND_THREADS",
+     [](const char* name, Settings& into) { into.threads = number(name, usable_cores(), 1, 1024); }},
+    {"KERNELBIND_STAGING_MB",
+     [](const char* name, Settings& into) { into.staging_bytes = std::int64_t{number(name, 256, 4, 65536)} << 20; }},
+    {"KERNELBIND_CPU_ISA",
+     [](const char* name, Settings& into) {
+       into.isa = std::min(best_isa(), word(name, {"baseline", "avx2", "avx512"}));
+     }},
+    {"KERNELBIND_FAST_PATHS",
+     [](const char* name, Settings& into) { into.fast_paths = word(name, {"off", "on"}) == 1; }},
+};
+
+Settings read_settings() {
+  const std::lock_guard lock(overrides().mutex);
+  Settings all{};
+  for (const Variable& each : kVariables) each.read(each.name, all);
+  overrides().are_read = true;
+  return all;
+}
+
+// Whether the device exists is found out when a library chooses one.
+bool names_a_device(const std::string& text) {
+  const std::string numbered = "cuda:";
+  if (!text.starts_with(numbered)) return text.empty() || text == "cpu" || text == "cuda";
+  return text != numbered && text.find_first_not_of("0123456789", numbered.size()) == std::string::npos;
+}
+
 }  // namespace
 
 void set_variable(const char* name, const char* value) {
@@ -137,14 +175,33 @@ void set_variable(const char* name, const char* value) {
   }
 }
 
+void configure(const std::string& name, const char* value) {
+  const auto* known = std::ranges::find(kVariables, name, &Variable::name);
+  if (known == std::end(kVariables)) throw Error(KB_ERROR_ARGUMENT, "there is no setting '" + name + "'", 0);
+  const std::lock_guard lock(overrides().mutex);
+  auto changed = overrides().configured;
+  if (value) {
+    changed[name] = value;
+  } else {
+    changed.erase(name);
+  }
+  if (changed == overrides().configured) return;
+  if (overrides().are_read)
+    throw Error(KB_ERROR_STATE, name + " can be set only before the first use of a device or a kernel");
+  changed.swap(overrides().configured);
+  if (!value) return;
+  try {
+    Settings trial{};
+    known->read(known->name, trial);
+    if (!names_a_device(trial.device)) reject(known->name, "cpu, cuda or cuda:N");
+  } catch (const Error& error) {
+    changed.swap(overrides().configured);
+    throw Error(KB_ERROR_ARGUMENT, error.what(), 1);
+  }
+}
+
 const Settings& settings() {
-  static const Settings& read = *new Settings{
-      variable("KERNELBIND_DEVICE"),
-      number("KERNELBIND_THREADS", usable_cores(), 1, 1024),
-      std::int64_t{number("KERNELBIND_STAGING_MB", 256, 4, 65536)} << 20,
-      std::min(best_isa(), word("KERNELBIND_CPU_ISA", {"baseline", "avx2", "avx512"})),
-      word("KERNELBIND_FAST_PATHS", {"off", "on"}) == 1,
-  };
+  static const Settings& read = *new Settings(read_settings());
   return read;
 }
 

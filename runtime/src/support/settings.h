@@ -17,6 +17,9 @@ struct Settings {
 // Throws if a variable has a value that it cannot have.
 const Settings& settings();
 
+// As kb_configure.
+void configure(const std::string& name, const char* value);
+
 // Takes the place of an environment variable, unless the settings have been read. A null value means not set.
 void set_variable(const char* name, const char* value);
 

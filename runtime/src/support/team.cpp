@@ -14,10 +14,25 @@
 #include <emmintrin.h>
 #endif
 
+#include "support/cancellation.h"
 #include "support/process.h"
 #include "support/settings.h"
 
 namespace kbrt {
+namespace {
+
+std::atomic<int> reasons_to_stay_awake = 0;
+
+Team::Work under_callers_cancellation(Team::Work work) {
+  const std::atomic<bool>* flag = CancellationScope::flag();
+  if (!flag) return work;
+  return [flag, work = std::move(work)](int seat) {
+    const CancellationScope scope(flag);
+    work(seat);
+  };
+}
+
+}  // namespace
 
 // A thread with a mailbox. Only the team that reserved it moves it out of `reserved` and `done`.
 class alignas(64) Worker {
@@ -64,13 +79,14 @@ class alignas(64) Worker {
 
   // Spins long enough to bridge back-to-back calls, then sleeps.
   void await(State wanted) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    const auto start = std::chrono::steady_clock::now();
     for (int spins = 1; state_ != wanted; ++spins) {
 #if defined(__SSE2__) || defined(_M_X64)
       _mm_pause();
 #endif
       if (spins % 64 != 0) continue;
-      if (std::chrono::steady_clock::now() < deadline) {
+      const bool expects_work = wanted == offered && reasons_to_stay_awake.load(std::memory_order_relaxed) > 0;
+      if (std::chrono::steady_clock::now() - start < std::chrono::microseconds(expects_work ? 3000 : 200)) {
         std::this_thread::yield();  // The thread that we wait for may be queued on this core.
         continue;
       }
@@ -112,7 +128,11 @@ class alignas(64) Worker {
 };
 
 Team::Team(std::int64_t seats, Work work)
-    : seats_(static_cast<int>(std::clamp<std::int64_t>(seats, 1, settings().threads))), work_(std::move(work)) {}
+    : seats_(static_cast<int>(std::clamp<std::int64_t>(seats, 1, settings().threads))),
+      work_(under_callers_cancellation(std::move(work))) {}
+
+Team::StayAwake::StayAwake() { ++reasons_to_stay_awake; }
+Team::StayAwake::~StayAwake() { --reasons_to_stay_awake; }
 
 void Team::recruit() {
   const auto wanted = static_cast<std::size_t>(seats_ - 1);

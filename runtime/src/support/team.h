@@ -13,7 +13,8 @@ class Worker;
 // Less work than this is done sooner alone than by waking another thread.
 constexpr float kWorthAThreadNanoseconds = 10'000;
 
-// Any seat may stay empty, so `work` must share out its items itself; seat 0 is the caller's.
+// Any seat may stay empty, so `work` must share out its items itself; seat 0 is the caller's. What cancels the
+// caller's work cancels the workers' too.
 class Team {
  public:
   using Work = std::function<void(int seat)>;
@@ -33,6 +34,14 @@ class Team {
 
   // Recruits, does seat 0's share, and finishes.
   static void run(std::int64_t seats, const Work& work);
+
+  // While one exists, idle workers spin for milliseconds before they sleep, because more work is known to follow.
+  struct StayAwake {
+    StayAwake();
+    StayAwake(const StayAwake&) = delete;
+    StayAwake& operator=(const StayAwake&) = delete;
+    ~StayAwake();
+  };
 
  private:
   void dismiss() noexcept;

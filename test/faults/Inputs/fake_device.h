@@ -7,6 +7,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "fake_driver.h"
 
@@ -18,14 +19,22 @@ inline void require(bool condition, const char* what) {
   std::abort();
 }
 
+using Graph = std::vector<std::function<void()>>;
+
 class Queue {
  public:
-  void add(std::function<void()> run, bool on_host = false) { steps_.push_back({std::move(run), on_host}); }
-  long end() const { return done_ + static_cast<long>(steps_.size()); }
+  void add(std::function<void()> run, bool on_host = false) {
+    if (captured) return captured->push_back(std::move(run));
+    steps_.push_back({std::move(run), on_host});
+  }
+  long end() const {
+    require(!captured, "a stream that is being captured is waited for, asked after or marked");
+    return done_ + static_cast<long>(steps_.size());
+  }
   bool has_reached(long position) const { return done_ >= position; }
   bool is_empty() const { return steps_.empty(); }
   void send() { sent_ = end(); }
-  bool has_batch() const { return std::max(sent_, done_) < end(); }
+  bool has_batch() const { return !captured && std::max(sent_, done_) < end(); }
 
   void run_to(long position) {
     while (done_ < position) {
@@ -42,6 +51,8 @@ class Queue {
     }
     return false;
   }
+
+  std::optional<Graph> captured;
 
  private:
   struct Step {
@@ -124,7 +135,13 @@ class Device {
   }
 
   void finish() {
-    for (const auto& [handle, queue] : queues) queue->run_to(queue->end());
+    for (const auto& [handle, queue] : queues) {
+      if (!queue->captured) queue->run_to(queue->end());
+    }
+  }
+
+  bool is_capturing() const {
+    return std::ranges::any_of(queues, [](const auto& queue) { return queue.second->captured.has_value(); });
   }
 
   bool has_batch() const {
@@ -140,6 +157,7 @@ class Device {
   std::mutex mutex;
   std::map<void*, std::shared_ptr<Queue>> queues{{reinterpret_cast<void*>(1), std::make_shared<Queue>()}};
   std::map<void*, Event> events;
+  std::map<void*, Graph> graphs;  // And their executable forms.
   std::map<void*, int> allowed_shared_bytes;  // By kernel.
   std::map<void*, Module> modules;
   std::map<std::string, Kernel> kernels;  // By a part of their names.

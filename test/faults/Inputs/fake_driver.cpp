@@ -261,7 +261,8 @@ DEFINE(cuCtxPushCurrent_v2, kNeedsNoContext, (char* context), context_stack[cont
 DEFINE(cuCtxSetCurrent, kNeedsNoContext, (char* context),
        contexts = std::max(contexts, 1); context_stack[contexts - 1] = context)
 DEFINE(cuCtxGetDevice, kPlain, (int* handle), *handle = current_gpu())
-DEFINE(cuCtxSynchronize, kPlain, (), device.finish())
+DEFINE(cuCtxSynchronize, kPlain, (),
+       require(!device.is_capturing(), "the context is waited for during a capture"); device.finish())
 
 DEFINE(cuStreamCreate, kPlain, (void** queue, unsigned),
        device.queues[*queue = device.create("stream")] = std::make_shared<Queue>())
@@ -276,6 +277,15 @@ DEFINE(cuStreamQuery, kPlain, (void* queue),
        device.queue_at(queue)->send(); refuse_unless(device.queue_at(queue)->is_empty(), kNotReady))
 DEFINE(cuStreamWaitEvent, kPlain, (void* queue, void* event, unsigned),
        device.queue_at(queue)->add([point = device.events.at(event)] { point.wait(); }))
+DEFINE(cuStreamBeginCapture_v2, kPlain, (void* queue, int), device.queue_at(queue)->captured.emplace())
+DEFINE(cuStreamEndCapture, kReleases, (void* queue, void** graph),
+       device.graphs[*graph = device.create("graph")] = std::exchange(device.queue_at(queue)->captured, {}).value())
+DEFINE(cuGraphInstantiateWithFlags, kPlain, (void** program, void* graph, unsigned long long),
+       device.graphs[*program = device.create("program")] = device.graphs.at(graph))
+DEFINE(cuGraphLaunch, kPlain, (void* program, void* queue),
+       for (const auto& step : device.graphs.at(program)) device.queue_at(queue)->add(step))
+DEFINE(cuGraphDestroy, kReleases, (void* graph), device.graphs.erase(graph); device.destroy("graph", graph))
+DEFINE(cuGraphExecDestroy, kReleases, (void* program), device.graphs.erase(program); device.destroy("program", program))
 DEFINE(cuEventCreate, kPlain, (void** event, unsigned), device.events[*event = device.create("event")] = {})
 DEFINE(cuEventDestroy_v2, kReleases, (void* event), device.events.erase(event); device.destroy("event", event))
 DEFINE(cuEventRecord, kPlain, (void* event, void* queue),
@@ -297,8 +307,10 @@ DEFINE(cuMemPoolCreate, kPlain, (void** pool, const void*),
        refuse_unless(!device.refuses_pools, kOutOfMemory); *pool = device.create("pool"))
 DEFINE(cuMemPoolDestroy, kReleases, (void* pool), device.destroy("pool", pool))
 DEFINE(cuMemPoolSetAttribute, kPlain, (void* pool, int, void*), device.check("pool", pool))
+DEFINE(cuMemPoolGetAttribute, kPlain, (void* pool, int, std::int64_t* bytes), device.check("pool", pool); *bytes = 0)
 DEFINE(cuMemPoolTrimTo, kPlain, (void* pool, size_t), device.check("pool", pool))
-DEFINE(cuMemAllocFromPoolAsync, kPlain, (void** memory, size_t bytes, void*, void*),
+DEFINE(cuMemAllocFromPoolAsync, kPlain, (void** memory, size_t bytes, void*, void* queue),
+       require(!device.queue_at(queue)->captured, "an allocation is captured");
        refuse_unless(bytes < size_t{1} << 32, kOutOfMemory); *memory = device.create("pooled", bytes))
 DEFINE(cuMemFreeAsync, kReleases, (void* memory, void* queue),
        device.queue_at(queue)->add([=] { device.destroy("pooled", memory); }))

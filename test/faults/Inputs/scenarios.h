@@ -58,7 +58,9 @@ struct Buffer {
 };
 
 struct Stream {
-  Stream() { check(kb_stream_create(device(), &handle)); }
+  explicit Stream(bool is_cancellable = false) {
+    check((is_cancellable ? kb_stream_create_cancellable : kb_stream_create)(device(), &handle));
+  }
   Stream(const Stream&) = delete;
   ~Stream() { kb_stream_release(handle); }
 
@@ -223,6 +225,105 @@ inline void constants() {
   }
 }
 
+using Graph = std::unique_ptr<kb_graph, void (*)(kb_graph*)>;
+
+template <class Queue>
+Graph record(kb_stream* stream, Queue queue) {
+  check(kb_graph_begin(stream));
+  try {
+    queue();
+  } catch (...) {
+    check(kb_graph_end(nullptr));
+    throw;
+  }
+  kb_graph* graph = nullptr;
+  check(kb_graph_end(&graph));
+  return {graph, kb_graph_release};
+}
+
+// The graph has scratch memory and a workspace. It outlives a buffer and its stream, and is released with runs queued.
+inline void graph() {
+  const Stream other;
+  const Buffer result(kSmall), total(2);
+  const kb_view sum{total.view.data, device(), total.view.buffer, 1, {1}, {8}};
+  Numbers data = numbers(kSmall);
+  const Buffer synced(data);
+  Graph recorded = [&] {
+    const Stream stream;
+    const Buffer padded(kSmall + 1);
+    kb_view misaligned = padded.view;
+    misaligned.data = static_cast<char*>(misaligned.data) + 1;
+    misaligned.extents[0] = kSmall;
+    return record(stream.handle, [&] {
+      run(library::step, synced.view, stream.handle);
+      check(kb_copy(stream.handle, &misaligned, &synced.view, 4));
+      run(library::step_whole, misaligned, stream.handle);
+      expect(kb_stream_synchronize(stream.handle) == KB_ERROR_STATE, "a wait was recorded");
+      check(kb_copy(stream.handle, &result.view, &misaligned, 4));
+      run(library::sum, result.view, stream.handle, sum);
+    });
+  }();
+  for (kb_stream* stream : {static_cast<kb_stream*>(nullptr), other.handle}) check(kb_graph_run(recorded.get(), stream));
+  recorded.reset();
+
+  Numbers found(kSmall);
+  std::uint64_t found_sum = 0;
+  const kb_view on_host{&found_sum, nullptr, nullptr, 1, {1}, {8}};
+  copy(view_of(found), result.view);
+  check(kb_copy(nullptr, &on_host, &sum, 8));
+  check(kb_buffer_access(synced.view.buffer, KB_SYNCED_READ));
+  expect(data == numbers(kSmall, 2) && found == numbers(kSmall, 3), "wrong elements");
+  expect(found_sum == std::accumulate(found.begin(), found.end(), std::uint64_t{0}), "a wrong sum");
+}
+
+inline void expect_cancelled(kb_status status) {
+  if (status != KB_ERROR_CANCELLED) check(status);
+  expect(status == KB_ERROR_CANCELLED, "a cancelled stream went on");
+}
+
+// The driver finishes nothing unasked, so the third call is held back, and may or may not be dropped.
+inline void cancellation() {
+  const Buffer buffer(kSmall);
+  Numbers data = numbers(kSmall);
+  copy(buffer.view, view_of(data));
+  const Stream stream(/*is_cancellable=*/true);
+  for (int call = 0; call < 3; ++call) run(library::step, buffer.view, stream.handle);
+  check(kb_stream_cancel(stream.handle));
+  expect_cancelled(kb_stream_synchronize(stream.handle));
+  expect_cancelled(kb_fill(stream.handle, &buffer.view, data.data(), 4));
+  run(library::step, buffer.view);
+  copy(view_of(data), buffer.view);
+  expect(data == numbers(kSmall, 3) || data == numbers(kSmall, 4), "wrong elements");
+}
+
+inline void held_back_calls() {
+  const Buffer buffer(kSmall);
+  Numbers data = numbers(kSmall);
+  copy(buffer.view, view_of(data));
+  const Stream stream(/*is_cancellable=*/true);
+  for (int call = 0; call < 3; ++call) run(library::step, buffer.view, stream.handle);
+  copy(view_of(data), buffer.view);
+  expect(data == numbers(kSmall, 3), "wrong elements");
+}
+
+// The driver's clock counts a stream's steps as milliseconds.
+inline void marks() {
+  const Stream stream;
+  const Buffer buffer(kSmall);
+  const auto mark = [&] {
+    kb_mark* made = nullptr;
+    check(kb_stream_mark(stream.handle, &made));
+    return std::unique_ptr<kb_mark, void (*)(kb_mark*)>(made, kb_mark_release);
+  };
+  run(library::step, buffer.view, stream.handle);
+  const auto start = mark();
+  for (int call = 0; call < 2; ++call) run(library::step, buffer.view, stream.handle);
+  double seconds = 0;
+  check(kb_mark_since(mark().get(), start.get(), &seconds));
+  check(kb_stream_synchronize(stream.handle));
+  expect(seconds == 0.002, "a wrong time");
+}
+
 struct Scenario {
   const char* name;
   void (*run)();
@@ -240,6 +341,10 @@ constexpr Scenario kAll[] = {{"a small call", call_on_array<library::step, kSmal
                              {"a synced array", synced_array},
                              {"a debug build's call", debug_call},
                              {"constants", constants},
+{"a graph", graph},
+{"cancellation", cancellation},
+{"calls that are held back", held_back_calls},
+{"marks", marks},
                              {"a texture of rank 1", texture<1>},
                              {"a texture of rank 2", texture<2>}};
 

@@ -26,6 +26,26 @@ internal static partial class CallTests
     });
 
     [Test]
+    public static void AGraphKeepsWhatItsLambdasCaptured()
+    {
+        using DeviceStream stream = Offload.Device.CreateStream();
+        using DeviceBuffer<int> line = Offload.Device.Allocate<int>(3);
+        using SyncedArray<int> synced = new([1, 2, 3]);
+        int factor = 2;
+        int[] array = [0];
+        using KernelGraph graph = stream.Record(() =>
+        {
+            Offload.For(3, i => line[i] = (line[i] * factor) + synced[i], stream);
+            Check.Throws<InvalidOperationException>(() => Offload.For(1, i => array[i] = 1, stream), "host memory");
+        });
+        factor = 100;
+        graph.Run();
+        graph.Run();
+        Check.Elements([3, 6, 9], line.ToArray());
+        Check.Equal(0, array[0]);
+    }
+
+    [Test]
     public static void SumsWithACoordinateWrap() => Twice.Same(() =>
     {
         int[] x = [int.MinValue, int.MinValue, int.MaxValue, 1, -5];

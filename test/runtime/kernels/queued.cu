@@ -21,6 +21,30 @@ KB_KERNEL void read_level_after_flag(kb::index<1> i, kb::view<int> flag, kb::vie
   result[i] = flag_arrives(&flag[0], patience) ? level : -1;
 }
 
+// Each block looks at the flag for a while, and then waits for the block before it.
+__global__ void finish_in_order(int* flag, int* done, int64_t patience) {
+  flag_arrives(flag, patience);
+  while (blockIdx.x > 0 && atomicAdd(&done[blockIdx.x - 1], 0) == 0) {
+  }
+  atomicExch(&done[blockIdx.x], 1);
+}
+
+KB_KERNEL void add_up(kb::index<1> i, kb::view<const int> data, kb::sum<int>& sum) { sum += data[i]; }
+
+KB_EXPORT void subtract_sum(kb::view<int> data) {
+  const kb::buffer<int> sum(1);
+  kb::launch<add_up>(data, sum);
+  kb::parallel_for(data.shape(), [=](kb::index<1> i) { data[i] -= sum[0]; });
+}
+
+// Its temporary must be zero in every call. With `peeks`, it waits after it has queued work.
+KB_EXPORT void add_one_and_peek(kb::view<int> data, bool peeks) {
+  const kb::buffer<int> ones(data.size());
+  kb::launch<count_up>(ones);
+  kb::parallel_for(data.shape(), [=](kb::index<1> i) { data[i] += ones[i]; });
+  if (peeks) kb::read(data, 0);
+}
+
 // Fails on the CPU, with a message that names the block.
 __global__ void diverge_in_block(const int* input, int* output, int block) {
   if (blockIdx.x != unsigned(block)) return;

@@ -63,7 +63,7 @@ internal static class LoadTests
             uint[] data = Data.Make(random.Next(200) == 0 ? 100_000 : random.Next(1, 300), k => first + (uint)k);
             uint[] expected = Array.ConvertAll(data, Stepped);
             DeviceStream? stream = random.Next(16) == 0 ? Device.CreateStream() : null;
-            IDisposable? owner = StepSomehow(random.Next(8), data, stream);
+            IDisposable? owner = StepSomehow(random.Next(10), data, stream);
             Check.Elements(expected, data);
 
             // The finalizer gets the rest.
@@ -77,6 +77,42 @@ internal static class LoadTests
                 GC.Collect();
             }
         }
+    }
+
+    private static KernelGraph StepInGraph(uint[] data, DeviceStream stream)
+    {
+        using DeviceBuffer<uint> buffer = Device.Upload(data);
+        using DeviceBuffer<int> other = Device.Allocate<int>(data.Length);
+        KernelGraph graph = stream.Record(() =>
+        {
+            Kernels.Step(buffer, 1, stream);
+            Cuda.SubtractSum(other, stream);
+        });
+        graph.Run();
+        buffer.CopyTo(data);
+        if (data.Length % 16 == 0)
+        {
+            Device.Synchronize();  // Other threads are recording meanwhile.
+        }
+
+        graph.Run();
+        return graph;
+    }
+
+    private static void CancelSomeSteps(int length)
+    {
+        using var source = new CancellationTokenSource();
+        using DeviceStream stream = Device.CreateStream(source.Token);
+        using DeviceBuffer<uint> buffer = Device.Allocate<uint>(length);
+        using DeviceMark start = stream.Mark();
+        for (int call = 0; call < 4; call++)
+        {
+            Kernels.Step(buffer, 1, stream);
+        }
+
+        source.Cancel();
+        Check.Throws<OperationCanceledException>(stream.Synchronize);
+        Check.That(buffer.ToArray().All(value => value is 0 or 1 or 4 or 13 or 40));
     }
 
     // Returns what it made, perhaps with work still queued.
@@ -110,6 +146,11 @@ internal static class LoadTests
                 break;
             case 4:
                 Check.Rejects("b", () => Kernels.Add(new int[2], new int[3], new int[2], stream));
+                break;
+            case 5:
+                return StepInGraph(data, stream ?? Device.DefaultStream);
+            case 6:
+                CancelSomeSteps(data.Length);
                 break;
         }
 

@@ -87,6 +87,26 @@ internal static class SettingsTests
         Check.Contains("(3 threads", ComputeDevice.Cpu.Name);
     });
 
+    [Test]
+    public static void KernelSettingsTakeThePlaceOfVariables() =>
+        Child.Run("KERNELBIND_THREADS=0 KERNELBIND_DEVICE=cuda:99", static () =>
+        {
+            Check.Rejects("value", () => KernelSettings.Threads = 5000, "from 1 to 1024");
+            Check.Rejects("value", () => KernelSettings.Device = "cuda:x", "cpu, cuda or cuda:N");
+            Check.Rejects("value", () => KernelSettings.CpuIsa = "neon", "baseline");
+            Check.Rejects("value", () => KernelSettings.StagingMegabytes = 3, "from 4");
+            Check.That(KernelSettings.Threads is null);
+            (KernelSettings.Threads, KernelSettings.Device, KernelSettings.CpuIsa) = (3, "cpu", "baseline");
+            (KernelSettings.StagingMegabytes, KernelSettings.FastPaths) = (8, false);
+            KernelSettings.FastPaths = null;
+            Check.Equal("cpu (3 threads)", Kernels.Device.Name);
+
+            KernelSettings.Threads = 3;
+            Check.Throws<InvalidOperationException>(() => KernelSettings.Threads = 4, "before the first use");
+            Check.Throws<InvalidOperationException>(() => KernelSettings.Device = null, "KERNELBIND_DEVICE");
+            Check.Equal(3, KernelSettings.Threads);
+        });
+
     [DllImport("libc.so.6")]
     private static extern int setenv(byte[] name, byte[] value, int overwrite);
 

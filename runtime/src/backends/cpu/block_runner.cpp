@@ -105,6 +105,7 @@ bool BlockRunner::next_block() {
   started_ = 0;
   if (++index[0] < end) return true;
   if (block_ >= batch_end_) {
+    if (queue_->cancellation && *queue_->cancellation) return false;
     const std::optional<std::int64_t> batch = taker_->take();
     if (!batch) return false;
     block_ = *batch * queue_->batch;

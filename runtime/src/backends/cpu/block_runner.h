@@ -21,6 +21,7 @@ struct BlockQueue {
   std::int64_t count;
   std::int64_t batch;
   Shares batches;
+  const std::atomic<bool>* cancellation;  // Once it is set, no more batches start. May be null.
 };
 
 class BlockRunner : public kb_block {

@@ -2,10 +2,13 @@
 
 #include "backends/cpu/execute.h"
 #include "backends/cpu/limits.h"
+#include "backends/cpu/replay.h"
 #include "backends/cpu/timing.h"
+#include "call/host_code.h"
 #include "host_api/allocations.h"
 #include "memory/host_memory.h"
 #include "memory/texture.h"
+#include "support/process.h"
 #include "support/settings.h"
 
 namespace kbrt::cpu {
@@ -13,7 +16,7 @@ namespace {
 
 struct CpuBuffer final : Buffer {
   CpuBuffer(Device* device, std::int64_t bytes, Kind kind = Kind::owned)
-      : Buffer(device, bytes, kind), block(allocate_host(bytes)) {
+      : Buffer(device, bytes, kind), block(allocate_host(bytes)), counted(0, bytes) {
     data = block.get();
     fill_in_parallel(Region::dense(data, {1, 1, bytes}, 1), 0);
     // A hand-written export may be given its address, and copy to it.
@@ -25,6 +28,7 @@ struct CpuBuffer final : Buffer {
   ~CpuBuffer() override { host_api::forget_allocation(data); }
 
   HostBlock block;
+  MemoryInUse counted;
 };
 
 struct CpuTexture final : Texture {
@@ -39,6 +43,14 @@ struct CpuTexture final : Texture {
   }
 
   kb_texels object{};
+};
+
+struct CpuTimestamp final : Timestamp {
+  double seconds_since(const Timestamp& earlier) const override {
+    return std::chrono::duration<double>(time - static_cast<const CpuTimestamp&>(earlier).time).count();
+  }
+
+  Clock::time_point time = Clock::now();
 };
 
 float size_of(const Call& call) { return static_cast<float>(volume(call.range)); }
@@ -62,15 +74,22 @@ class CpuStream final : public Stream {
   bool never_queues(const Call& call) const override { return call.is_global_kernel() && is_default(); }
   bool would_block(const Call& call) const override {
     if (!is_default()) return true;
-    constexpr float kShortNanoseconds = 2e6;
     const float last = timings_of(*call.kernel).wall_nanoseconds;
-    return last == 0 || last * size_of(call) > kShortNanoseconds;
+    return last == 0 || last * size_of(call) > kShortWorkNanoseconds;
   }
   bool would_block(std::int64_t bytes) const override { return !is_default() || bytes > 16 << 20; }
 
   void synchronize() override {}
   void sleep_until_done(const Buffers& /*buffers*/) override {}
   std::shared_ptr<Buffer> allocate(std::int64_t bytes) override { return std::make_shared<CpuBuffer>(&device, bytes); }
+  std::unique_ptr<Timestamp> stamp() override { return std::make_unique<CpuTimestamp>(); }
+
+  // The function's launches refer to its stack, so they cannot be kept. Each run of the graph calls it again.
+  void rehearse(const Call& call) override {
+    kb_fault fault{};
+    rehearse_host_code(call.kernel->table.cpu->host, call, *this, nullptr, &fault);
+  }
+  std::unique_ptr<Replay> prepare(std::span<const Step> steps) override { return std::make_unique<CpuReplay>(steps); }
 };
 
 std::string describe() {
@@ -104,6 +123,11 @@ class CpuDevice final : public Device {
     if (constant.cpu) constant.cpu(bytes.data(), std::ssize(bytes));
   }
   void synchronize() override {}
+  MemoryFigures memory(bool /*wants_free*/) override {
+    const auto [all_bytes, free_bytes] = physical_memory();
+    return {static_cast<std::int64_t>(all_bytes), static_cast<std::int64_t>(free_bytes)};
+  }
+  int capability() override { return 0; }
 
  private:
   std::shared_ptr<Stream> stream_;

@@ -10,6 +10,7 @@
 #include "call/host_code.h"
 #include "call/reduction.h"
 #include "memory/host_memory.h"
+#include "support/cancellation.h"
 #include "support/error.h"
 #include "support/settings.h"
 #include "support/team.h"
@@ -52,6 +53,7 @@ class TileRunner {
   }
 
   void run(std::int64_t tile) {
+    stop_if_cancelled();
     const Box box = tiles_[tile];
     std::uint64_t* partial = partials_.of(tile);
     for (const Operand* result : call_.results) arguments_.direct_result(*result, {partial++, nullptr, nullptr, 1});

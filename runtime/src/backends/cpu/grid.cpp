@@ -9,6 +9,8 @@
 #include "backends/cpu/limits.h"
 #include "backends/cpu/timing.h"
 #include "memory/region.h"
+#include "queue/recording.h"
+#include "support/cancellation.h"
 #include "support/error.h"
 #include "support/settings.h"
 #include "support/slot.h"
@@ -58,6 +60,13 @@ std::int64_t seats_for(std::int64_t blocks, float threads, float thread_time) {
                                             : most);
 }
 
+// A cancellation waits for the batches that have started, so those are single blocks unless blocks are known to be
+// too short to be worth handing out.
+std::int64_t longest_batch(bool is_cancellable, float block_time) {
+  if (!is_cancellable) return 1024;
+  return block_time > 0 ? static_cast<std::int64_t>(std::clamp(kWorthAThreadNanoseconds / block_time, 1.0F, 32.0F)) : 1;
+}
+
 }  // namespace
 
 void run_grid(const kb_grid& grid) {
@@ -70,8 +79,13 @@ void run_grid(const kb_grid& grid) {
   const float thread_time = remembered.load(std::memory_order_relaxed);
   const std::int64_t seats = seats_for(blocks, threads, thread_time);
 
-  const std::int64_t batch = std::clamp<std::int64_t>(blocks / (seats * 32), 1, 1024);
-  BlockQueue queue{grid, blocks, batch, {0, divide_up(blocks, batch), static_cast<int>(seats)}};
+  // A block may spin on an earlier one, which a cancellation must then not drop. So all seats take from one share.
+  const std::atomic<bool>* cancellation = blocks > 1 ? CancellationScope::flag() : nullptr;
+  const int shares = cancellation ? 1 : static_cast<int>(seats);
+  const float block_time = thread_time * threads / static_cast<float>(blocks);
+  const std::int64_t batch =
+      std::clamp<std::int64_t>(blocks / (seats * 32), 1, longest_batch(cancellation != nullptr, block_time));
+  BlockQueue queue{grid, blocks, batch, {0, divide_up(blocks, batch), shares}, cancellation};
   Team::run(seats, [&](int seat) {
     const Clock::time_point start = Clock::now();
     const std::int64_t ran = block_runners.run(queue, seat);
@@ -81,6 +95,7 @@ void run_grid(const kb_grid& grid) {
     // It falls slowly, so that short launches between long ones do not leave those with one core.
     remembered.store(std::max(measured, thread_time * 0.75F), std::memory_order_relaxed);
   });
+  if (cancellation) stop_if_cancelled();
 }
 
 }  // namespace kbrt::cpu
@@ -89,6 +104,7 @@ kb_status KB_CALL kb_run_grid(const kb_grid* grid) {
   using namespace kbrt;
   return guarded([&] {
     check_launch(grid->name, grid->config, cpu::kLaunchLimits, -1);
-    if (block_count(grid->config) > 0) cpu::run_grid(*grid);
+    stop_if_cancelled();
+    if (block_count(grid->config) > 0 && !Recording::is_rehearsing()) cpu::run_grid(*grid);
   });
 }

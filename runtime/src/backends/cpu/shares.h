@@ -24,7 +24,7 @@ class Shares {
 
   class Taker {
    public:
-    Taker(Shares& shares, int seat) : all_(shares), at_(seat), left_(shares.shares_.size()) {}
+    Taker(Shares& shares, int seat) : all_(shares), at_(seat % shares.shares_.size()), left_(shares.shares_.size()) {}
 
     std::optional<std::int64_t> take() {
       for (; left_ > 0; --left_, at_ = (at_ + 1) % all_.shares_.size()) {

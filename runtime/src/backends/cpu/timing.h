@@ -11,6 +11,9 @@ namespace kbrt::cpu {
 
 using Clock = std::chrono::steady_clock;
 
+// The default stream does work that is shorter than this on its caller's thread.
+constexpr float kShortWorkNanoseconds = 2e6;
+
 inline float nanoseconds_since(Clock::time_point start) {
   return std::chrono::duration<float, std::nano>(Clock::now() - start).count();
 }

@@ -16,13 +16,17 @@ using Event = struct OpaqueEvent*;
 using Function = struct OpaqueFunction*;
 using Module = struct OpaqueModule*;
 using MemoryPool = struct OpaqueMemoryPool*;
+using CapturedGraph = struct OpaqueGraph*;        // CUgraph
+using GraphProgram = struct OpaqueGraphProgram*;  // CUgraphExec
 using Array = struct OpaqueArray*;
 using Address = void*;  // CUdeviceptr, and the texture and surface objects.
 
 constexpr Result kInvalidValue = 1;
 constexpr Result kOutOfMemory = 2;
 constexpr Result kNotFound = 500;
+constexpr Result kNotReady = 600;
 constexpr Result kNotSupported = 801;
+constexpr Result kNotWhileCapturing = 900;
 constexpr int kAttributeMultiprocessors = 16;
 constexpr int kAttributeTcc = 35;
 constexpr int kAttributeMajor = 75;
@@ -67,6 +71,9 @@ constexpr int kFormats[3][3] = {{1, 2, 3}, {8, 9, 10}, {0, 0x10, 0x20}};  // By 
 constexpr int kAllocationPinned = 1;
 constexpr int kLocationDevice = 1;
 constexpr int kPoolReleaseThreshold = 4;
+constexpr int kPoolReservedBytes = 5;
+constexpr int kPoolUsedBytes = 7;
+constexpr int kCaptureRelaxed = 2;
 
 struct Copy2D {
   struct Side {
@@ -168,6 +175,12 @@ struct PoolProperties {
   X(cuStreamDestroy, "_v2", Queue)                                                                                     \
   X(cuStreamSynchronize, "", Queue)                                                                                    \
   X(cuStreamWaitEvent, "", Queue, Event, unsigned)                                                                     \
+  X(cuStreamBeginCapture, "_v2", Queue, int)                                                                           \
+  X(cuStreamEndCapture, "", Queue, CapturedGraph*)                                                                     \
+  X(cuGraphInstantiateWithFlags, "", GraphProgram*, CapturedGraph, unsigned long long)                                 \
+  X(cuGraphLaunch, "", GraphProgram, Queue)                                                                            \
+  X(cuGraphDestroy, "", CapturedGraph)                                                                                 \
+  X(cuGraphExecDestroy, "", GraphProgram)                                                                              \
   X(cuEventCreate, "", Event*, unsigned)                                                                               \
   X(cuEventDestroy, "_v2", Event)                                                                                      \
   X(cuEventRecord, "", Event, Queue)                                                                                   \
@@ -179,6 +192,7 @@ struct PoolProperties {
   X(cuMemPoolCreate, "", MemoryPool*, const PoolProperties*)                                                           \
   X(cuMemPoolDestroy, "", MemoryPool)                                                                                  \
   X(cuMemPoolSetAttribute, "", MemoryPool, int, void*)                                                                 \
+  X(cuMemPoolGetAttribute, "", MemoryPool, int, void*)                                                                 \
   X(cuMemPoolTrimTo, "", MemoryPool, std::size_t)                                                                      \
   X(cuMemAllocFromPoolAsync, "", Address*, std::size_t, MemoryPool, Queue)                                             \
   X(cuMemFreeAsync, "", Address, Queue)                                                                                \

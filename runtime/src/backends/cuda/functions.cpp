@@ -64,7 +64,7 @@ Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant) {
   if (!kernel.cuda) throw unavailable("its library was built without CUDA");
   void* function = nullptr;
   if (const char* error = kernel.cuda->resolve(variant, &function)) {
-    gpu.check(driver().cuCtxSynchronize(), kLoading);  // If an earlier kernel's fault is the cause, report that.
+    gpu.check(gpu.wait_for_context(), kLoading);  // If an earlier kernel's fault is the cause, report that.
     throw unavailable(error);
   }
   return function && library_with_ptx(kernel) ? load_function(gpu, function) : static_cast<Function>(function);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/cuda/capture.h"
 #include "backends/cuda/functions.h"
 #include "backends/cuda/gpu_buffer.h"
 #include "backends/cuda/gpu_stream.h"
@@ -154,14 +155,32 @@ void Gpu::fail(Result result, const char* doing) {
   throw DriverError(KB_ERROR_DEVICE, message, result);
 }
 
+Result Gpu::wait_for_context() {
+  if (Capture::current()) return kNotWhileCapturing;
+  std::unique_lock turn(turnstile_);
+  const std::shared_lock no_captures(context_waits_);
+  turn.unlock();
+  return driver().cuCtxSynchronize();
+}
+
+std::unique_lock<SharedMutex> Gpu::exclude_context_waits() {
+  const std::lock_guard turn(turnstile_);
+  return std::unique_lock(context_waits_);
+}
+
+// A failure is left to the next wait.
+void Gpu::send_batch(Queue queue) {
+  if (!Capture::of(queue)) driver().cuStreamQuery(queue);
+}
+
 void Gpu::trim_pool() {
-  check(driver().cuCtxSynchronize(), "waiting for memory");
+  check(wait_for_context(), "waiting for memory");
   if (pool_) check(driver().cuMemPoolTrimTo(pool_, 0), "trimming the memory pool");
 }
 
 Result Gpu::try_allocating(const std::function<Result()>& attempt) {
   const Result result = attempt();
-  if (result != kOutOfMemory || !pool_) return result;
+  if (result != kOutOfMemory || !pool_ || Capture::current()) return result;
   trim_pool();
   return attempt();
 }
@@ -175,6 +194,7 @@ void Gpu::allocate_with(std::int64_t bytes, const std::function<Result()>& attem
 }
 
 char* Gpu::allocate_on(Queue queue, std::int64_t bytes) {
+  if (Capture* capture = Capture::of(queue)) return capture->allocate(bytes);
   void* memory = nullptr;
   const auto size = static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1));
   allocate_with(bytes, [&] {
@@ -184,7 +204,9 @@ char* Gpu::allocate_on(Queue queue, std::int64_t bytes) {
 }
 
 void Gpu::free_on(Queue queue, char* memory) noexcept {
-  if (pool_) {
+  if (Capture* capture = Capture::of(queue)) {
+    capture->free(memory);
+  } else if (pool_) {
     driver().cuMemFreeAsync(memory, queue);
   } else {
     driver().cuStreamSynchronize(queue);
@@ -201,9 +223,15 @@ char* Gpu::allocate_zeroed(Queue queue, std::int64_t bytes) {
 }
 
 char* Gpu::workspace(Queue queue) {
-  const std::lock_guard lock(mutex_);
+  if (Capture* capture = Capture::of(queue)) return capture->workspace();
+  std::unique_lock lock(mutex_);
   char*& memory = workspaces_[queue];
-  if (!memory) memory = allocate_zeroed(queue, kWorkspaceBytes);
+  if (memory) return memory;
+  lock.unlock();  // An allocation may wait for a capture, which may need the lock.
+  char* fresh = allocate_zeroed(queue, kWorkspaceBytes);
+  lock.lock();
+  if (!memory) return memory = fresh;
+  free_on(queue, fresh);
   return memory;
 }
 
@@ -299,7 +327,24 @@ kb_fault* Gpu::fault_record(Queue queue) {
 
 void Gpu::synchronize() {
   const Scope scope(*this);
-  check(driver().cuCtxSynchronize(), "waiting for the device");
+  check(wait_for_context(), "waiting for the device");
+}
+
+MemoryFigures Gpu::memory(bool wants_free) {
+  constexpr const char* kMeasuring = "measuring memory";
+  std::size_t total = 0;
+  check(driver().cuDeviceTotalMem(&total, handle_), kMeasuring);
+  if (!wants_free) return {static_cast<std::int64_t>(total), 0};
+  const Scope scope(*this);
+  std::size_t unused = 0;
+  std::size_t all = 0;
+  std::int64_t reserved = 0;
+  std::int64_t used = 0;
+  check(driver().cuMemGetInfo(&unused, &all), kMeasuring);
+  if (pool_) check(driver().cuMemPoolGetAttribute(pool_, kPoolReservedBytes, &reserved), kMeasuring);
+  if (pool_) check(driver().cuMemPoolGetAttribute(pool_, kPoolUsedBytes, &used), kMeasuring);
+  return {static_cast<std::int64_t>(total),
+          static_cast<std::int64_t>(unused) + std::max<std::int64_t>(reserved - used, 0)};
 }
 
 }  // namespace kbrt::cuda

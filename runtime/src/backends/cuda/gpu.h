@@ -12,6 +12,7 @@
 #include "backends/cuda/driver.h"
 #include "host_api/errors.h"
 #include "queue/device.h"
+#include "support/shared_mutex.h"
 
 namespace kbrt::cuda {
 
@@ -41,6 +42,8 @@ class Gpu final : public Device {
   std::shared_ptr<Texture> create_texture(const kb_texture_description& description) override;
   void write(const kb_constant& constant, std::span<const std::byte> bytes) override;
   void synchronize() override;
+  MemoryFigures memory(bool wants_free) override;
+  int capability() override { return attribute(kAttributeMajor) * 10 + attribute(kAttributeMinor); }
 
   // Makes the primary context this thread's own, as cudaSetDevice does.
   void bind_to_thread();
@@ -63,7 +66,13 @@ class Gpu final : public Device {
     if (result != 0) fail(result, doing);
   }
 
-  // Memory from the pool, usable in the order of `queue`.
+  // Use this for cuCtxSynchronize. That fails while any stream is being captured, and spoils the capture. So it waits
+  // for another thread's capture to end, and is refused during this thread's own.
+  Result wait_for_context();
+  // Returns the lock that a capture holds.
+  std::unique_lock<SharedMutex> exclude_context_waits();
+
+  // Memory from the pool, usable in the order of `queue`. A queue that is being captured has its graph's (capture.h).
   char* allocate_on(Queue queue, std::int64_t bytes);
   char* allocate_zeroed(Queue queue, std::int64_t bytes);
   void free_on(Queue queue, char* memory) noexcept;
@@ -82,7 +91,7 @@ class Gpu final : public Device {
   // Makes the GPU start on a queue's work, which Windows' display driver (WDDM) may hold back to send in one batch.
   // The host's work would then not overlap it, and the watchdog would time the whole batch.
   void flush(Queue queue) const {
-    if (is_under_wddm_) driver().cuStreamQuery(queue);  // A failure is left to the next wait.
+    if (is_under_wddm_) send_batch(queue);
   }
 
   // Returns the point that a queue has reached now.
@@ -114,6 +123,7 @@ class Gpu final : public Device {
   void start();
   int attribute(int which);
   void create_pool();
+  static void send_batch(Queue queue);
   [[noreturn]] void fail(Result result, const char* doing);
 
   int ordinal_;
@@ -133,6 +143,8 @@ class Gpu final : public Device {
   std::mutex mutex_;  // Guards the workspaces and the spare events.
   std::map<Queue, char*> workspaces_;
   std::vector<Event> spare_events_;
+  SharedMutex context_waits_;
+  std::mutex turnstile_;  // A capture holds it while it waits for that lock, so that no new waits get ahead.
   std::atomic<const DriverError*> lost_ = nullptr;  // The first sticky error.
 };
 

@@ -8,12 +8,19 @@
 namespace kbrt::cuda {
 
 GpuBuffer::GpuBuffer(GpuStream& stream, std::int64_t bytes)
-    : Buffer(&stream.device, bytes, Kind::owned), gpu(stream.gpu()), last_stream(stream.shared()) {
+    : Buffer(&stream.device, bytes, Kind::owned),
+      gpu(stream.gpu()),
+      last_stream(stream.shared()),
+      counted(gpu.position, bytes) {
   data = gpu.allocate_on(stream.queue(), bytes);
 }
 
 GpuBuffer::GpuBuffer(GpuStream& stream, char* memory, std::int64_t bytes)
-    : Buffer(&stream.device, bytes, Kind::wrapped), gpu(stream.gpu()), last_stream(stream.shared()), is_idle(true) {
+    : Buffer(&stream.device, bytes, Kind::wrapped),
+      gpu(stream.gpu()),
+      last_stream(stream.shared()),
+      is_idle(true),
+      counted(gpu.position, 0) {
   data = memory;
   if (bytes == 0) return;
   // A wrong pointer would cost the process its device.
@@ -50,7 +57,8 @@ void GpuBuffer::synchronize() {
   is_idle = true;
 }
 
-PageLockedBuffer::PageLockedBuffer(Gpu& gpu, std::int64_t bytes) : Buffer(nullptr, bytes, Kind::page_locked), gpu(gpu) {
+PageLockedBuffer::PageLockedBuffer(Gpu& gpu, std::int64_t bytes)
+    : Buffer(nullptr, bytes, Kind::page_locked), gpu(gpu), counted(0, bytes) {
   void* memory = nullptr;
   const auto size = static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1));
   const Result result = driver().cuMemHostAlloc(&memory, size, kHostAllocPortable | kHostAllocMapped);

@@ -19,6 +19,7 @@ struct GpuBuffer final : Buffer {
   // Where that work ends, if it is known. Another stream then need not wait for what has been queued since.
   Mark last_use;
   bool is_idle = false;
+  MemoryInUse counted;
 };
 
 struct PageLockedBuffer final : Buffer {
@@ -26,6 +27,7 @@ struct PageLockedBuffer final : Buffer {
   ~PageLockedBuffer() override;
 
   Gpu& gpu;
+  MemoryInUse counted;
 };
 
 }  // namespace kbrt::cuda

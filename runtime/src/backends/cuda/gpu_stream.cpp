@@ -1,14 +1,17 @@
 #include "backends/cuda/gpu_stream.h"
 
+#include "backends/cuda/capture.h"
+#include "backends/cuda/events.h"
 #include "backends/cuda/execute.h"
 #include "backends/cuda/gpu_buffer.h"
 #include "backends/cuda/gpu_texture.h"
 #include "backends/cuda/transfer.h"
+#include "call/host_code.h"
 #include "support/error.h"
 
 namespace kbrt::cuda {
 
-GpuStream::GpuStream(Gpu& gpu) : Stream(gpu), gpu_(gpu) {
+GpuStream::GpuStream(Gpu& gpu, Kind kind) : Stream(gpu), gpu_(gpu), is_captured_(kind == Kind::captured) {
   gpu.check(driver().cuStreamCreate(&queue_, kStreamNonBlocking), "creating a stream");
 }
 
@@ -23,8 +26,31 @@ std::shared_ptr<Buffer> GpuStream::allocate(std::int64_t bytes) {
   const Gpu::Scope scope(gpu_);
   auto buffer = std::make_shared<GpuBuffer>(*this, bytes);
   gpu_.check(driver().cuMemsetD8Async(buffer->data, 0, static_cast<std::size_t>(bytes), queue_), "zeroing memory");
-  buffer->last_use = gpu_.mark(queue_);
+  if (!is_captured_) buffer->last_use = gpu_.mark(queue_);
   return buffer;
+}
+
+std::unique_ptr<Timestamp> GpuStream::stamp() {
+  const Gpu::Scope scope(gpu_);
+  return make_timestamp(gpu_, queue_);
+}
+
+// The function launches for itself, perhaps through its own cudart. So its launches go to a capture that is discarded.
+void GpuStream::rehearse(const Call& call) {
+  const Gpu::Scope scope(gpu_);
+  Capture discarded(*this);
+  rehearse_host_code(call.kernel->table.cuda->host, call, discarded.stream(), discarded.stream().queue(), nullptr);
+}
+
+std::unique_ptr<Replay> GpuStream::prepare(std::span<const Step> steps) {
+  const Gpu::Scope scope(gpu_);
+  return capture(*this, steps);
+}
+
+void GpuStream::make_cancellable() {
+  const Gpu::Scope scope(gpu_);
+  throttle = make_throttle(gpu_, queue_);
+  Stream::make_cancellable();
 }
 
 void GpuStream::wait_for(const Mark& mark) {
@@ -32,6 +58,7 @@ void GpuStream::wait_for(const Mark& mark) {
 }
 
 void GpuStream::take_over(const Buffers& buffers) {
+  if (is_captured_) return;
   for (const auto& each : buffers) {
     if (each->device != &gpu_) continue;
     auto& buffer = static_cast<GpuBuffer&>(*each.buffer);
@@ -46,7 +73,7 @@ void GpuStream::take_over(const Buffers& buffers) {
 
 // A program with one stream pays for no event.
 void GpuStream::leave(const Buffers& buffers, bool is_done) {
-  if (!is_done && !gpu_.has_streams()) return;
+  if (is_captured_ || (!is_done && !gpu_.has_streams())) return;
   Mark mark;
   for (const auto& each : buffers) {
     if (each->device != &gpu_) continue;
@@ -113,6 +140,7 @@ void GpuStream::fill(const Fill& fill) {
 }
 
 void GpuStream::synchronize() {
+  if (is_captured_) return;
   const Gpu::Scope scope(gpu_);
   gpu_.check(driver().cuStreamSynchronize(queue_), "waiting for queued work");
 }

@@ -7,8 +7,11 @@ namespace kbrt::cuda {
 
 class GpuStream final : public Stream {
  public:
+  // Work on a captured stream only adds to a graph (capture.h). It orders no buffer, and there is nothing to wait for.
+  enum class Kind { plain, captured };
+
   // The context must be current.
-  explicit GpuStream(Gpu& gpu);
+  explicit GpuStream(Gpu& gpu, Kind kind = Kind::plain);
   // For a queue that always exists. Never destroy the result.
   GpuStream(Gpu& gpu, Queue queue) : Stream(gpu), gpu_(gpu), queue_(queue) {}
   ~GpuStream() override;
@@ -19,6 +22,10 @@ class GpuStream final : public Stream {
   void synchronize() override;
   void sleep_until_done(const Buffers& buffers) override;
   std::shared_ptr<Buffer> allocate(std::int64_t bytes) override;
+  std::unique_ptr<Timestamp> stamp() override;
+  void rehearse(const Call& call) override;
+  std::unique_ptr<Replay> prepare(std::span<const Step> steps) override;
+  void make_cancellable() override;
 
   Queue queue() const { return queue_; }
   Gpu& gpu() const { return gpu_; }
@@ -36,6 +43,7 @@ class GpuStream final : public Stream {
 
   Gpu& gpu_;
   Queue queue_ = nullptr;
+  bool is_captured_ = false;
 };
 
 }  // namespace kbrt::cuda

@@ -26,6 +26,7 @@ void GpuTexture::create(GpuStream& stream) {
                                  static_cast<unsigned>(description.channels),
                                  allows(surface) ? kArraySurface : 0};
     gpu_.allocate_with(texels.bytes(), [&] { return driver().cuArray3DCreate(&array_, &shape); });
+    counted_array_.emplace(gpu_.position, texels.bytes());
     const Buffers used{{storage, true}};
     stream.take_over(used);
     copy_array(stream.queue(), stream.allocate(texels.bytes())->data, true);

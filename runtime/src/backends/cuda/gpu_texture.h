@@ -4,6 +4,8 @@
 // two is followed by a copy to the other. All functions need the context.
 #pragma once
 
+#include <optional>
+
 #include "backends/cuda/gpu_stream.h"
 #include "memory/texture.h"
 
@@ -28,6 +30,7 @@ class GpuTexture final : public Texture {
 
   Gpu& gpu_;
   Array array_ = nullptr;  // Null for rank 1 that is too long for one.
+  std::optional<MemoryInUse> counted_array_;
   std::array<Address, use_count> objects_{};
 };
 

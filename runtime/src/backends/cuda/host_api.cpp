@@ -84,6 +84,8 @@ void driver_version(int* version) {
   if (driver().cuDriverGetVersion) check(driver().cuDriverGetVersion(version));
 }
 
+void synchronize_device(Gpu& gpu) { check(gpu.wait_for_context()); }
+
 void launch(Gpu& gpu, const void* kernel, const kb_launch_config* config, void** arguments, void* stream) {
   const auto& [grid, block, shared_bytes] = *config;
   check(driver().cuLaunchKernel(load_function(gpu, kernel), grid[0], grid[1], grid[2], block[0], block[1], block[2],
@@ -123,7 +125,7 @@ kb_cuda_api make_table() {
   table.driver_version = row<driver_version>;
   table.get_limit = as_driver<&Driver::cuCtxGetLimit>;
   table.set_limit = as_driver<&Driver::cuCtxSetLimit>;
-  table.synchronize_device = as_driver<&Driver::cuCtxSynchronize>;
+  table.synchronize_device = on_gpu<synchronize_device>;
   table.launch = on_gpu<launch>;
   table.kernel_attribute = on_gpu<kernel_attribute>;
   table.set_kernel_attribute = on_gpu<set_kernel_attribute>;

@@ -51,7 +51,7 @@ void give_back(const Allocation& allocation) {
   Gpu& gpu = static_cast<Gpu&>(*allocation.device);
   const Gpu::Scope scope(gpu);
   if (allocation.kind != KB_MEMORY_DEVICE) return give_to_driver(allocation.memory, allocation.kind);
-  const Result result = driver().cuCtxSynchronize();  // As cudaFree waits for whatever may use the memory.
+  const Result result = gpu.wait_for_context();  // As cudaFree waits for whatever may use the memory.
   gpu.free_on(legacy_queue(), allocation.memory);
   check(result);
 }
@@ -75,7 +75,7 @@ void lock(Gpu& gpu, void* memory, size_t bytes, unsigned flags, const void* owne
 }
 
 void reset(Gpu& gpu, const void* owner) {
-  check(driver().cuCtxSynchronize());
+  check(gpu.wait_for_context());
   for (const Allocation& allocation : take_allocations(gpu, owner)) give_back(allocation);
   for (const host_api::Array& array : take_arrays(gpu, owner))
     check(driver().cuArrayDestroy(static_cast<cuda::Array>(array.handle)));

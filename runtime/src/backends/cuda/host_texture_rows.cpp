@@ -23,9 +23,9 @@ void create_array(Gpu& gpu, void** array, const kb_cuda_array* shape, const void
   add_array({*array, *shape, &gpu, owner});
 }
 
-void destroy_array(Gpu& /*gpu*/, void* array) {
+void destroy_array(Gpu& gpu, void* array) {
   if (!array) return;
-  check(driver().cuCtxSynchronize());
+  check(gpu.wait_for_context());
   check(driver().cuArrayDestroy(static_cast<cuda::Array>(take_array(array).handle)));
 }
 

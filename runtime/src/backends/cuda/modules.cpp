@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "backends/cuda/capture.h"
 #include "backends/cuda/ptx.h"
 #include "support/process.h"
 #include "support/shared_mutex.h"
@@ -96,14 +97,16 @@ void free_orphans(Gpu& gpu) {
   lock.unlock();
   if (orphans.empty()) return;
   // Their kernels may still be queued. If the wait fails, the device is lost and runs nothing more.
-  driver().cuCtxSynchronize();
+  gpu.wait_for_context();
   for (const Module module : orphans) driver().cuModuleUnload(module);
 }
 
 Module module_of(Gpu& gpu, Source& source) {
+  if (const std::shared_lock lock(registry().mutex); source.modules[gpu.position]) return source.modules[gpu.position];
+  // This waits for the context, which a capture does not allow. So it comes before a lock that a capture may need.
+  if (!Capture::current()) free_orphans(gpu);
   const std::lock_guard one_load(source.loading);
   if (const Module loaded = source.modules[gpu.position]) return loaded;
-  free_orphans(gpu);
   const Module module = compile(gpu, read_texts(source.texts), platform_of(gpu));
   const std::lock_guard lock(registry().mutex);
   return source.modules[gpu.position] = module;

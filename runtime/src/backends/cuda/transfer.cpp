@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "memory/host_memory.h"
+#include "support/cancellation.h"
 #include "support/settings.h"
 #include "support/team.h"
 
@@ -61,6 +62,7 @@ void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const Ch
         finish(*chunk, slots[k]);
       }
       if (const std::int64_t position = next++; position < chunks.size()) {
+        stop_if_cancelled();
         start(in_flight[k].emplace(chunks[position]), slots[k]);
         gpu.flush(slots[k].queue);
       } else if (!in_flight[k ^ 1]) {
