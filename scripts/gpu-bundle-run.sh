@@ -49,7 +49,7 @@ suite() {
 debug-suite() {
   run debug-suite 60 "${debug[@]}" BadCallTests InferenceTests LanguageTests RangeTests VocabularyTests \
     BlockTests HandWrittenTests HostFunctionTests ReducerTests TextureTests TextureObjectTests DebugTests AmpTests \
-    -AHundredMillion
+    GraphTests RecordingTests -AHundredMillion
   record
 }
 
