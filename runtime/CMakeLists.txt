@@ -1,11 +1,20 @@
 find_package(Threads REQUIRED)
 
 add_library(kernelbind_runtime SHARED
+  src/algorithms/operation.cpp
+  src/algorithms/request.cpp
+  src/api/algorithms.cpp
   src/api/copy.cpp
   src/api/devices.cpp
   src/api/graphs.cpp
   src/api/memory.cpp
   src/api/run.cpp
+  src/backends/cpu/algorithms/histogram.cpp
+  src/backends/cpu/algorithms/operations.cpp
+  src/backends/cpu/algorithms/scan.cpp
+  src/backends/cpu/algorithms/scratch.cpp
+  src/backends/cpu/algorithms/sort.cpp
+  src/backends/cpu/bin_copies.cpp
   src/backends/cpu/block_runner.cpp
   src/backends/cpu/cpu_device.cpp
   src/backends/cpu/execute.cpp
@@ -17,6 +26,9 @@ add_library(kernelbind_runtime SHARED
   src/backends/cpu/host_texture_rows.cpp
   src/backends/cpu/padded_memory.cpp
   src/backends/cpu/safeguards.cpp
+  src/backends/cuda/algorithms/kernels.cpp
+  src/backends/cuda/algorithms/launches.cpp
+  src/backends/cuda/algorithms/operations.cpp
   src/backends/cuda/capture.cpp
   src/backends/cuda/driver.cpp
   src/backends/cuda/events.cpp
@@ -32,6 +44,7 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/launch.cpp
   src/backends/cuda/modules.cpp
   src/backends/cuda/ptx.cpp
+  src/backends/cuda/repeats.cpp
   src/backends/cuda/staging.cpp
   src/backends/cuda/transfer.cpp
   src/backends/devices.cpp
@@ -69,6 +82,8 @@ add_library(kernelbind_runtime SHARED
   src/support/team.cpp
   src/support/usage.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
+
+include(gpu-kernels.cmake)
 
 target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)
 target_include_directories(kernelbind_runtime PUBLIC include PRIVATE src)

@@ -1,6 +1,5 @@
-// Calls and runs of graphs are NVTX ranges. This file is a tool that takes them as Nsight Systems does, and prints them.
-// RUN: %{build-suite}
-// RUN: %cc -Wall -Wextra -Werror -shared -fPIC %s -o %t.so
+// Calls and runs of graphs are NVTX ranges. This file is a tool that takes them as Nsight Systems does, and prints
+// them. RUN: %{build-suite} RUN: %cc -Wall -Wextra -Werror -shared -fPIC %s -o %t.so
 // RUN: env NVTX_INJECTION64_PATH=%t.so KERNELBIND_DEVICE=cpu dotnet %{suite}/release/KernelBind.Tests.dll \
 // RUN:   GraphTests.ManyThreadsCanRunOneGraph 2>&1 >/dev/null | FileCheck %s
 // CHECK:      0 KernelGraph

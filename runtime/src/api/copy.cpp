@@ -64,9 +64,7 @@ class Route {
       if (Synced* synced = end ? Synced::from(end->buffer) : nullptr)
         synced_.add(*synced, end->region, end == from, end == &to);
     }
-    Device* device = placement_.device();
-    if (!device && !synced_.empty())
-      device = Recorder::current() ? &Recorder::current()->device() : synced_.current_device();
+    Device* device = placement_.device() ? placement_.device() : Recorder::device_for(synced_);
     Stream& stream = placement_.stream_on(device ? *device : host_device());
     for (End* end : {&to, from}) {
       if (end && Synced::from(end->buffer)) end->device = device;

@@ -16,14 +16,27 @@ namespace {
 
 thread_local kb_status last_status = KB_OK;
 
+// Returns the device of the call's first view, or null.
+Device* likely_device(const Kernel& kernel, const void* const* arguments) {
+  for (const Parameter& parameter : kernel.parameters) {
+    if (!parameter.as<Parameter::View>()) continue;
+    const auto* view = static_cast<const kb_view*>(arguments[parameter.position]);
+    return view ? view->device : nullptr;
+  }
+  return nullptr;
+}
+
 void call_kernel(const kb_library& library, const Kernel& kernel, kb_stream* stream, const void* const* arguments,
                  std::pmr::memory_resource* memory) {
+  if (Device* device = likely_device(kernel, arguments); device && device->repeat(library, kernel, stream, arguments))
+    return;
   Placement placement(stream, memory);
   Call call(library, kernel, arguments, memory);
   check_call(call, placement);
   Device& device = placement.device() ? *placement.device() : *device_choice(library).device;
   check_can_run(library, kernel, device);
   dispatch(call, placement, device);
+  device.remember(call);
 }
 
 void call_hand_written(const kb_library& library, const Kernel& kernel, const void* const* arguments) {

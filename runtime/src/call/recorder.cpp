@@ -69,7 +69,7 @@ void Recorder::add(const Buffers& buffers, Step step, std::int64_t calls, std::i
 
 void Recorder::add(Call& call, SyncedUses& synced, Placement& placement) {
   refuse_unless_queued(call);
-  const LibraryGuard guard(*call.library, *call.kernel, device());
+  const LibraryGuard guard(*call.library, *call.kernel, stream_->device);
   if (call.kernel->kind == Kernel::Kind::host_function) {
     if (is_rehearsing()) refuse_to_record("a host function's call of another library's, or of C++ AMP");
     stream_->rehearse(call);

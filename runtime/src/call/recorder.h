@@ -24,7 +24,11 @@ class Recorder : public Recording {
     return current() ? current()->take(stream, is_named) : nullptr;
   }
 
-  Device& device() const { return stream_->device; }
+  // Where work on synced arrays goes if nothing else says: to the recording's device, or to one where they are current.
+  static Device* device_for(SyncedUses& synced) {
+    if (synced.empty()) return nullptr;
+    return current() ? &current()->stream_->device : synced.current_device();
+  }
 
   // In place of SyncedUses::place and commit. Call it once the work is sure to be added.
   void place(SyncedUses& synced, Placement& placement);

@@ -19,6 +19,7 @@
 namespace kbrt {
 
 struct Call;
+struct Kernel;
 struct Texture;
 
 // A slot (support/slot.h) for each device, by its position.
@@ -124,6 +125,13 @@ struct kb_device {
   // Throws if the device lacks the call's code or cannot run its launch. It is asked before a call is queued, so that
   // a refusal reaches the caller however much work is ahead.
   virtual void accept(const kbrt::Call& call) = 0;
+  // A device may remember how it ran a call, and queue the next one with the same views without checking those again.
+  // `repeat` returns false, having done nothing, if it has no such call. Its arguments are as kb_run got them.
+  virtual void remember(const kbrt::Call& /*call*/) {}
+  virtual bool repeat(const kb_library& /*library*/, const kbrt::Kernel& /*kernel*/, kb_stream* /*stream*/,
+                      const void* const* /*arguments*/) {
+    return false;
+  }
   virtual kbrt::Stream& default_stream() = 0;
   virtual std::shared_ptr<kbrt::Stream> create_stream() = 0;
   // Returns zeroed host memory of the kind that this device copies fastest.

@@ -51,6 +51,20 @@ void submit(const Work& work, bool would_block, const Run& run, const Keep& keep
   }
 }
 
+// As `submit`, but only if the work can run now. Otherwise it returns false, and has done nothing.
+template <class Run>
+bool try_submit(const Work& work, const Run& run) {
+  if (Recording::current() || Access::is_held() || !submission::may_run_now(work)) return false;
+  try {
+    const Access access(work);
+    run();
+    note_work(work.stream);
+  } catch (...) {
+    submission::keep_failure_for_next_wait(work);
+  }
+  return true;
+}
+
 // Has `write` run after the data's earlier readers and before its later ones, unless this version is queued already.
 // `write` must not throw.
 void submit_write(Device& device, SharedData& data, std::uint64_t version, std::function<void()> write);

@@ -157,7 +157,7 @@ class Device {
   std::mutex mutex;
   std::map<void*, std::shared_ptr<Queue>> queues{{reinterpret_cast<void*>(1), std::make_shared<Queue>()}};
   std::map<void*, Event> events;
-  std::map<void*, Graph> graphs;  // And their executable forms.
+  std::map<void*, Graph> graphs;              // And their executable forms.
   std::map<void*, int> allowed_shared_bytes;  // By kernel.
   std::map<void*, Module> modules;
   std::map<std::string, Kernel> kernels;  // By a part of their names.

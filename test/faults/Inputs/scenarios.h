@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "backends/cuda/algorithms/parameters.h"
 #include "library.h"
 
 namespace scenarios {
@@ -136,6 +137,23 @@ inline void two_streams() {
   expect(data == numbers(kSmall, 3), "the calls lost their order");
 }
 
+// From its third time on, a call skips the checks of its views.
+inline void repeated_calls() {
+  const Stream stream;
+  Numbers data = numbers(kSmall);
+  kb_view stale;
+  {
+    const Buffer buffer(kSmall);
+    copy(buffer.view, view_of(data));
+    for (int call = 0; call < 4; ++call) run(library::step, buffer.view, call == 3 ? stream.handle : nullptr);
+    copy(view_of(data), buffer.view);
+    stale = buffer.view;
+  }
+  expect(data == numbers(kSmall, 4), "wrong elements");
+  const void* arguments[] = {&stale};
+  expect(kb_run(&library::all, &library::step, nullptr, arguments) == KB_ERROR_RELEASED, "a released buffer was used");
+}
+
 inline void async_copies() {
   const Stream stream;
   const Buffer buffer(kSmall);
@@ -225,6 +243,30 @@ inline void constants() {
   }
 }
 
+// Stands in for the runtime's own kernel. It names the scratch memory, which must last until it has run.
+inline fake::Work scan_kernel(void** parameters) {
+  const auto given = *static_cast<const kbrt::cuda::algorithms::ScanParameters*>(parameters[0]);
+  return {given.states, [given] {
+            const auto* from = static_cast<const std::uint32_t*>(given.from);
+            std::inclusive_scan(from, from + given.count, static_cast<std::uint32_t*>(given.to));
+          }};
+}
+
+// From an array to a buffer, queued in place on another stream, and back to the array.
+inline void scans() {
+  static std::once_flag defined;
+  std::call_once(defined, [] { fake::define_kernels("scan_u32", scan_kernel); });
+  Numbers data = numbers(kSmall);
+  const kb_view array = view_of(data);
+  const Buffer sums(kSmall);
+  check(kb_inclusive_scan(nullptr, &array, &sums.view, KB_TYPE_UINT32));
+  check(kb_inclusive_scan(Stream().handle, &sums.view, &sums.view, KB_TYPE_UINT32));
+  check(kb_inclusive_scan(nullptr, &sums.view, &array, KB_TYPE_UINT32));
+  Numbers expected = numbers(kSmall);
+  for (int round = 0; round < 3; ++round) std::inclusive_scan(expected.begin(), expected.end(), expected.begin());
+  expect(data == expected, "a scan is wrong");
+}
+
 using Graph = std::unique_ptr<kb_graph, void (*)(kb_graph*)>;
 
 template <class Queue>
@@ -263,7 +305,8 @@ inline void graph() {
       run(library::sum, result.view, stream.handle, sum);
     });
   }();
-  for (kb_stream* stream : {static_cast<kb_stream*>(nullptr), other.handle}) check(kb_graph_run(recorded.get(), stream));
+  for (kb_stream* stream : {static_cast<kb_stream*>(nullptr), other.handle})
+    check(kb_graph_run(recorded.get(), stream));
   recorded.reset();
 
   Numbers found(kSmall);
@@ -336,15 +379,17 @@ constexpr Scenario kAll[] = {{"a small call", call_on_array<library::step, kSmal
                              {"a pipelined sum", sum_of_array<kLarge>},
                              {"allocating and filling", allocate_and_fill},
                              {"two streams", two_streams},
+                             {"repeated calls", repeated_calls},
                              {"async copies and waits", async_copies},
+                             {"scans", scans},
                              {"a pinned buffer", pinned_buffer},
                              {"a synced array", synced_array},
                              {"a debug build's call", debug_call},
                              {"constants", constants},
-{"a graph", graph},
-{"cancellation", cancellation},
-{"calls that are held back", held_back_calls},
-{"marks", marks},
+                             {"a graph", graph},
+                             {"cancellation", cancellation},
+                             {"calls that are held back", held_back_calls},
+                             {"marks", marks},
                              {"a texture of rank 1", texture<1>},
                              {"a texture of rank 2", texture<2>}};
 

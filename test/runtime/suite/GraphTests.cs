@@ -172,6 +172,8 @@ internal static class GraphTests
         private readonly DeviceBuffer<int> _a = Device.Upload(Data.Numbers(length, 1));
         private readonly DeviceBuffer<int> _b = Device.Upload(Data.Numbers(length, 2));
         private readonly DeviceBuffer<int> _c = Device.Allocate<int>(length);
+        private readonly DeviceBuffer<int> _bins = Device.Allocate<int>(500), _best = Device.Allocate<int>(1);
+        private readonly SyncedArray<int> _places = new(1);
         private readonly DeviceBuffer<float> _x = Device.Upload(Data.Make(length, k => 0.999f + (k % 1000 / 1e6f)));
         private readonly DeviceBuffer<float> _sums = Device.Allocate<float>(3);
         private readonly DeviceBuffer2D<int> _image = Device.Allocate<int>(9, 7), _turned = Device.Allocate<int>(7, 9);
@@ -184,6 +186,10 @@ internal static class GraphTests
             Cuda.SwapContents(_b, _c, stream);
             Cuda.AddOneAndPeek(_b, peeks: false, stream);
             Cuda.SubtractSum(_a.Slice(0, Math.Min(length, 100)), stream);
+            DeviceAlgorithms.InclusiveScan(_b, _c, stream);
+            DeviceAlgorithms.Sort(_c, _a, stream: stream);
+            DeviceAlgorithms.Histogram(_a, _bins, stream);
+            DeviceAlgorithms.TopK(_c, _best, _places, stream);
             Kernels.Square(_x, stream);
             Kernels.TotalInto(_x, _sums.Slice(0, 1), stream);
             Kernels.TotalInto(_x.Slice(length / 2), _sums.Slice(1, 1), stream);
@@ -200,10 +206,11 @@ internal static class GraphTests
         public int[] Bits() =>
         [
             .. _a.ToArray(), .. _b.ToArray(), .. _c.ToArray(), .. _image.ToArray().Cast<int>(),
+            .. _bins.ToArray(), .. _best.ToArray(), .. _places.Read(),
             .. _x.ToArray().Concat(_sums.ToArray()).Select(BitConverter.SingleToInt32Bits),
         ];
 
-        public void Dispose() =>
-            Array.ForEach<IDisposable>([_a, _b, _c, _x, _sums, _image, _turned, _from, _to], each => each.Dispose());
+        public void Dispose() => Array.ForEach<IDisposable>(
+            [_a, _b, _c, _bins, _best, _places, _x, _sums, _image, _turned, _from, _to], each => each.Dispose());
     }
 }

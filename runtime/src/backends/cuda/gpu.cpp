@@ -284,6 +284,16 @@ void Gpu::accept(const Call& call) {
   check_launch(call.kernel->name, call.config(), functions.limits, call.kernel->parameter_count());
 }
 
+void Gpu::remember(const Call& call) {
+  if (const Functions* functions = loaded_functions(*this, *call.kernel); functions && functions->repeats)
+    functions->repeats->remember(call);
+}
+
+bool Gpu::repeat(const kb_library& library, const Kernel& kernel, kb_stream* stream, const void* const* arguments) {
+  const Functions* functions = loaded_functions(*this, kernel);
+  return functions && functions->repeats && functions->repeats->repeat(library, stream, arguments);
+}
+
 Stream& Gpu::default_stream() {
   if (!started_) start();
   return *stream_;

@@ -35,6 +35,9 @@ class Gpu final : public Device {
   void probe(const kb_kernel& kernel);
 
   void accept(const Call& call) override;
+  void remember(const Call& call) override;
+  bool repeat(const kb_library& library, const Kernel& kernel, kb_stream* stream,
+              const void* const* arguments) override;
   Stream& default_stream() override;
   std::shared_ptr<Stream> create_stream() override;
   std::shared_ptr<Buffer> allocate_pinned(std::int64_t bytes) override;

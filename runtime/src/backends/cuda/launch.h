@@ -6,6 +6,23 @@
 
 namespace kbrt::cuda {
 
+// One launch of an index kernel.
+struct Grid {
+  Function function;
+  kb_launch_config config;
+  kb_launch part;  // The kernel's first argument.
+};
+
+// Returns the launches that `launch` makes for the whole range.
+std::vector<Grid> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments);
+inline void start_kernel(Gpu& gpu, Queue queue, Function function, const kb_launch_config& config,
+                         const void* const* arguments) {
+  const auto& [grid, block, shared_bytes] = config;
+  gpu.check(driver().cuLaunchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared_bytes,
+                                    queue, const_cast<void**>(arguments), nullptr),
+            "launching a kernel");
+}
+
 // Queues the indices of `box`. All views must lie where the GPU reaches them.
 void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault = nullptr);
 // Queues a kernel with reducers. Their wide values go to `wide`, or if that is null, the results to their places.
