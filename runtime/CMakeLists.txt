@@ -43,6 +43,7 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/host_texture_rows.cpp
   src/backends/cuda/launch.cpp
   src/backends/cuda/modules.cpp
+  src/backends/cuda/pipeline.cpp
   src/backends/cuda/ptx.cpp
   src/backends/cuda/repeats.cpp
   src/backends/cuda/staging.cpp

@@ -5,10 +5,16 @@
 #include <cstring>
 #include <limits>
 
+#if defined(__GNUC__) && defined(__x86_64__)
+#include <cpuid.h>
+#include <immintrin.h>
+#endif
+
 #include "support/cancellation.h"
 #include "support/error.h"
 #include "support/team.h"
 
+extern "C" long kb_knobs[8];
 namespace kbrt {
 namespace {
 
@@ -37,6 +43,21 @@ void each_tile_in_parallel(const Region& region, Body body) {
   });
 }
 
+#if defined(__GNUC__) && defined(__x86_64__)
+bool has_demotion() {
+  unsigned unused = 0;
+  unsigned features = 0;
+  return __get_cpuid_count(7, 0, &unused, &unused, &features, &unused) != 0 && (features & bit_CLDEMOTE) != 0;
+}
+
+[[gnu::target("cldemote")]] void demote(char* first, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 64) _cldemote(first + at);
+}
+#else
+bool has_demotion() { return false; }
+void demote(char* /*first*/, std::size_t /*bytes*/) {}
+#endif
+
 }  // namespace
 
 HostBlock allocate_host(std::int64_t bytes) {
@@ -50,6 +71,22 @@ HostBlock allocate_host(std::int64_t bytes) {
 
 void copy(const Region& to, const Region& from) {
   each_run(to, from, [](char* target, const char* source, std::size_t bytes) { std::memcpy(target, source, bytes); });
+}
+
+bool can_hand_to_device() {
+  static const bool can = has_demotion();
+  return can && kb_knobs[7];
+}
+
+void copy_for_device(const Region& to, const Region& from) {
+  if (!can_hand_to_device()) return copy(to, from);
+  each_run(to, from, [](char* target, const char* source, std::size_t bytes) {
+    constexpr std::size_t kStep = 16 << 10;  // Stays in the first-level cache.
+    for (std::size_t at = 0; at < bytes; at += kStep) {
+      std::memcpy(target + at, source + at, std::min(kStep, bytes - at));
+      demote(target + at, std::min(kStep, bytes - at));
+    }
+  });
 }
 
 void copy_in_parallel(const Region& to, const Region& from) {

@@ -34,6 +34,12 @@ Team::Work under_callers_cancellation(Team::Work work) {
 
 }  // namespace
 
+void relax() {
+#if defined(__SSE2__) || defined(_M_X64)
+  _mm_pause();
+#endif
+}
+
 // A thread with a mailbox. Only the team that reserved it moves it out of `reserved` and `done`.
 class alignas(64) Worker {
  public:
@@ -81,9 +87,7 @@ class alignas(64) Worker {
   void await(State wanted) {
     const auto start = std::chrono::steady_clock::now();
     for (int spins = 1; state_ != wanted; ++spins) {
-#if defined(__SSE2__) || defined(_M_X64)
-      _mm_pause();
-#endif
+      relax();
       if (spins % 64 != 0) continue;
       const bool expects_work = wanted == offered && reasons_to_stay_awake.load(std::memory_order_relaxed) > 0;
       if (std::chrono::steady_clock::now() - start < std::chrono::microseconds(expects_work ? 3000 : 200)) {

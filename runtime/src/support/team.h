@@ -13,6 +13,9 @@ class Worker;
 // Less work than this is done sooner alone than by waking another thread.
 constexpr float kWorthAThreadNanoseconds = 10'000;
 
+// Tells the core that this thread is spinning.
+void relax();
+
 // Any seat may stay empty, so `work` must share out its items itself; seat 0 is the caller's. What cancels the
 // caller's work cancels the workers' too.
 class Team {

@@ -90,6 +90,33 @@ internal static class GraphTests
     }
 
     [Test]
+    public static void AHostFunctionsOperationsAreRecorded()
+    {
+        using DeviceBuffer<long> values = Device.Upload([2L, 0, 1, 2]), count = Device.Allocate<long>(1);
+        using DeviceBuffer<int> keep = Device.Upload([1, 1, 0, 1]);
+        using DeviceBuffer<uint> totals = Device.Allocate<uint>(3);
+        using KernelGraph graph = Device.DefaultStream.Record(() => Cuda.SortAndCount(values, keep, totals, count));
+        Check.Elements([2L, 0, 1, 2, 0], (long[])[.. values.ToArray(), .. count.ToArray()]);
+        graph.Run();
+        Check.Elements([1u, 1u, 3u], totals.ToArray());
+        graph.Run();
+        Check.Elements([1u, 2u, 3u], totals.ToArray());
+        Check.Elements([0L, 1, 2, 2, 3], (long[])[.. values.ToArray(), .. count.ToArray()]);
+    }
+
+    [Test]
+    public static void AKernelThatPrintsDoesSoInEachRun() => Check.Equal(
+        "recorded\nelement 0 is -1.00, negative\nran\n",
+        Child.Run("", static () =>
+        {
+            using DeviceBuffer<float> data = Device.Upload([-1f]);
+            using KernelGraph graph = Device.DefaultStream.Record(() => Kernels.Announce(data));
+            Console.WriteLine("recorded");
+            graph.Run();
+            Console.WriteLine("ran");
+        }));
+
+    [Test]
     public static void AnEmptyGraphDoesNothing()
     {
         using DeviceBuffer<uint> none = Device.Allocate<uint>(0);

@@ -6,6 +6,7 @@
 
 #include "backends/cuda/gpu_stream.h"
 #include "backends/cuda/launch.h"
+#include "backends/cuda/pipeline.h"
 #include "backends/cuda/slot_layout.h"
 #include "backends/cuda/transfer.h"
 #include "call/host_code.h"
@@ -166,8 +167,6 @@ class Execution {
     Arguments arguments(arguments_);
     const SlotLayout::Spans spans = layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
       const std::int64_t size = operand.region.element_size();
-      if (operand.needs_contents)
-        copy(Region::dense(slot.pinned + offset, part.count, size), operand.region.window(part));
       arguments.move(operand, Region::dense((mapped ? slot.pinned : slot.device) + offset, part.count, size),
                      part.origin);
     });
@@ -181,13 +180,6 @@ class Execution {
     transfer(slot.pinned, slot.device, spans.out);
   }
 
-  static void finish_chunk(const SlotLayout& layout, const Box& box, const Slot& slot) {
-    layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
-      if (!operand.written) return;
-      copy(operand.region.window(part), Region::dense(slot.pinned + offset, part.count, operand.region.element_size()));
-    });
-  }
-
   void run_small(const SlotLayout& layout) {
     const Lease lane = gpu_.staging().acquire();
     const Slot& slot = lane->front();
@@ -198,10 +190,11 @@ class Execution {
     const DrainOnFailure drain(queue);
     const Box all{{}, call_.range};
     expect_parts(1);
+    layout.copy_in(all, {{}, all.count}, slot.pinned, copy);
     start_chunk(layout, can_map(layout), all, slot, queue);
     wait(queue);
     collect(slot, 0);
-    finish_chunk(layout, all, slot);
+    layout.copy_out(all, {{}, all.count}, slot.pinned);
   }
 
   // Element-wise views stream through the slots in chunks. The others go to the device whole.
@@ -239,11 +232,11 @@ class Execution {
   }
 
   void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
-    const Pace pace(volume(call_.range) * index_bytes, /*fixed=*/!call_.results.empty());
+    const Pace pace(volume(call_.range) * index_bytes, /*is_reduction=*/!call_.results.empty());
     // Whole packs, with room left in the slot to align each view.
     const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
-    const bool mapped = can_map(layout);
+    const bool mapped = can_map(layout) && !pace.suits_copy_engines;
     expect_parts(chunks.size());
     const auto begin = [&](const Box& chunk, const Slot& slot) {
       try {
@@ -253,10 +246,14 @@ class Execution {
         throw Error(error.status == KB_ERROR_OUT_OF_MEMORY ? KB_ERROR_DEVICE : error.status, error.what());
       }
     };
-    pipeline(gpu_, lane, chunks, pace.threads, begin, [&](const Box& chunk, const Slot& slot) {
-      collect(slot, chunks.position_of(chunk));
-      finish_chunk(layout, chunk, slot);
-    });
+    const auto copy_in = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+      layout.copy_in(chunk, piece, slot.pinned, mapped ? copy : copy_for_device);
+    };
+    const auto finish = [&](const Box& chunk, const Slot& slot) { collect(slot, chunks.position_of(chunk)); };
+    const auto copy_out = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+      layout.copy_out(chunk, piece, slot.pinned);
+    };
+    pipeline(gpu_, lane, chunks, pace, {copy_in, begin, finish, copy_out});
   }
 
   Gpu& gpu_;

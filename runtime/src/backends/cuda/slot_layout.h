@@ -47,11 +47,32 @@ class SlotLayout {
     return spans;
   }
 
+  // These copy a piece of a box between the views and a slot. A view that is not windowed is copied whole.
+  void copy_in(const Box& box, const Box& piece, char* slot, decltype(&copy) how) const {
+    each_piece(box, piece, slot, [&](const Operand& operand, const Region& staged, const Region& own) {
+      if (operand.needs_contents) how(staged, own);
+    });
+  }
+  void copy_out(const Box& box, const Box& piece, char* slot) const {
+    each_piece(box, piece, slot, [&](const Operand& operand, const Region& staged, const Region& own) {
+      if (operand.written) copy(own, staged);
+    });
+  }
+
   std::int64_t bytes(const Extents& range) const {
     return each({{}, range}, [](const Operand&, const Box&, std::int64_t) {}).out.end;
   }
 
  private:
+  template <class Visit>
+  void each_piece(const Box& box, const Box& piece, char* slot, Visit visit) const {
+    each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
+      const Box within = operand.windowed ? piece : part;
+      const Region staged = Region::dense(slot + offset, part.count, operand.region.element_size());
+      visit(operand, staged.window(within), operand.region.window(part).window(within));
+    });
+  }
+
   std::vector<const Operand*> operands_;
 };
 

@@ -25,14 +25,14 @@ struct Slot {
   std::uint64_t* results() const { return reinterpret_cast<std::uint64_t*>(pinned + kSlotBytes - kResultBytes); }
 };
 
-// One thread's two slots: it fills one while the GPU works on the other.
+// Two slots, so that one can be filled while the GPU works on the other.
 using Lane = std::array<Slot, 2>;
 
 struct ReturnLane {
   Staging* staging;
   void operator()(Lane* lane) const;
 };
-// The slots' streams must be idle when it ends. A thread holds one at most, so waiting for one cannot deadlock.
+// The slots' streams must be idle when it ends. A thread never waits for one while it holds one.
 using Lease = std::unique_ptr<Lane, ReturnLane>;
 
 class Staging {

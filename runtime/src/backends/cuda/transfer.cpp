@@ -1,14 +1,10 @@
 #include "backends/cuda/transfer.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
-#include <optional>
 
+#include "backends/cuda/pipeline.h"
 #include "memory/host_memory.h"
-#include "support/cancellation.h"
-#include "support/settings.h"
-#include "support/team.h"
 
 namespace kbrt::cuda {
 namespace {
@@ -24,6 +20,8 @@ std::pair<Region, Region> as_bytes(const Region& a, const Region& b) {
   };
   return {convert(a), convert(b)};
 }
+
+Region staged(const Box& chunk, const Slot& slot) { return Region::dense(slot.pinned, chunk.count, 1); }
 
 // The driver may refuse any pitch that cuMemAllocPitch did not choose. The rows are then copied one by one.
 void copy_rows(Gpu& gpu, Queue queue, const Copy2D& copy) {
@@ -41,69 +39,28 @@ void copy_rows(Gpu& gpu, Queue queue, const Copy2D& copy) {
 
 }  // namespace
 
-Pace::Pace(std::int64_t bytes, bool fixed) {
-  // Two chunks a thread overlap its copies with the GPU's work. Smaller chunks cost more in launches than they gain,
-  // and larger ones leave the thread's cache.
-  const int most = std::min(settings().threads, 16);
-  chunk_bytes = std::clamp<std::int64_t>(round_up(bytes / 2 / (fixed ? 16 : most), 4096), 128 << 10, 1 << 20);
-  threads = static_cast<int>(std::min<std::int64_t>(most, divide_up(bytes, chunk_bytes)));
-}
-
-void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start,
-              const ChunkStep& finish) {
-  std::atomic<std::int64_t> next = 0;
-  const auto work = [&](const Lane& slots) {
-    const DrainOnFailure first(slots[0].queue);
-    const DrainOnFailure second(slots[1].queue);
-    std::array<std::optional<Box>, 2> in_flight;
-    for (std::size_t k = 0;; k ^= 1) {
-      if (const std::optional<Box> chunk = std::exchange(in_flight[k], std::nullopt)) {
-        gpu.check(driver().cuStreamSynchronize(slots[k].queue), "running a call");
-        finish(*chunk, slots[k]);
-      }
-      if (const std::int64_t position = next++; position < chunks.size()) {
-        stop_if_cancelled();
-        start(in_flight[k].emplace(chunks[position]), slots[k]);
-        gpu.flush(slots[k].queue);
-      } else if (!in_flight[k ^ 1]) {
-        return;
-      }
-    }
-  };
-  Team::run(std::min<std::int64_t>(threads, chunks.size()), [&](int seat) {
-    try {
-      if (seat == 0) return work(*lane);
-      const Gpu::Scope scope(gpu);
-      if (const Lease borrowed = gpu.staging().try_acquire()) work(*borrowed);
-    } catch (...) {
-      next = chunks.size();
-      throw;
-    }
-  });
-}
-
 void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host) {
   const auto [to, from] = as_bytes(device, host);
+  const auto copy_in = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+    copy_for_device(staged(chunk, slot).window(piece), from.window(chunk).window(piece));
+  };
+  const auto start = [&](const Box& chunk, const Slot& slot) {
+    copy_on_device(gpu, slot.queue, to.window(chunk), staged(chunk, slot));
+  };
   const Pace pace(to.bytes());
-  pipeline(
-      gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace.threads,
-      [&](const Box& chunk, const Slot& slot) {
-        const Region staged = Region::dense(slot.pinned, chunk.count, 1);
-        copy(staged, from.window(chunk));
-        copy_on_device(gpu, slot.queue, to.window(chunk), staged);
-      },
-      [](const Box&, const Slot&) {});
+  pipeline(gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace, {copy_in, start, nullptr, nullptr});
 }
 
 void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device) {
   const auto [to, from] = as_bytes(host, device);
+  const auto start = [&](const Box& chunk, const Slot& slot) {
+    copy_on_device(gpu, slot.queue, staged(chunk, slot), from.window(chunk));
+  };
+  const auto copy_out = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+    copy(to.window(chunk).window(piece), staged(chunk, slot).window(piece));
+  };
   const Pace pace(to.bytes());
-  pipeline(
-      gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace.threads,
-      [&](const Box& chunk, const Slot& slot) {
-        copy_on_device(gpu, slot.queue, Region::dense(slot.pinned, chunk.count, 1), from.window(chunk));
-      },
-      [&](const Box& chunk, const Slot& slot) { copy(to.window(chunk), Region::dense(slot.pinned, chunk.count, 1)); });
+  pipeline(gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace, {nullptr, start, nullptr, copy_out});
 }
 
 void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from) {

@@ -1,28 +1,13 @@
-// The transfer engine. Threads move chunks between ordinary memory and their lanes while the GPU works on others.
+// Copies to, from and on a GPU, and fills.
 #pragma once
 
-#include <functional>
+#include <exception>
+#include <span>
 
 #include "backends/cuda/staging.h"
 #include "memory/region.h"
 
 namespace kbrt::cuda {
-
-// How to cut up a transfer of `bytes` bytes.
-struct Pace {
-  // With `fixed`, the chunks do not depend on the count of threads.
-  explicit Pace(std::int64_t bytes, bool fixed = false);
-
-  std::int64_t chunk_bytes;  // At most kSlotBytes.
-  int threads;
-};
-
-using ChunkStep = std::function<void(const Box& chunk, const Slot& slot)>;
-
-// For each chunk: `start` queues work on a slot, and `finish` runs when that is done. The caller works with `lane`.
-// Nothing is in flight when this returns or throws.
-void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, int threads, const ChunkStep& start,
-              const ChunkStep& finish);
 
 // These two return when done. Earlier work on the device memory must have finished.
 void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host);

@@ -1,0 +1,40 @@
+// Moves ordinary memory through page-locked slots in chunks, so that the cores copy some while the GPU works on others.
+//
+// The caller alone talks to the driver, whose lock would have many threads take turns. All threads copy each chunk
+// together, in pieces. So the GPU can start after one piece's time, and yet a chunk is large enough for the bus.
+#pragma once
+
+#include <functional>
+
+#include "backends/cuda/staging.h"
+#include "memory/region.h"
+
+namespace kbrt::cuda {
+
+// How to cut up a transfer of `bytes` bytes. The chunks do not depend on the count of threads.
+struct Pace {
+  // A reduction's rounding depends on its chunks, so those keep their released sizes.
+  explicit Pace(std::int64_t bytes, bool is_reduction = false);
+
+  std::int64_t chunk_bytes;  // At most kSlotBytes.
+  int pieces;                // Of a chunk.
+  int threads;
+  bool suits_copy_engines;  // Whether they are faster than a kernel that works on the slots where they lie.
+};
+
+// `piece` is a box within the chunk. These two run on any thread, and must not throw.
+using PieceStep = std::function<void(const Box& chunk, const Box& piece, const Slot& slot)>;
+using ChunkStep = std::function<void(const Box& chunk, const Slot& slot)>;
+
+// What happens to each chunk, in order. All but `start` may be empty.
+struct Stages {
+  PieceStep copy_in;
+  ChunkStep start;   // Queues work on the slot's stream.
+  ChunkStep finish;  // That work is done.
+  PieceStep copy_out;
+};
+
+// It works with `lane`, and any others that it can have at once. Nothing is in flight when it returns or throws.
+void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, const Pace& pace, const Stages& stages);
+
+}  // namespace kbrt::cuda
