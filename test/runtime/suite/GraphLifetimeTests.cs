@@ -80,6 +80,40 @@ internal static class GraphLifetimeTests
         Check.Throws<ObjectDisposedException>(() => second.Run(), "synced array");
     }
 
+    // CUDA waits for the whole device in some of these, which it must not do during a capture.
+    [Test]
+    public static void RecordingDoesNotDisturbOtherThreads() => Data.OnThreads(6, thread =>
+    {
+        using DeviceBuffer<int> data = Device.Upload([1]);
+        Action[] rounds =
+        [
+            () => Device.AllocatePinned<int>(1000).Dispose(),
+            () => Device.CreateTexture<float>(16, 16).Dispose(),
+            Check.IsBuiltIn ? () => Cuda.ThroughCudaMalloc(data, fail: false) : Device.Synchronize,
+            Device.Synchronize,
+            Record,
+            Record,
+        ];
+        for (int round = 0; round < 40; round++)
+        {
+            rounds[thread]();
+        }
+
+        Check.Elements([thread < 4 ? 1 : 201], data.ToArray());
+
+        void Record()
+        {
+            using KernelGraph graph = Device.DefaultStream.Record(() =>
+            {
+                for (int call = 0; call < 5; call++)
+                {
+                    Cuda.AddOneAndPeek(data, peeks: false);
+                }
+            });
+            graph.Run();
+        }
+    });
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static KernelGraph RecordOnGarbage(DeviceBuffer<int> memory, DeviceBuffer<int> result)
     {
