@@ -14,7 +14,6 @@
 #include "support/error.h"
 #include "support/team.h"
 
-extern "C" long kb_knobs[8];
 namespace kbrt {
 namespace {
 
@@ -75,7 +74,7 @@ void copy(const Region& to, const Region& from) {
 
 bool can_hand_to_device() {
   static const bool can = has_demotion();
-  return can && kb_knobs[7];
+  return can;
 }
 
 void copy_for_device(const Region& to, const Region& from) {

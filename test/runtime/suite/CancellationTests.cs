@@ -87,6 +87,7 @@ internal static class CancellationTests
         using DeviceStream other = Device.CreateStream(), stream = Device.CreateStream(source.Token);
         using DeviceBuffer<uint> data = Device.Allocate<uint>(1);
         uint[] copied = [9];
+        Kernels.Step(data, 0);  // A GPU may wait for the gate to load a kernel.
         using (new Gate(data, other))
         {
             // As a task, this keeps the later call from a GPU's own queue too.

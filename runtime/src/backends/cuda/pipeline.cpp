@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <thread>
 
 #include "memory/host_memory.h"
@@ -10,14 +9,9 @@
 #include "support/settings.h"
 #include "support/team.h"
 
-extern "C" {
-__attribute__((visibility("default"))) long kb_knobs[8] = {8, 4, 1 << 20, 8 << 20, 16, 64 << 10, 8, 1};
-}
-
 namespace kbrt::cuda {
 namespace {
 
-#define kMostLanes kb_knobs[0]
 constexpr const char* kRunning = "running a call";
 
 // The copies in one direction. Pieces are numbered through all chunks, and taken in order.
@@ -172,16 +166,22 @@ class Pipeline {
 
 }  // namespace
 
-Pace::Pace(std::int64_t bytes, bool is_reduction)
-    : chunk_bytes(std::clamp<std::int64_t>(round_up(bytes / (is_reduction ? 32 : kb_knobs[1]), 4096), 128 << 10, kb_knobs[2])),
-      pieces(static_cast<int>(std::clamp<std::int64_t>(chunk_bytes / kb_knobs[5], 1, kb_knobs[6]))),
-      threads(static_cast<int>(std::clamp<std::int64_t>(bytes >> 16, 1, std::min<int>(settings().threads, kb_knobs[4])))),
-      suits_copy_engines(bytes >= kb_knobs[3] && can_hand_to_device()) {}
+// A copy engine is slow to overwrite memory that a core still has in its cache. So a long transfer, which comes back to
+// its slots, takes more and larger ones.
+Pace::Pace(std::int64_t bytes, bool is_reduction) {
+  const bool is_long = bytes > 32 << 20;
+  const std::int64_t largest = is_long && !is_reduction ? kSlotBytes : 1 << 20;
+  chunk_bytes = std::clamp<std::int64_t>(round_up(bytes / (is_reduction ? 32 : 4), 4096), 128 << 10, largest);
+  pieces = static_cast<int>(std::min<std::int64_t>(chunk_bytes >> 15, 8));
+  threads = static_cast<int>(std::clamp<std::int64_t>(bytes >> 16, 1, std::min(settings().threads, 16)));
+  lanes = std::min(threads, is_long ? 16 : 8);
+  suits_copy_engines = bytes >= 8 << 20 && !is_long && can_hand_to_device();
+}
 
 void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, const Pace& pace, const Stages& stages) {
   std::vector<const Slot*> slots{&lane->front(), &lane->back()};
   std::vector<Lease> borrowed;
-  const auto wanted = std::min<std::int64_t>({divide_up(chunks.size(), 2), pace.threads, kMostLanes});
+  const auto wanted = std::min<std::int64_t>(divide_up(chunks.size(), 2), pace.lanes);
   while (std::ssize(borrowed) + 1 < wanted) {
     Lease another = gpu.staging().try_acquire();
     if (!another) break;

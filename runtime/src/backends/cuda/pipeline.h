@@ -13,12 +13,13 @@ namespace kbrt::cuda {
 
 // How to cut up a transfer of `bytes` bytes. The chunks do not depend on the count of threads.
 struct Pace {
-  // A reduction's rounding depends on its chunks, so those keep their released sizes.
+  // A reduction's rounding depends on its chunks, so their sizes must never change.
   explicit Pace(std::int64_t bytes, bool is_reduction = false);
 
   std::int64_t chunk_bytes;  // At most kSlotBytes.
   int pieces;                // Of a chunk.
   int threads;
+  int lanes;
   bool suits_copy_engines;  // Whether they are faster than a kernel that works on the slots where they lie.
 };
 
