@@ -37,7 +37,8 @@ class alignas(64) Copies {
     const Box chunk = chunks[piece / pieces_];
     const std::size_t slot = piece / pieces_ % slots.size();
     const Tiling parts(chunk.count, divide_up(volume(chunk.count), pieces_));
-    for (std::int64_t part = piece % pieces_; part < parts.size(); part += pieces_) step_(chunk, parts[part], *slots[slot]);
+    for (std::int64_t part = piece % pieces_; part < parts.size(); part += pieces_)
+      step_(chunk, parts[part], *slots[slot]);
     ++slots_[slot].pieces_done;
     return true;
   }
