@@ -6,6 +6,7 @@ add_library(kernelbind_runtime SHARED
   src/api/algorithms.cpp
   src/api/copy.cpp
   src/api/devices.cpp
+  src/api/graphs.cpp
   src/api/memory.cpp
   src/api/run.cpp
   src/backends/cpu/algorithms/histogram.cpp
@@ -28,7 +29,9 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/algorithms/kernels.cpp
   src/backends/cuda/algorithms/launches.cpp
   src/backends/cuda/algorithms/operations.cpp
+  src/backends/cuda/capture.cpp
   src/backends/cuda/driver.cpp
+  src/backends/cuda/events.cpp
   src/backends/cuda/execute.cpp
   src/backends/cuda/functions.cpp
   src/backends/cuda/gpu.cpp
@@ -40,7 +43,9 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/host_texture_rows.cpp
   src/backends/cuda/launch.cpp
   src/backends/cuda/modules.cpp
+  src/backends/cuda/pipeline.cpp
   src/backends/cuda/ptx.cpp
+  src/backends/cuda/repeats.cpp
   src/backends/cuda/staging.cpp
   src/backends/cuda/transfer.cpp
   src/backends/devices.cpp
@@ -48,10 +53,12 @@ add_library(kernelbind_runtime SHARED
   src/call/check_call.cpp
   src/call/constants.cpp
   src/call/dispatch.cpp
+  src/call/graph.cpp
   src/call/host_code.cpp
   src/call/kernel.cpp
   src/call/library_guard.cpp
   src/call/placement.cpp
+  src/call/recorder.cpp
   src/call/reduction.cpp
   src/call/synced.cpp
   src/host_api/allocations.cpp
@@ -64,12 +71,17 @@ add_library(kernelbind_runtime SHARED
   src/queue/command.cpp
   src/queue/dependencies.cpp
   src/queue/failures.cpp
+  src/queue/mark.cpp
+  src/queue/recording.cpp
+  src/queue/steps.cpp
   src/queue/submit.cpp
   src/queue/task.cpp
   src/support/error.cpp
   src/support/process.cpp
+  src/support/profiler.cpp
   src/support/settings.cpp
-  src/support/team.cpp)
+  src/support/team.cpp
+  src/support/usage.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 include(gpu-kernels.cmake)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "call/recorder.h"
 #include "call/synced.h"
 #include "queue/submit.h"
 #include "support/error.h"
@@ -17,6 +18,24 @@ std::int64_t effort_of(const Operation& operation) {
   for (const Row& row : operation.rows) bytes += row.region.bytes();
   const bool sorts = std::holds_alternative<Sort>(operation.kind) || std::holds_alternative<TopK>(operation.kind);
   return sorts ? std::min<std::int64_t>(bytes, INT64_MAX / 16) * 16 : bytes;
+}
+
+void refuse_unless_queued(const Rows& rows) {
+  for (const Row& row : rows) {
+    if (row.device || row.count() == 0 || Synced::from(row.buffer)) continue;
+    refuse_to_record("an operation that waits for the host memory of " + quoted_name(row),
+                     "pass a device buffer or a synced array");
+  }
+}
+
+void count_operation(const Operation& operation, const Device& device) {
+  if (!Access::is_held()) count(device.position, Counter::calls, 1);
+  for (const Row& row : operation.rows) {
+    if (row.device || device.is_host()) continue;
+    if (row.use == Row::Use::read || row.use == Row::Use::updated)
+      count(device.position, Counter::bytes_to_device, row.region.bytes());
+    if (row.is_written()) count(device.position, Counter::bytes_to_host, row.region.bytes());
+  }
 }
 
 }  // namespace
@@ -76,17 +95,23 @@ void Request::submit(const decltype(Operation::kind)& kind, const OperationRunne
     if (Synced* array = row.count() > 0 ? Synced::from(row.buffer) : nullptr)
       synced.add(*array, row.region, row.use != Row::Use::overwritten, row.is_written());
   }
-  Device* named = placement_.device() ? placement_.device() : synced.current_device();
+  Device* named = placement_.device() ? placement_.device() : Recorder::device_for(synced);
   Device& device = named ? *named : runner.host;
   runner.accept(device, operation_);
   Stream& stream = placement_.stream_on(device);
-  synced.place(named ? &stream : nullptr, placement_);
+  Recorder* recorder = Recorder::of(stream, placement_.names_stream());
+  if (recorder) refuse_unless_queued(rows);
+  recorder ? recorder->place(synced, placement_) : synced.place(named ? &stream : nullptr, placement_);
   for (Row& row : rows) {
     if (!Synced::from(row.buffer)) continue;
     row.device = named;
     row.buffer = nullptr;
   }
   operation_.buffers = placement_.take_buffers();
+  if (recorder) {
+    const auto step = [run = runner.run, kept = operation_](Stream& on) { run(on, kept); };
+    return recorder->add(operation_.buffers, step, /*calls=*/1);
+  }
 
   const Work work{stream, operation_.buffers};
   if (std::ranges::all_of(rows, [](const Row& row) { return row.device || row.count() == 0; })) {
@@ -98,6 +123,7 @@ void Request::submit(const decltype(Operation::kind)& kind, const OperationRunne
     runner.run(stream, operation_);
   }
   synced.commit();
+  count_operation(operation_, device);
 }
 
 }  // namespace kbrt

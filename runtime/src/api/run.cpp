@@ -8,6 +8,8 @@
 #include "call/dispatch.h"
 #include "call/host_code.h"
 #include "call/library_guard.h"
+#include "queue/recording.h"
+#include "support/process.h"
 
 using namespace kbrt;
 
@@ -15,14 +17,27 @@ namespace {
 
 thread_local kb_status last_status = KB_OK;
 
+// Returns the device of the call's first view, or null.
+Device* likely_device(const Kernel& kernel, const void* const* arguments) {
+  for (const Parameter& parameter : kernel.parameters) {
+    if (!parameter.as<Parameter::View>()) continue;
+    const auto* view = static_cast<const kb_view*>(arguments[parameter.position]);
+    return view ? view->device : nullptr;
+  }
+  return nullptr;
+}
+
 void call_kernel(const kb_library& library, const Kernel& kernel, kb_stream* stream, const void* const* arguments,
                  std::pmr::memory_resource* memory) {
+  if (Device* device = likely_device(kernel, arguments); device && device->repeat(library, kernel, stream, arguments))
+    return;
   Placement placement(stream, memory);
   Call call(library, kernel, arguments, memory);
   check_call(call, placement);
   Device& device = placement.device() ? *placement.device() : *device_choice(library).device;
   check_can_run(library, kernel, device);
   dispatch(call, placement, device);
+  device.remember(call);
 }
 
 void call_hand_written(const kb_library& library, const Kernel& kernel, const void* const* arguments) {
@@ -59,6 +74,8 @@ std::vector<std::byte> read_array(const kb_library& library, const Kernel& sette
 
 void call_setter(const kb_library& library, const Kernel& setter, kb_stream* stream, const void* argument) {
   const Parameter& parameter = setter.parameters[0];
+  if (Recording::current())
+    refuse_to_record(std::string(setter.name) + ": setting a constant", "each run reads the value that it has then");
   if (!argument) throw Error(KB_ERROR_ARGUMENT, std::string(setter.name) + ": '" + parameter.name + "' is null", 0);
   if (parameter.is_value()) {
     constants_of(library).set(setter, std::span(static_cast<const std::byte*>(argument), parameter.size));
@@ -71,6 +88,7 @@ void call_setter(const kb_library& library, const Kernel& setter, kb_stream* str
 
 kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
                          const void* const* arguments) {
+  release_wide_registers();
   const kb_status status = guarded([&] {
     check_abi_version(*library);
     // A queued call takes 4 microseconds, of which malloc would be a visible part.

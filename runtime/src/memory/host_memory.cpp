@@ -5,6 +5,12 @@
 #include <cstring>
 #include <limits>
 
+#if defined(__GNUC__) && defined(__x86_64__)
+#include <cpuid.h>
+#include <immintrin.h>
+#endif
+
+#include "support/cancellation.h"
 #include "support/error.h"
 #include "support/team.h"
 
@@ -29,9 +35,27 @@ void each_tile_in_parallel(const Region& region, Body body) {
   const Tiling tiles(region.extents, kTileBytes / region.element_size());
   std::atomic<std::int64_t> next = 0;
   Team::run(tiles.size(), [&](int /*seat*/) {
-    for (std::int64_t tile = next++; tile < tiles.size(); tile = next++) body(tiles[tile]);
+    for (std::int64_t tile = next++; tile < tiles.size(); tile = next++) {
+      stop_if_cancelled();
+      body(tiles[tile]);
+    }
   });
 }
+
+#if defined(__GNUC__) && defined(__x86_64__)
+bool has_demotion() {
+  unsigned unused = 0;
+  unsigned features = 0;
+  return __get_cpuid_count(7, 0, &unused, &unused, &features, &unused) != 0 && (features & bit_CLDEMOTE) != 0;
+}
+
+[[gnu::target("cldemote")]] void demote(char* first, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 64) _cldemote(first + at);
+}
+#else
+bool has_demotion() { return false; }
+void demote(char* /*first*/, std::size_t /*bytes*/) {}
+#endif
 
 }  // namespace
 
@@ -46,6 +70,22 @@ HostBlock allocate_host(std::int64_t bytes) {
 
 void copy(const Region& to, const Region& from) {
   each_run(to, from, [](char* target, const char* source, std::size_t bytes) { std::memcpy(target, source, bytes); });
+}
+
+bool can_hand_to_device() {
+  static const bool can = has_demotion();
+  return can;
+}
+
+void copy_for_device(const Region& to, const Region& from) {
+  if (!can_hand_to_device()) return copy(to, from);
+  each_run(to, from, [](char* target, const char* source, std::size_t bytes) {
+    constexpr std::size_t kStep = 16 << 10;  // Stays in the first-level cache.
+    for (std::size_t at = 0; at < bytes; at += kStep) {
+      std::memcpy(target + at, source + at, std::min(kStep, bytes - at));
+      demote(target + at, std::min(kStep, bytes - at));
+    }
+  });
 }
 
 void copy_in_parallel(const Region& to, const Region& from) {

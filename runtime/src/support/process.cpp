@@ -9,11 +9,19 @@
 #ifdef _WIN32
 #include <windows.h>
 #else
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 #endif
 
 namespace kbrt {
+
+void release_wide_registers() {
+#if defined(__GNUC__) && defined(__x86_64__)
+  static const bool has_them = (__builtin_cpu_init(), __builtin_cpu_supports("avx") != 0) && !getenv("KB_NOVZ");
+  if (has_them) asm volatile("vzeroupper");
+#endif
+}
 
 #ifdef _WIN32
 
@@ -50,6 +58,11 @@ void name_this_thread() {
   if (describe) describe(GetCurrentThread(), L"kernelbind");
 }
 
+void* load_symbol(const char* library, const char* name) {
+  const HMODULE module = LoadLibraryA(library);
+  return module ? reinterpret_cast<void*>(GetProcAddress(module, name)) : nullptr;
+}
+
 // A library may use either of Windows' two C runtimes, which have buffers of their own.
 void flush_output() {
   for (const wchar_t* library : {L"ucrtbase.dll", L"msvcrt.dll"}) {
@@ -80,6 +93,11 @@ void name_this_thread() {
 #ifdef __linux__
   pthread_setname_np(pthread_self(), "kernelbind");
 #endif
+}
+
+void* load_symbol(const char* library, const char* name) {
+  void* module = dlopen(library, RTLD_LAZY);
+  return module ? dlsym(module, name) : nullptr;
 }
 
 void flush_output() { std::fflush(stdout); }

@@ -40,6 +40,7 @@ void load_index_variants(Gpu& gpu, const Kernel& kernel, Functions& functions) {
 std::unique_ptr<Functions> load(Gpu& gpu, const Kernel& kernel) {
   const Gpu::Scope scope(gpu);
   auto functions = std::make_unique<Functions>();
+  if (Repeats::suit(kernel)) functions->repeats = std::make_unique<Repeats>(gpu, kernel);
   if (kernel.kind == Kernel::Kind::index) {
     load_index_variants(gpu, kernel, *functions);
     return functions;
@@ -64,7 +65,7 @@ Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant) {
   if (!kernel.cuda) throw unavailable("its library was built without CUDA");
   void* function = nullptr;
   if (const char* error = kernel.cuda->resolve(variant, &function)) {
-    gpu.check(driver().cuCtxSynchronize(), kLoading);  // If an earlier kernel's fault is the cause, report that.
+    gpu.check(gpu.wait_for_context(), kLoading);  // If an earlier kernel's fault is the cause, report that.
     throw unavailable(error);
   }
   return function && library_with_ptx(kernel) ? load_function(gpu, function) : static_cast<Function>(function);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cuda/gpu.h"
+#include "backends/cuda/repeats.h"
 #include "call/kernel.h"
 #include "call/launch_check.h"
 
@@ -15,9 +16,10 @@ struct Variant {
 struct Functions {
   const Variant& operator[](int variant) const { return variants[variant]; }
 
-  std::array<Variant, 4> variants;  // By KB_CUDA_*.
-  int lanes = 0;                    // The indices that a thread of the packed or stacked variant runs.
-  LaunchLimits limits;              // Only for a __global__ kernel.
+  std::array<Variant, 4> variants;   // By KB_CUDA_*.
+  int lanes = 0;                     // The indices that a thread of the packed or stacked variant runs.
+  LaunchLimits limits;               // Only for a __global__ kernel.
+  std::unique_ptr<Repeats> repeats;  // Null if the kernel's calls cannot be repeated.
 };
 
 // Returns what names the kernel's library in modules.h, or null if the library has cudart and loads its own code.
@@ -29,5 +31,9 @@ Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant);
 
 // Loads all variants at the first call.
 const Functions& functions_of(Gpu& gpu, const Kernel& kernel);
+// Null before that.
+inline const Functions* loaded_functions(const Gpu& gpu, const Kernel& kernel) {
+  return static_cast<Functions*>(std::atomic_ref(kernel.device_slots[gpu.position]).load(std::memory_order_acquire));
+}
 
 }  // namespace kbrt::cuda

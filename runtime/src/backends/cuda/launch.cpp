@@ -26,8 +26,9 @@ std::array<int, 3> block_shape(const Gpu& gpu, const Call& call, const Variant& 
 }
 
 // `box` counts threads, each of which runs `lanes` indices along each axis.
-void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Variant& variant, const Box& box,
-                  const Extents& lanes, kb_fault* fault) {
+template <class Visit>
+void each_grid(Gpu& gpu, const Call& call, const Variant& variant, const Box& box, const Extents& lanes,
+               kb_fault* fault, const Visit& visit) {
   const std::array<int, 3> block = block_shape(gpu, call, variant, box.count);
   constexpr std::int64_t kMostBlocks = 65535;  // In y and z.
   const Extents most{kMostBlocks << block[0], kMostBlocks << block[1], std::int64_t{1} << 30};
@@ -39,10 +40,9 @@ void launch_grids(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments,
                               std::min(most[2], box.count[2] - x)},
                              fault};
         const auto blocks = [&](int axis) { return static_cast<unsigned>((part.count[axis] - 1) >> block[axis]) + 1; };
-        gpu.check(
-            driver().cuLaunchKernel(variant.function, blocks(2), blocks(1), blocks(0), 1U << block[2], 1U << block[1],
-                                    1U << block[0], 0, queue, const_cast<void**>(arguments.after(&part)), nullptr),
-            "launching a kernel");
+        visit(Grid{variant.function,
+                   {{blocks(2), blocks(1), blocks(0)}, {1U << block[2], 1U << block[1], 1U << block[0]}, 0},
+                   part});
       }
     }
   }
@@ -106,6 +106,33 @@ std::int64_t share_bins(const Call& call, Arguments& arguments) {
     used += bytes * copies;
   }
   return used;
+}
+
+template <class Visit>
+void each_launch(Gpu& gpu, const Call& call, const Arguments& arguments, const Box& box, kb_fault* fault,
+                 const Visit& visit) {
+  const Functions& functions = functions_of(gpu, *call.kernel);
+  const bool fast = settings().fast_paths;
+  const bool narrow = fast && functions[KB_CUDA_NARROW].function && is_narrow(call, arguments);
+  Box rest = box;
+  const auto launch_lanes = [&](int variant, int axis) {
+    Extents lanes{1, 1, 1};
+    lanes[axis] = functions.lanes;
+    Box threads = box;
+    threads.count[axis] /= lanes[axis];
+    each_grid(gpu, call, functions[variant], threads, lanes, fault, visit);
+    rest.origin[axis] += threads.count[axis] * lanes[axis];
+    rest.count[axis] -= threads.count[axis] * lanes[axis];
+  };
+  // These load elements before they store any, so aliased views would not see each other's writes.
+  if (fast && !call.aliased) {
+    if (functions[KB_CUDA_PACKED].function && can_pack(call, arguments, box, functions.lanes))
+      launch_lanes(KB_CUDA_PACKED, 2);
+    if (functions[KB_CUDA_STACKED].function && narrow && can_stack(call, arguments, box, functions.lanes))
+      launch_lanes(KB_CUDA_STACKED, 1);
+  }
+  if (volume(rest.count) == 0) return;
+  each_grid(gpu, call, functions[narrow ? KB_CUDA_NARROW : KB_CUDA_PLAIN], rest, {1, 1, 1}, fault, visit);
 }
 
 // A __global__ kernel for start_with_opt_in, in the driver's API.
@@ -172,28 +199,15 @@ void launch_reduction(Gpu& gpu, Queue queue, const Call& call, Arguments& argume
 }
 
 void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault) {
-  const Functions& functions = functions_of(gpu, *call.kernel);
-  const bool fast = settings().fast_paths;
-  const bool narrow = fast && functions[KB_CUDA_NARROW].function && is_narrow(call, arguments);
-  Box rest = box;
-  const auto launch_lanes = [&](int variant, int axis) {
-    Extents lanes{1, 1, 1};
-    lanes[axis] = functions.lanes;
-    Box threads = box;
-    threads.count[axis] /= lanes[axis];
-    launch_grids(gpu, queue, call, arguments, functions[variant], threads, lanes, fault);
-    rest.origin[axis] += threads.count[axis] * lanes[axis];
-    rest.count[axis] -= threads.count[axis] * lanes[axis];
-  };
-  // These load elements before they store any, so aliased views would not see each other's writes.
-  if (fast && !call.aliased) {
-    if (functions[KB_CUDA_PACKED].function && can_pack(call, arguments, box, functions.lanes))
-      launch_lanes(KB_CUDA_PACKED, 2);
-    if (functions[KB_CUDA_STACKED].function && narrow && can_stack(call, arguments, box, functions.lanes))
-      launch_lanes(KB_CUDA_STACKED, 1);
-  }
-  if (volume(rest.count) == 0) return;
-  launch_grids(gpu, queue, call, arguments, functions[narrow ? KB_CUDA_NARROW : KB_CUDA_PLAIN], rest, {1, 1, 1}, fault);
+  each_launch(gpu, call, arguments, box, fault, [&](const Grid& grid) {
+    start_kernel(gpu, queue, grid.function, grid.config, arguments.after(&grid.part));
+  });
+}
+
+std::vector<Grid> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments) {
+  std::vector<Grid> grids;
+  each_launch(gpu, call, arguments, {{}, call.range}, nullptr, [&](const Grid& grid) { grids.push_back(grid); });
+  return grids;
 }
 
 }  // namespace kbrt::cuda

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "memory/region.h"
+#include "support/cancellation.h"
 #include "support/settings.h"
 #include "support/team.h"
 
@@ -20,6 +21,7 @@ void share_out(std::int64_t count, std::int64_t threads, const Visit& visit) {
   const auto work = [&](int /*seat*/) {
     for (std::int64_t item = next++; item < count; item = next++) visit(item);
   };
+  stop_if_cancelled();
   Team::run(std::min(count, threads), std::cref(work));
 }
 
