@@ -11,7 +11,7 @@ projects=(Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul Share
   TextureHello ImagePipeline MonteCarlo NBody ConjugateGradients Amp LambdaFill EdgeFilter PathTracer KMeans)
 
 # Equalize is not among them, because it needs SkiaSharp from NuGet.
-projects+=(SpatialHash)
+projects+=(SpatialHash Live)
 
 # C#: the <Kernel> item in each project does everything.
 build_csharp() { flock --close "$build/dotnet.lock" dotnet build -c Release --verbosity quiet "$@"; }

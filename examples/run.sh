@@ -15,6 +15,8 @@ run_projects() {
 run_projects Square VectorAdd Power DescendingFill MatrixMultiply TiledMatmul SharedVectorAdd PrefixSum
 run_projects TextureHello ImagePipeline MonteCarlo NBody ConjugateGradients Amp LambdaFill EdgeFilter PathTracer
 run_projects KMeans
+echo "== Live"
+"$@" dotnet "$out/csharp/Live/Live.dll" --once
 echo "== vector_add, from C"
 "$@" "$out"/native/vector_add/main*
 echo "== power, from C++"

@@ -7,6 +7,7 @@ add_library(kernelbind_runtime SHARED
   src/api/copy.cpp
   src/api/devices.cpp
   src/api/graphs.cpp
+  src/api/libraries.cpp
   src/api/memory.cpp
   src/api/run.cpp
   src/backends/cpu/algorithms/histogram.cpp
@@ -56,6 +57,7 @@ add_library(kernelbind_runtime SHARED
   src/call/graph.cpp
   src/call/host_code.cpp
   src/call/kernel.cpp
+  src/call/library.cpp
   src/call/library_guard.cpp
   src/call/placement.cpp
   src/call/recorder.cpp
@@ -77,9 +79,12 @@ add_library(kernelbind_runtime SHARED
   src/queue/submit.cpp
   src/queue/task.cpp
   src/support/error.cpp
+  src/support/gate.cpp
   src/support/process.cpp
   src/support/profiler.cpp
   src/support/settings.cpp
+  src/support/shared_object.cpp
+  src/support/slot.cpp
   src/support/team.cpp
   src/support/usage.cpp)
 add_library(kernelbind::runtime ALIAS kernelbind_runtime)

@@ -3,7 +3,7 @@
 # With no arguments, runs the first three. Every step has a time limit, and a failure does not stop the next.
 # Whole outputs go to $LOGS (logs/ here). KERNELBIND_DEVICE defaults to cuda, so nothing passes on the CPU by mistake.
 # In the bundle with Wine, the parts are tests, examples and bench, which compares the two systems on the CPU.
-# Each of suite, debug-suite, csharp-suite and projects is also a part by itself.
+# Each of suite, debug-suite, csharp-suite, projects, reload and reload-soak is also a part by itself.
 # shellcheck disable=SC2329 # The parts are called by their names.
 set -uo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -69,11 +69,22 @@ projects() {
   record
 }
 
+reload() {
+  run reload 60 "${wine[@]}" dotnet "$here/suite/reload/KernelBind.Tests.Reload.dll"
+  record
+}
+
+reload-soak() {
+  run reload-soak 200 "${wine[@]}" dotnet "$here/suite/reload/KernelBind.Tests.Reload.dll" --soak 500
+  record
+}
+
 tests() {
   suite
   debug-suite
   csharp-suite
   projects
+  reload
   ((${#wine[@]} == 0)) || return 0
   run plugins 60 dotnet "$here/suite/plugins/first/Plugin.dll" "$here"/suite/plugins/{first,second}
   record
@@ -126,6 +137,7 @@ sanitize() {
 soak() {
   run soak 300 "${release[@]}" --soak 1000000
   record
+  reload-soak
 }
 
 # The systems take turns, so that a change in the machine's load meets both.
@@ -153,7 +165,7 @@ bench() {
 (($# > 0)) || set -- tests examples
 for part; do
   [[ $part == bench ]] && break
-  [[ $part =~ ^(tests|(debug-|csharp-)?suite|projects|examples|sanitize|soak)$ ]] || {
+  [[ $part =~ ^(tests|(debug-|csharp-)?suite|projects|reload(-soak)?|examples|sanitize|soak)$ ]] || {
     echo "usage: run.sh [tests] [examples] [sanitize] [soak] [bench ARGS...]" >&2
     exit 2
   }

@@ -39,7 +39,7 @@ pack_fixed_part() {
 if [[ ${1:-} != --no-build ]]; then
   "$root/bench/build.sh" --alone
   export TEST_PLATFORM=win-x64
-  for script in test/runtime test/csharp test/projects examples; do "$root/$script/build.sh"; done
+  for script in test/runtime test/csharp test/projects test/reload examples; do "$root/$script/build.sh"; done
   "$root/bench/build.sh" --alone
   "$root/scripts/package.sh"
   "$root/test/windows/Inputs/publish.sh" "$build/test/windows-app"
@@ -49,6 +49,7 @@ rm -rf "$bundle"
 mkdir -p "$bundle"/{suite,examples,bench}
 cp -R "$build"/test/suite-win-x64/{release,debug} "$bundle/suite"
 cp -R "$build/test/csharp-suite-win-x64/app" "$bundle/suite/csharp"
+cp -R "$build/test/reload-app-win-x64/app" "$bundle/suite/reload"
 cp -R "$build/test/projects-app-win-x64/app" "$bundle/suite/projects"
 tar -C "$build/examples-win-x64" --create --exclude=.kernelbind . | tar -C "$bundle/examples" --extract
 cp "$root/examples/run.sh" "$root"/test/examples/Inputs/{compare.sh,expected.txt} "$bundle/examples"

@@ -30,6 +30,7 @@ case ${1:-} in
     "$root/test/runtime/build.sh"
     "$root/test/csharp/build.sh"
     "$root/test/csharp/plugins/build.sh"
+    "$root/test/reload/build.sh"
     "$root/test/projects/build.sh"
     "$root/test/cudart/build.sh" ours real
     "$root/test/interop/build.sh"
@@ -52,6 +53,7 @@ for folder in release debug; do take "$build/test/suite/$folder" "suite/$folder"
 for folder in "$build"/examples/*/*; do take "$folder" "${folder#"$build/"}"; done
 cp -R "$build/test/csharp-suite/app" "$bundle/suite/csharp"
 for folder in first second; do take "$build/test/plugins/$folder" "suite/plugins/$folder"; done
+cp -R "$build/test/reload-app/app" "$bundle/suite/reload"
 cp -R "$build/test/projects-app/app" "$bundle/suite/projects"
 for folder in ours real; do take "$build/test/cudart-app/$folder" "suite/cudart/$folder"; done
 for folder in release debug; do take "$build/test/offload-suite/$folder" "suite/offload/$folder"; done

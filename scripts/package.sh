@@ -53,7 +53,7 @@ stage_tool() {
   quietly cmake --install "$build" --prefix "$prefix" --strip
   cp "$build/kernelbind_static" "$prefix/bin/kernelbind"
   copy_licences "$prefix/share/doc/kernelbind"
-  install -D -m 644 -t "$package/build" "$root"/msbuild/KernelBind{,.CSharp}.targets
+  install -D -m 644 -t "$package/build" "$root"/msbuild/KernelBind{,.CSharp,.Watch}.targets
   quietly dotnet build "$root/generator" -c Release -p:AllFrameworks=true -p:Version="$version" \
     -p:ContinuousIntegrationBuild=true -p:DebugType=none --artifacts-path "$build/package-dotnet"
   # An SDK with an older compiler passes this folder over.

@@ -1,6 +1,7 @@
 // What the built-in compiler's code needs on Windows beyond MinGW's libraries. Each DLL links its own copy.
 #include <malloc.h>
 
+#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -23,16 +24,30 @@ namespace {
 struct HeapCopy {
   void* memory;
   HeapCopy* next;
+  HeapCopy* next_of_all;
 };
 
 thread_local HeapCopy* heap_copies;
 
+// The copies of all threads, which outlive a DLL that is reloaded. A thread that ends leaves its entries empty.
+std::atomic<HeapCopy*> all_heap_copies;
+
+// It is made first, and so is destroyed after the variables whose destructors may run kernels.
+struct AtUnloading {
+  ~AtUnloading() {
+    for (HeapCopy* copy = all_heap_copies.exchange(nullptr); copy;) {
+      _aligned_free(copy->memory);
+      delete std::exchange(copy, copy->next_of_all);
+    }
+  }
+};
+[[gnu::init_priority(101)]] const AtUnloading kAtUnloading;
+
 void free_heap_copies(void* /*library*/, unsigned long reason, void* /*reserved*/) {
   constexpr unsigned long kThreadDetach = 3;
   while (reason == kThreadDetach && heap_copies) {
-    const HeapCopy* copy = std::exchange(heap_copies, heap_copies->next);
-    _aligned_free(copy->memory);
-    delete copy;
+    HeapCopy* copy = std::exchange(heap_copies, heap_copies->next);
+    _aligned_free(std::exchange(copy->memory, nullptr));
   }
 }
 
@@ -52,7 +67,9 @@ extern "C" void* kb_allocate_thread_local(void** slot, std::size_t bytes, std::s
     std::abort();
   }
   initial ? std::memcpy(*slot, initial, bytes) : std::memset(*slot, 0, bytes);
-  heap_copies = new HeapCopy{*slot, heap_copies};
+  heap_copies = new HeapCopy{*slot, heap_copies, all_heap_copies};
+  while (!all_heap_copies.compare_exchange_weak(heap_copies->next_of_all, heap_copies)) {
+  }
   return *slot;
 }
 

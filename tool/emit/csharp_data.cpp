@@ -83,6 +83,7 @@ Json csharp_data(const Library& library, const Interface& interface) {
       {"has_main", std::ranges::count(interface.exports, "Main", &Export::method) > 0},
       {"has_hand_written", std::ranges::any_of(interface.exports, is_hand_written)},
       {"library_field", members.claim("Library")},
+      {"reload", members.claim("Reload")},
       {"check_layouts", members.claim("CheckLayouts")},
       {"check", members.claim("Check")},
       {"has_layouts", !structs.empty() || !mapped.empty()},

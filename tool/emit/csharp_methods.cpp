@@ -243,12 +243,17 @@ Json csharp_method(const Export& exported, const CSharpTypes& types, Results res
 
 Json csharp_import(const Export& exported, const Function& function, const CSharpTypes& types) {
   std::vector<std::string> parameters;
-  parameters.reserve(function.slots.size());
+  std::vector<std::string> signature;
+  std::vector<std::string> arguments;
   for (const Slot& slot : function.slots) {
-    parameters.push_back(raw_type(slot, *exported.callable, types) + " " + csharp_escape(slot.name));
+    signature.push_back(raw_type(slot, *exported.callable, types));
+    arguments.push_back(csharp_escape(slot.name));
+    parameters.push_back(signature.back() + " " + arguments.back());
   }
   const Callable& callable = *exported.callable;
   const bool is_raw = exported.is(Kind::hand_written);
+  const bool is_stdcall = !is_raw || callable.is_stdcall;
+  signature.push_back(!is_raw ? "int" : callable.result ? types.raw(*callable.result) : "void");
   const char* how = is_raw                           ? "as it was written"
                     : &function == &exported.on_host ? "on dense host memory, and waits"
                                                      : "on any memory, in a stream";
@@ -258,11 +263,12 @@ Json csharp_import(const Export& exported, const Function& function, const CShar
                                        xml_code(callable.display_name()), how),
                            {},
                            {}})},
-      {"type", !is_raw           ? "int"
-               : callable.result ? types.raw(*callable.result)
-                                 : "void"},
-      {"convention",
-       !is_raw || callable.is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
+      {"plain_symbol", function.symbol},
+      {"type", signature.back()},
+      {"convention", is_stdcall ? "Winapi" : "global::System.Runtime.InteropServices.CallingConvention.Cdecl"},
+      {"pointer_type",
+       fmt::format("delegate* unmanaged[{}]<{}>", is_stdcall ? "Stdcall" : "Cdecl", fmt::join(signature, ", "))},
+      {"arguments", fmt::format("{}", fmt::join(arguments, ", "))},
       {"parameters", parameters},
   };
 }

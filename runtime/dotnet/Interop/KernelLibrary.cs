@@ -17,9 +17,15 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
     private IntPtr _handle;
     private ComputeDevice? _device;
     private bool _hasGoodLayouts;
+#if NET
+    private int _isWatched;
+#endif
 
     /// <summary>Gets the device of the calls that have no stream or buffer.</summary>
     public ComputeDevice Device => _device ??= ChooseDevice();
+
+    /// <summary>Gets or sets the assembly of its generated code, which may name a project to watch.</summary>
+    public Assembly? Bindings { get; set; }
 
     /// <summary>Loads the native runtime for a raw import, whose library may not find it. Never throws.</summary>
     public static void PreloadRuntime()
@@ -100,6 +106,10 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         return new KernelCall(stream, parameters);
     }
 
+    /// <summary>Switches to the build that is now in the library's file.</summary>
+    public void Reload() =>
+        NativeRuntime.kb_library_reload(_handle == IntPtr.Zero ? Load() : _handle, null, flags: 0).ThrowIfFailed();
+
     private IntPtr Load()
     {
         // The runtime is loaded first, because .NET knows where it is. The system then links the library to that copy.
@@ -107,6 +117,14 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         IntPtr handle = Loader.FirstCall(name, describe);
         NativeRuntime.kb_library_verify(handle, checksum).ThrowIfFailed();
         CheckLayouts();
+#if NET
+        if (Bindings is not null && Environment.GetEnvironmentVariable("DOTNET_WATCH") == "1" &&
+            Interlocked.Exchange(ref _isWatched, 1) == 0)
+        {
+            KernelWatcher.Start(name, checksum, handle, Bindings);
+        }
+#endif
+
         return _handle = handle;
     }
 

@@ -79,6 +79,21 @@ internal static unsafe class NativeRuntime
     public static extern Status kb_library_verify(IntPtr library, ulong checksum);
 
     [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_library_open(byte[] path, byte[] name, IntPtr* library);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern IntPtr kb_library_symbol(IntPtr library, byte[] symbol);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern byte* kb_library_path(IntPtr library);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_library_reload(IntPtr library, byte[]? path, uint flags);
+
+    [DllImport(Name, ExactSpelling = true)]
+    public static extern Status kb_library_close(IntPtr library);
+
+    [DllImport(Name, ExactSpelling = true)]
     public static extern Status kb_stream_create(IntPtr device, IntPtr* stream);
 
     [DllImport(Name, ExactSpelling = true)]

@@ -195,7 +195,8 @@ enum {
   KB_KERNEL_NO_CONSTANTS = 1 << 8,   /* It reads no variable that has a setter. A runtime may ignore this. */
   /* Any two views may be the same memory. The narrow variants need views that are aligned to their elements' size, or
    * to the greatest power of two up to 16 that divides that. */
-  KB_KERNEL_FROM_CSHARP = 1 << 12
+  KB_KERNEL_FROM_CSHARP = 1 << 12,
+  KB_KERNEL_HEADS_LIST = 1 << 13 /* Version 3. On a library's `probe`: that library starts a kb_listed_library. */
 };
 
 /* All but index kernels and setters have one argument after their parameters. */
@@ -246,6 +247,19 @@ struct kb_library {
   int32_t constant_count;
   const kb_constant* constants;
 };
+
+typedef struct kb_export {
+  const char* symbol;
+  const kb_kernel* kernel;
+} kb_export;
+
+/* Version 3. A library that can be reloaded: the runtime pairs the kernels of two builds by their exports. */
+typedef struct kb_listed_library {
+  kb_library library;
+  int32_t export_count;
+  const kb_export* exports;
+  void (*before_unloading)(void);
+} kb_listed_library;
 
 /* Checks a call, places its data and runs it. arguments[k] points to a value, a kb_view or a kb_texture*. */
 KB_API kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,

@@ -32,7 +32,25 @@
 // The ABI version of a library whose tables need `tables`. The code of these headers needs version 3.
 #define KB_ABI_NEEDED(tables) ((tables) > 3 ? (tables) : 3)
 
+// The built-in compiler links libstdc++ into each library, where it keeps 72 KiB for exceptions that it never frees.
+#if KB_LANES && defined(__GLIBCXX__)
+namespace __gnu_cxx {       // NOLINT(bugprone-reserved-identifier)
+void __freeres() noexcept;  // NOLINT(bugprone-reserved-identifier)
+}  // namespace __gnu_cxx
+#endif
+
 namespace kb::abi {
+
+// The library's destructors run after this and may throw, so the memory goes in the last of them.
+#if KB_LANES && defined(__GLIBCXX__)
+inline bool is_unloading = false;
+inline void before_unloading() { is_unloading = true; }
+[[gnu::destructor(101)]] static void free_exception_pool() {
+  if (is_unloading) __gnu_cxx::__freeres();
+}
+#else
+inline void before_unloading() {}
+#endif
 
 struct texture_fields {
   const char* name;

@@ -89,6 +89,22 @@ KB_API kb_status KB_CALL kb_library_device(const kb_library* library, kb_device*
 /* Fails unless the library was built from the signatures that have this checksum. */
 KB_API kb_status KB_CALL kb_library_verify(const kb_library* library, uint64_t checksum);
 
+/* Loads a copy of a library's file, which can then be replaced. `name` is its LIB, and paths are in UTF-8. If the
+ * process has the file's present contents loaded already, that library is shared. */
+KB_API kb_status KB_CALL kb_library_open(const char* path, const char* name, const kb_library** library);
+/* An export of an open library, or null. It is valid until the library is closed, and runs the newest code. */
+KB_API void* KB_CALL kb_library_symbol(const kb_library* library, const char* symbol);
+/* The file that any library came from, or "". It is valid for as long as the library is. */
+KB_API const char* KB_CALL kb_library_path(const kb_library* library);
+enum { KB_RELOAD_UNLESS_STATEFUL = 1 }; /* Refuses a library whose host code keeps variables. */
+/* Switches any library, opened or linked, to the build at `path`, or with null to the one now in its own file. It
+ * returns when the old code's calls have ended, queued ones too. The values of setters stay, other variables start
+ * afresh, and graphs that have the old code fail with KB_ERROR_STATE. After a failure the old code is still running;
+ * KB_ERROR_VERSION means that the signatures differ. */
+KB_API kb_status KB_CALL kb_library_reload(const kb_library* library, const char* path, uint32_t flags);
+/* Undoes one kb_library_open. The last waits for the queued calls, and unloads the code. Nobody may be calling it. */
+KB_API kb_status KB_CALL kb_library_close(const kb_library* library);
+
 /* A failure of queued work belongs to its stream and to the buffers that it was to write. The first wait for any of
  * them reports it, and no wait for another stream or buffer can take it away. */
 KB_API kb_status KB_CALL kb_stream_create(kb_device* device, kb_stream** stream);

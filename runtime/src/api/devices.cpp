@@ -1,4 +1,4 @@
-// The C API's devices, libraries and streams.
+// The C API's devices and streams.
 #include <kernelbind/abi.h>
 
 #include <map>
@@ -76,25 +76,6 @@ kb_status KB_CALL kb_device_stream(kb_device* device, kb_stream** stream) {
 
 kb_status KB_CALL kb_device_synchronize(kb_device* device) {
   return guarded([&] { synchronize(required(device, "device")); });
-}
-
-kb_status KB_CALL kb_library_device(const kb_library* library, kb_device** device, const char** reason) {
-  return guarded([&] {
-    check_abi_version(required(library, "library"));
-    const DeviceChoice& choice = device_choice(*library);
-    required(device, "device") = choice.device;
-    if (reason) *reason = choice.reason.c_str();
-  });
-}
-
-kb_status KB_CALL kb_library_verify(const kb_library* library, uint64_t checksum) {
-  return guarded([&] {
-    check_abi_version(required(library, "library"));
-    if (library->checksum == checksum) return;
-    throw Error(KB_ERROR_VERSION, "the native library '" + std::string(library->name) +
-                                      "' is stale: its kernels differ from those that the calling code was generated "
-                                      "for; rebuild both");
-  });
 }
 
 kb_status KB_CALL kb_stream_create(kb_device* device, kb_stream** stream) {

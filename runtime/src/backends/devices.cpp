@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <optional>
+#include <set>
 
 #include "backends/cpu/algorithms/operations.h"
 #include "backends/cpu/cpu_device.h"
@@ -62,6 +63,18 @@ DeviceChoice choose(const kb_library& library) {
   return {choice.device, reason};
 }
 
+// Calls `use` with each GPU that has loaded the kernel, and with the kernel's position.
+template <class Use>
+void for_each_loaded(std::span<const kb_kernel* const> kernels, const Use& use) {
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    std::optional<Kernel> storage;
+    const Kernel& kernel = decode(*kernels[k], storage, std::pmr::new_delete_resource());
+    for (int position = 1; position < kMaxDevices; ++position) {
+      if (state_if_any<cuda::Functions>(&kernel.device_slots[position])) use(*cuda::gpus().devices[position - 1], k);
+    }
+  }
+}
+
 }  // namespace
 
 Device& host_device() { return cpu::device(); }
@@ -74,6 +87,25 @@ Device* device_at(int position) {
 
 const DeviceChoice& device_choice(const kb_library& library) {
   return state_in<DeviceChoice>(library.state, [&] { return std::make_unique<DeviceChoice>(choose(library)); });
+}
+
+std::vector<Device*> devices_used(const kb_library& library, std::span<const kb_kernel* const> kernels) {
+  std::set<Device*> used{&cpu::device()};
+  if (const auto* choice = state_if_any<DeviceChoice>(library.state)) used.insert(choice->device);
+  // A library that does not list its kernels may have been anywhere.
+  if (kernels.empty() && library.probe->cuda) used.insert(cuda::gpus().devices.begin(), cuda::gpus().devices.end());
+  for_each_loaded(kernels, [&](cuda::Gpu& gpu, std::size_t /*position*/) { used.insert(&gpu); });
+  return {used.begin(), used.end()};
+}
+
+void ready_to_replace(const kb_library& old, std::span<const kb_kernel* const> old_kernels, const kb_library& next,
+                      std::span<const kb_kernel* const> next_kernels) {
+  if (const auto* choice = state_if_any<DeviceChoice>(old.state))
+    state_in<DeviceChoice>(next.state, [&] { return std::make_unique<DeviceChoice>(*choice); });
+  for_each_loaded(old_kernels, [&](cuda::Gpu& gpu, std::size_t position) {
+    std::optional<Kernel> storage;
+    cuda::functions_of(gpu, decode(*next_kernels[position], storage, std::pmr::new_delete_resource()));
+  });
 }
 
 void check_can_run(const kb_library& library, const Kernel& kernel, const Device& device) {

@@ -23,6 +23,14 @@ struct DeviceChoice {
 // Where a library's calls run when they do not say. Throws if KERNELBIND_DEVICE forces a device that cannot be had.
 const DeviceChoice& device_choice(const kb_library& library);
 
+// The devices that may have work of a library with these kernels.
+std::vector<Device*> devices_used(const kb_library& library, std::span<const kb_kernel* const> kernels);
+
+// Gives a new build of a library the old one's device, and loads each kernel on the GPUs that have its predecessor. So
+// a GPU refuses the new code while the old is still running, and no call waits for the driver's compiler.
+void ready_to_replace(const kb_library& old, std::span<const kb_kernel* const> old_kernels, const kb_library& next,
+                      std::span<const kb_kernel* const> next_kernels);
+
 // Throws if a GPU-only export is called on the CPU.
 void check_can_run(const kb_library& library, const Kernel& kernel, const Device& device);
 

@@ -65,6 +65,12 @@ void Constants::set(const Kernel& setter, std::span<const std::byte> bytes) {
   ++version_;
 }
 
+void Constants::pass_on(const kb_kernel& setter, Constants& heir, const kb_kernel& heirs_setter) {
+  const std::scoped_lock lock(mutex_, heir.mutex_);
+  if (const auto value = values_.find(&setter); value != values_.end())
+    heir.values_[&heirs_setter] = {value->second.bytes, ++heir.version_};
+}
+
 DeviceConstants& Constants::update(const kb_library& library, Device& device) {
   auto& copy = state_in<DeviceConstants>(&device_slots_[device.position]);
   if (copy.queued_version >= version_) return copy;

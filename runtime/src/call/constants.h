@@ -41,6 +41,8 @@ class Constants {
  public:
   // Overwrites the start of the variable.
   void set(const Kernel& setter, std::span<const std::byte> bytes);
+  // Gives a setter's value, if it has one, to the same setter of another build that no call has reached yet.
+  void pass_on(const kb_kernel& setter, Constants& heir, const kb_kernel& heirs_setter);
   // Queues a write to the device if it lacks a value, and returns what its readers must follow.
   DeviceConstants& update(const kb_library& library, Device& device);
 

@@ -21,7 +21,10 @@ void RecordedWork::use(const Buffers& more) {
 
 void RecordedWork::use(const kb_library& library, const Kernel* reader_of_constants) {
   auto known = std::ranges::find(libraries, &library, &Library::table);
-  if (known == libraries.end()) known = libraries.insert(known, {&library, nullptr});
+  if (known == libraries.end()) {
+    builds.push_back(build_of(library));
+    known = libraries.insert(known, {&library, nullptr});
+  }
   if (reader_of_constants) known->reader_of_constants = reader_of_constants;
 }
 
@@ -74,6 +77,7 @@ void Graph::admit(Stream& stream, std::span<SharedData* const> constants) const 
 
 void Graph::run(Stream* named) {
   Stream& stream = named ? *named : *stream_;
+  const BuildsInUse in_use(work_.builds);
   check_can_run(stream);
   if (Recorder* recorder = Recorder::of(stream, named != nullptr)) return recorder->add(work_);
   if (work_.steps.empty()) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "call/call.h"
+#include "call/library.h"
 #include "call/synced.h"
 #include "queue/steps.h"
 #include "queue/work.h"
@@ -20,9 +21,10 @@ struct RecordedWork {
     const Kernel* reader_of_constants;  // Null if no call reads any. A step owns it.
   };
 
+  std::vector<std::shared_ptr<Build>> builds;  // Those of `libraries`. They come first, so that they go last.
   std::vector<Step> steps;
   Buffers buffers;
-  std::vector<Library> libraries;  // Whose code the steps run. They must stay loaded.
+  std::vector<Library> libraries;  // Whose code the steps run.
   RecordedSides synced;
   bool has_checks = false;  // Some kernel reports to its caller, so a run goes step by step, and waits.
   bool prints = false;      // A run waits for that too.

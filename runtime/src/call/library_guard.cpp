@@ -9,6 +9,7 @@ namespace kbrt {
 namespace {
 
 struct LibraryState {
+  void* entrance = nullptr;
   std::mutex serial;
   std::atomic<Device*> home = nullptr;  // The device whose static variables are in use.
   Constants constants;
@@ -22,6 +23,10 @@ LibraryState& state_of(const kb_library& library) { return state_in<LibraryState
 }  // namespace
 
 Constants& constants_of(const kb_library& library) { return state_of(library).constants; }
+
+void** entrance_slot(const kb_library& library) { return &state_of(library).entrance; }
+
+bool is_guarded(const kb_library& library) { return guarded_library == &library; }
 
 LibraryGuard::LibraryGuard(const kb_library& library)
     : outer_(std::exchange(guarded_library, &library)), entered_(true) {}

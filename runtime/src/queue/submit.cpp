@@ -151,6 +151,13 @@ void synchronize(const std::shared_ptr<Buffer>& buffer) {
   wait_for_buffer(buffer, /*reports=*/true);
 }
 
+void wait_without_reporting(Device& device) {
+  QueueLock lock = lock_queue();
+  wait_for(lock, pending_on(device));
+  lock.unlock();
+  device.synchronize();
+}
+
 void wait_without_reporting(const std::shared_ptr<Buffer>& buffer) noexcept {
   guarded([&] { wait_for_buffer(buffer, /*reports=*/false); });
 }

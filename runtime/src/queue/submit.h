@@ -76,5 +76,7 @@ void synchronize(Device& device);
 void synchronize(const std::shared_ptr<Buffer>& buffer);
 // Waits as that does, but leaves the failures for a later wait.
 void wait_without_reporting(const std::shared_ptr<Buffer>& buffer) noexcept;
+// The same for a device. It throws only if the wait itself fails.
+void wait_without_reporting(Device& device);
 
 }  // namespace kbrt

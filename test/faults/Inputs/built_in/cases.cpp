@@ -201,6 +201,33 @@ Exit fail_in_first_calls(long skipped, int error) {
   return kHandled;
 }
 
+// Whether or not the reload succeeds, the library works afterwards, and has no more modules than its builds need.
+int fail_in_reload(long skipped, int error) {
+  load();
+  check(call_each_kind());
+  const kb_library* library = EXPORT(held_kb_library)();
+  check(kb_library_reload(library, nullptr, 0));
+  fake::fail_after(skipped, error);
+  const kb_status status = kb_library_reload(library, nullptr, 0);
+  if (!fake::disarm()) return kNoCallLeft;
+  expect(status == KB_OK || contains(kb_last_error(), "an injected fault"), kb_last_error());
+  if (error == fake::kIllegalAddress) return kHandled;
+  check(call_each_kind());
+  for (int round = 0; round < 2; ++round) check(kb_library_reload(library, nullptr, 0));
+  check(call_each_kind());
+  // The first build's, the running one's, and the one that the GPU's next load frees.
+  expect(modules() <= 3, "a module leaked");
+  return kHandled;
+}
+
+void code_that_the_gpu_refuses_is_not_switched_to() {
+  load();
+  check(call_each_kind());
+  fake::reject_ptx_with("store");
+  expect(kb_library_reload(EXPORT(held_kb_library)(), nullptr, 0) == KB_ERROR_UNAVAILABLE, "it was reloaded");
+  check(call_each_kind());
+}
+
 template <class Case>
 int count_wrong(const Case& run) {
   return in_child([&] { return run(), kHandled; }) == kHandled ? 0 : 1;
@@ -215,7 +242,9 @@ int main(int /*count*/, char** arguments) {
                          source_that_an_old_gpu_refuses, source_that_a_new_gpu_refuses}) {
     wrong += count_wrong(run);
   }
+  wrong += count_wrong(code_that_the_gpu_refuses_is_not_switched_to);
   for (const Choice& choice : kChoices) wrong += count_wrong([&] { chooses(choice); });
   wrong += sweep("the first calls", fail_in_first_calls);
+  wrong += sweep("a reload", fail_in_reload);
   return wrong == 0 ? 0 : 1;
 }
