@@ -30,6 +30,18 @@ __device__ __forceinline__ bool is_in_global_memory(const void* address) {
 #endif
 }
 
+// Tells the compiler where a pointer leads, which it cannot follow through a shuffle.
+template <class T>
+__device__ __forceinline__ const T* in_global_memory(const T* address) {
+#if KB_CLANG_CUDA
+  using global = const __attribute__((address_space(1))) T*;
+  return (const T*)reinterpret_cast<global>(reinterpret_cast<std::uintptr_t>(address));
+#else
+  __builtin_assume(is_in_global_memory(address));
+  return address;
+#endif
+}
+
 // Another lane cannot read a thread's local array.
 template <class T>
 __device__ __forceinline__ bool suits_teams(const T* a, const T* b, std::int64_t count) {
@@ -42,8 +54,8 @@ __device__ __forceinline__ dot_total<T> share_of_dot(const T* a, const T* b, int
   struct alignas(Width * sizeof(T)) group {
     T at[Width];
   };
-  __builtin_assume(is_in_global_memory(a));
-  __builtin_assume(is_in_global_memory(b));
+  a = in_global_memory(a);
+  b = in_global_memory(b);
   dot_total<T> total = 0;
 #pragma unroll 4
   for (int k = lane; k < count / Width; k += team_lanes) {
