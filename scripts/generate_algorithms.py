@@ -77,8 +77,8 @@ def histogram():
             if number in ["byte", *INTEGERS]:
                 yield method(["Sets each bin to the count of the values that equal its position.", ignored],
                              "void Histogram", [*views, STREAM], "CountInBins(values, bins, range: null, stream)")
-            yield method(["Cuts <c>low &lt;= value &lt; high</c> into equal bins, and sets each to its count.", ignored],
-                         "void Histogram", [*views, "double low", "double high", STREAM],
+            yield method(["Cuts <c>low &lt;= value &lt; high</c> into equal bins, and sets each to its count.",
+                          ignored], "void Histogram", [*views, "double low", "double high", STREAM],
                          "CountInBins(values, bins, (low, high), stream)")
 
 
@@ -96,7 +96,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    for name, methods in {"Sort": sort, "Scan": scan, "Compact": compact, "Histogram": histogram, "TopK": top_k}.items():
+    files = {"Sort": sort, "Scan": scan, "Compact": compact, "Histogram": histogram, "TopK": top_k}
+    for name, methods in files.items():
         (folder / f"{name}.g.cs").write_text(HEADER + "\n".join(methods()) + "}\n", encoding="utf-8", newline="\n")
 
 

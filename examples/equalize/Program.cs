@@ -23,7 +23,7 @@ if (args.Length > 1)
 int[] levels = [.. before.Select(pixel => (int)Brightness(pixel))];
 int[] totals = [.. Enumerable.Range(0, 256).Select(level => levels.Count(each => each <= level))];
 int wrong = before.Where((pixel, k) => Brightened(pixel, totals[levels[k]], levels.Length) != after[k]).Count();
-Console.WriteLine($"The brightness spanned {Span(before)} levels and now spans {Span(after)}. {wrong} pixels are wrong.");
+Console.WriteLine($"Brightness spanned {Span(before)} levels and now spans {Span(after)}. {wrong} pixels are wrong.");
 return wrong == 0 ? 0 : 1;
 
 static void Equalize(SKBitmap bitmap)
