@@ -31,7 +31,8 @@ find_program(KERNELBIND_GPU_CLANG clang++ NO_CMAKE_FIND_ROOT_PATH DOC "The Clang
 set(gpu_failure "there is no clang++")
 if(KERNELBIND_GPU_CLANG)
   execute_process(COMMAND "${KERNELBIND_GPU_CLANG}" ${gpu_flags} "${gpu_input}/permute.cu" -o -
-    RESULT_VARIABLE gpu_status OUTPUT_QUIET ERROR_VARIABLE gpu_failure)
+    RESULT_VARIABLE gpu_status OUTPUT_QUIET ERROR_VARIABLE gpu_errors)
+  set(gpu_failure "${KERNELBIND_GPU_CLANG} cannot compile for GPUs. ${gpu_errors}")
 endif()
 
 if(KERNELBIND_GPU_CLANG AND gpu_status EQUAL 0)

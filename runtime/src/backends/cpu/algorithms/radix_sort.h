@@ -177,8 +177,8 @@ class RadixSort {
     if (count <= kLongestInserted) return insert_each(pairs, count);
     const Spread spread = spread_of(pairs.keys, count, {});
     if (spread.bits() == 0) return;
-    const int bits =
-        std::min<int>({std::bit_width(static_cast<std::uint64_t>(count)), kWidestDigit, (spread.bits() + 1) / 2});
+    const int count_bits = std::bit_width(static_cast<std::uint64_t>(count));
+    const int bits = std::min({count_bits, kWidestDigit, (spread.bits() + 1) / 2});
     const int skipped = std::max(spread.bits() - 2 * bits, 0);
     const auto mask = static_cast<Key>((1U << bits) - 1);
     sort_by_two(pairs, spare, count, {spread.least, skipped, mask}, {spread.least, skipped + bits, mask});
