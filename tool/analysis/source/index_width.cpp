@@ -52,6 +52,7 @@ void explain_index_width(const Reading& reading) {
   FailedCalls calls;
   each_declaration(unit, [&](const Decl& decl) { calls.TraverseDecl(&decl); });
   for (ClangMessage& message : reading.messages.held()) {
+    if (message.places.empty()) continue;
     for (const RecoveryExpr* call : calls.all) {
       const auto& callee = *cast<UnresolvedLookupExpr>(call->subExpressions().front());
       if (message.places.front() != callee.getBeginLoc() || !is_extreme_of_library(unit, callee) ||
