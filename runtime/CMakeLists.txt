@@ -74,6 +74,15 @@ add_library(kernelbind::runtime ALIAS kernelbind_runtime)
 
 include(gpu-kernels.cmake)
 
+# A folder is one batch, because most of a file's build goes on the standard headers.
+set_target_properties(kernelbind_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources kernelbind_runtime SOURCES)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+endforeach()
+
 target_compile_features(kernelbind_runtime PRIVATE cxx_std_20)
 target_include_directories(kernelbind_runtime PUBLIC include PRIVATE src)
 # A parent project may have no build type.

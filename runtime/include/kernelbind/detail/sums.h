@@ -11,7 +11,7 @@ namespace kb::inline KB_BACKEND {
 
 // Argument-dependent lookup does not search this namespace, so a program's own dot of two views is still the only one
 // that a plain call finds.
-namespace sums {
+namespace detail::sums {
 
 /// Adds up term(k) for each k from 0 up to `count`. The order depends on the count and the device alone.
 template <class Term>
@@ -70,8 +70,8 @@ KB_INLINE KB_ANALYSED auto dot(const view<A>& a, const view<B>& b KB_CALLER) {
   return sum_of(count, [x, y](std::int64_t k) { return x[k] * y[k]; });
 }
 
-}  // namespace sums
+}  // namespace detail::sums
 
-using namespace sums;
+using namespace detail::sums;
 
 }  // namespace kb::inline KB_BACKEND
