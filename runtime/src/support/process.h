@@ -15,7 +15,7 @@ PhysicalMemory physical_memory();
 void name_this_thread();
 
 // Marks the upper halves of the vector registers as unused. .NET may call with them in use, and an Intel processor then
-// runs code without AVX, such as the CUDA driver's, much more slowly.
+// slows down in code that has no AVX, as the runtime's has none.
 void release_wide_registers();
 
 // Loads a library for good, and returns one of its symbols. Null if either is missing.

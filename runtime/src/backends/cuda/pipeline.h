@@ -14,7 +14,9 @@ namespace kbrt::cuda {
 // How to cut up a transfer of `bytes` bytes. The chunks do not depend on the count of threads.
 struct Pace {
   // A reduction's rounding depends on its chunks, so their sizes must never change.
-  explicit Pace(std::int64_t bytes, bool is_reduction = false);
+  enum class Purpose { copy, kernel, reduction };
+
+  Pace(std::int64_t bytes, Purpose purpose);
 
   std::int64_t chunk_bytes;  // At most kSlotBytes.
   int pieces;                // Of a chunk.

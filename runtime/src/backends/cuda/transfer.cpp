@@ -47,7 +47,7 @@ void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host) {
   const auto start = [&](const Box& chunk, const Slot& slot) {
     copy_on_device(gpu, slot.queue, to.window(chunk), staged(chunk, slot));
   };
-  const Pace pace(to.bytes());
+  const Pace pace(to.bytes(), Pace::Purpose::copy);
   pipeline(gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace, {copy_in, start, nullptr, nullptr});
 }
 
@@ -59,7 +59,7 @@ void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device) {
   const auto copy_out = [&](const Box& chunk, const Box& piece, const Slot& slot) {
     copy(to.window(chunk).window(piece), staged(chunk, slot).window(piece));
   };
-  const Pace pace(to.bytes());
+  const Pace pace(to.bytes(), Pace::Purpose::copy);
   pipeline(gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace, {nullptr, start, nullptr, copy_out});
 }
 
