@@ -232,7 +232,8 @@ class Execution {
   }
 
   void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
-    const Pace pace(volume(call_.range) * index_bytes, call_.results.empty() ? Pace::Purpose::kernel : Pace::Purpose::reduction);
+    const Pace pace(volume(call_.range) * index_bytes,
+                    call_.results.empty() ? Pace::Purpose::kernel : Pace::Purpose::reduction);
     // Whole packs, with room left in the slot to align each view.
     const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);

@@ -172,7 +172,8 @@ class Pipeline {
 Pace::Pace(std::int64_t bytes, Purpose purpose) {
   const bool is_long = bytes > 32 << 20;
   const std::int64_t largest = is_long && purpose == Purpose::copy ? kSlotBytes : 1 << 20;
-  chunk_bytes = std::clamp<std::int64_t>(round_up(bytes / (purpose == Purpose::reduction ? 32 : 4), 4096), 128 << 10, largest);
+  chunk_bytes =
+      std::clamp<std::int64_t>(round_up(bytes / (purpose == Purpose::reduction ? 32 : 4), 4096), 128 << 10, largest);
   pieces = static_cast<int>(std::min<std::int64_t>(chunk_bytes >> 15, 8));
   threads = static_cast<int>(std::clamp<std::int64_t>(bytes >> 16, 1, std::min(settings().threads, 16)));
   lanes = std::min(threads, is_long ? 16 : 8);
