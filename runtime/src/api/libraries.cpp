@@ -49,6 +49,7 @@ bool keeps_variables(const Build& build) {
 }
 
 void reload(Library& library, const std::filesystem::path& file, std::uint32_t flags) {
+  refuse_inside_calls("reloaded");
   const std::lock_guard one_change(library.changing);
   const Build& old = *library.running();
   std::shared_ptr<Build> next = Build::load(file, old.table.name);
@@ -119,7 +120,6 @@ const char* KB_CALL kb_library_path(const kb_library* library) {
 
 kb_status KB_CALL kb_library_reload(const kb_library* library, const char* path, uint32_t flags) {
   return guarded([&] {
-    refuse_inside_calls("reloaded");
     if (flags > KB_RELOAD_UNLESS_STATEFUL) throw Error(KB_ERROR_ARGUMENT, "'flags' has an unknown bit");
     const std::shared_ptr<Library> found = Library::of(required(library, "library"));
     reload(*found, path ? path_from_utf8(path) : found->file, flags);

@@ -100,8 +100,13 @@ std::vector<Device*> devices_used(const kb_library& library, std::span<const kb_
 
 void ready_to_replace(const kb_library& old, std::span<const kb_kernel* const> old_kernels, const kb_library& next,
                       std::span<const kb_kernel* const> next_kernels) {
-  if (const auto* choice = state_if_any<DeviceChoice>(old.state))
+  if (const auto* choice = state_if_any<DeviceChoice>(old.state)) {
+    if (!choice->device->is_host() && !next.probe->cuda) {
+      throw Error(KB_ERROR_UNAVAILABLE, "library '" + std::string(old.name) + "' is running on " +
+                                            choice->device->name + ", but was rebuilt without CUDA");
+    }
     state_in<DeviceChoice>(next.state, [&] { return std::make_unique<DeviceChoice>(*choice); });
+  }
   for_each_loaded(old_kernels, [&](cuda::Gpu& gpu, std::size_t position) {
     std::optional<Kernel> storage;
     cuda::functions_of(gpu, decode(*next_kernels[position], storage, std::pmr::new_delete_resource()));

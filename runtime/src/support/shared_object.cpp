@@ -137,7 +137,7 @@ Addresses addresses_of(void* handle) {
     if (each->dlpi_addr != library->l_addr) return 0;
     found.begin = each->dlpi_addr;
     for (int k = 0; k < each->dlpi_phnum; ++k) {
-      const ElfW(Phdr)& segment = each->dlpi_phdr[k];
+      const ElfW(Phdr) & segment = each->dlpi_phdr[k];
       if (segment.p_type == PT_LOAD) found.end = std::max(found.end, found.begin + segment.p_vaddr + segment.p_memsz);
     }
     return 1;

@@ -5,10 +5,10 @@
 
 #include "live.g.h"
 
-#define EXPECT(condition)                                                       \
-  if (!(condition)) {                                                           \
+#define EXPECT(condition)                                                         \
+  if (!(condition)) {                                                             \
     fprintf(stderr, "line %d: %s (%s)\n", __LINE__, #condition, kb_last_error()); \
-    exit(1);                                                                    \
+    exit(1);                                                                      \
   }
 
 typedef kb_status(KB_CALL* Stamp)(int32_t* data, int64_t length);

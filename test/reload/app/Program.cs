@@ -3,7 +3,7 @@ using System.Globalization;
 
 namespace Reloading;
 
-/// <summary>Runs the cases, or with <c>--soak RELOADS</c> only the crowd. It overwrites the library beside it.</summary>
+/// <summary>Runs the cases, or with <c>--soak RELOADS</c> the crowd. It overwrites the library beside it.</summary>
 internal static class Program
 {
     public static string FileName { get; } = OperatingSystem.IsWindows() ? "live.dll" : "liblive.so";
