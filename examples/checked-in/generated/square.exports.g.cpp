@@ -23,7 +23,7 @@ void* state;
 const kb_kernel kernel = {
     .name = "square",
     .rank = 1,
-    .flags = 0,
+    .flags = KB_KERNEL_HEADS_LIST | 0,
     .parameter_count = 1,
     .parameters = parameters,
     .requirements = nullptr,
@@ -37,7 +37,7 @@ const kb_kernel kernel = {
 
 void* kb_state;
 void* kb_guard;
-const kb_library kb_description = {
+constexpr kb_library kb_library_fields = {
     .abi_version = KB_ABI_NEEDED(1),
     .debug = KB_DEBUG,
     .checksum = square_KB_CHECKSUM,
@@ -48,6 +48,17 @@ const kb_library kb_description = {
     .constant_count = 0,
     .constants = nullptr,
 };
+
+const kb_export kb_library_exports[] = {
+    { .symbol = "square_square", .kernel = &kb_square_square::kernel },
+};
+const kb_listed_library kb_library_listing = {
+    .library = kb_library_fields,
+    .export_count = 1,
+    .exports = kb_library_exports,
+    .before_unloading = kb::abi::before_unloading,
+};
+const kb_library& kb_description = kb_library_listing.library;
 
 }  // namespace
 

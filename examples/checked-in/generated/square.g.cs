@@ -14,10 +14,20 @@ namespace CheckedIn
     public static unsafe partial class Kernels
     {
         private static readonly global::KernelBind.Interop.KernelLibrary Library =
-            new("square", 0xFC831169CB828A8E, Native.square_kb_library);
+            new("square", 0xFC831169CB828A8E, Native.square_kb_library) { Bindings = typeof(Native).Assembly };
+
+        // A change of this value makes dotnet watch restart the program, whose calls no longer fit the library.
+        private enum kb_signatures : ulong { Checksum = 0xFC831169CB828A8E }
 
         /// <summary>Gets the device of the calls that have no stream or buffer. Its text says why.</summary>
         public static global::KernelBind.ComputeDevice Device => Library.Device;
+
+        /// <summary>Switches to the rebuilt library, and returns when the old code's calls have ended.</summary>
+        /// <remarks>Buffers, streams and the values of setters stay. Graphs must be recorded again.</remarks>
+        /// <exception cref="global::KernelBind.KernelException">
+        /// The file cannot be loaded, or its signatures have changed. The old code is still running.
+        /// </exception>
+        public static void Reload() => Library.Reload();
 
         /// <summary>Squares each element in place.</summary>
         /// <remarks>Runs once for each element of <paramref name="data"/>.</remarks>
@@ -46,6 +56,9 @@ namespace CheckedIn
             private const global::System.Runtime.InteropServices.CallingConvention Winapi =
                 global::System.Runtime.InteropServices.CallingConvention.Winapi;
 
+            private static readonly global::KernelBind.Interop.KernelFile kb_file = new(
+                "square", typeof(Native).Assembly, 3, kb_imports.square_kb_library);
+
             static Native()
             {
                 global::KernelBind.Interop.KernelLibrary.Register("square", typeof(Native).Assembly);
@@ -56,23 +69,55 @@ namespace CheckedIn
             public static byte* kb_last_error() => global::KernelBind.Interop.KernelLibrary.LastError();
 
             /// <summary>Returns the library's <c>kb_library*</c>.</summary>
-            [global::System.Runtime.InteropServices.DllImport(
-                "square", CallingConvention = Winapi, ExactSpelling = true)]
-            public static extern global::System.IntPtr square_kb_library();
+            public static global::System.IntPtr square_kb_library()
+            {
+                void* kb_address = kb_file.Export(0, "square_kb_library");
+                return kb_address == null
+                    ? kb_imports.square_kb_library()
+                    : ((delegate* unmanaged[Stdcall]<global::System.IntPtr>)kb_address)();
+            }
 
             /// <summary>Runs <c>square</c> on dense host memory, and waits.</summary>
-            [global::System.Runtime.InteropServices.DllImport(
-                "square", CallingConvention = Winapi, ExactSpelling = true)]
-            public static extern int square_square(
+            public static int square_square(
                 float* data,
-                long data_length);
+                long data_length)
+            {
+                var kb_address = (delegate* unmanaged[Stdcall]<float*, long, int>)kb_file.Export(1, "square_square");
+                return kb_address == null
+                    ? kb_imports.square_square(data, data_length)
+                    : kb_address(data, data_length);
+            }
 
             /// <summary>Runs <c>square</c> on any memory, in a stream.</summary>
-            [global::System.Runtime.InteropServices.DllImport(
-                "square", CallingConvention = Winapi, ExactSpelling = true)]
-            public static extern int square_square_on(
+            public static int square_square_on(
                 global::System.IntPtr stream,
-                global::KernelBind.Interop.NativeView* data);
+                global::KernelBind.Interop.NativeView* data)
+            {
+                var kb_address = (delegate* unmanaged[Stdcall]<global::System.IntPtr, global::KernelBind.Interop.NativeView*, int>)kb_file.Export(2, "square_square_on");
+                return kb_address == null
+                    ? kb_imports.square_square_on(stream, data)
+                    : kb_address(stream, data);
+            }
+
+            // For a library that is loaded where it lies, and not from a copy.
+            private static class kb_imports
+            {
+                [global::System.Runtime.InteropServices.DllImport(
+                    "square", CallingConvention = Winapi, ExactSpelling = true)]
+                public static extern global::System.IntPtr square_kb_library();
+
+                [global::System.Runtime.InteropServices.DllImport(
+                    "square", CallingConvention = Winapi, ExactSpelling = true)]
+                public static extern int square_square(
+                    float* data,
+                    long data_length);
+
+                [global::System.Runtime.InteropServices.DllImport(
+                    "square", CallingConvention = Winapi, ExactSpelling = true)]
+                public static extern int square_square_on(
+                    global::System.IntPtr stream,
+                    global::KernelBind.Interop.NativeView* data);
+            }
         }
     }
 }

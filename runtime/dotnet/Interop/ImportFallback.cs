@@ -22,7 +22,13 @@ internal static class ImportFallback
     {
         if (AssemblyLoadContext.GetLoadContext(bindings) is AssemblyLoadContext context)
         {
-            context.ResolvingUnmanagedDll += (_, import) => Resolve(import, library, bindings);
+            Func<Assembly, string, IntPtr> resolve = (_, import) => Resolve(import, library, bindings);
+            context.ResolvingUnmanagedDll += resolve;
+            if (context.IsCollectible)
+            {
+                // A context lives until its assemblies are collected, and the handler would keep them alive.
+                context.Unloading += _ => context.ResolvingUnmanagedDll -= resolve;
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.Loader;
 
 namespace Plugins;
@@ -29,11 +30,16 @@ internal static class Host
         },
         ["AfterAnotherWasUnloaded"] = folders => Array.ForEach(folders, folder =>
         {
-            var context = new Context(folder, isCollectible: true);
-            Run(context);
-            context.Unload();
-            GC.Collect();
-            GC.WaitForPendingFinalizers();
+            WeakReference context = RunAndUnload(folder);
+            for (int round = 0; context.IsAlive; round++)
+            {
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
+                if (round == 100)
+                {
+                    throw new InvalidOperationException("The plugin's load context is never collected.");
+                }
+            }
         }),
     };
 
@@ -57,6 +63,15 @@ internal static class Host
         }
 
         return failures;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static WeakReference RunAndUnload(string folder)
+    {
+        var context = new Context(folder, isCollectible: true);
+        Run(context);
+        context.Unload();
+        return new WeakReference(context, trackResurrection: true);
     }
 
     private static void Run(Context context) =>

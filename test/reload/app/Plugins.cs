@@ -47,7 +47,8 @@ internal static class Plugins
 
             Install(version, library);
             contexts.Add(LoadAndUnload(new(folder, ownRuntime, fromBytes), out int result));
-            Expect(version, fromBytes || version == 1 ? result % 1000 : result);
+            // Each load sets the offset. One that shares an earlier load's library still has that.
+            Expect(version, result % 1000);
         }
 
         for (int round = 0; round < 100 && contexts.Any(context => context.IsAlive); round++)

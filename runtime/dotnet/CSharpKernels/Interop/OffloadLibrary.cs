@@ -8,14 +8,16 @@ namespace KernelBind.Interop;
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed class OffloadLibrary(string name, Func<IntPtr> describe)
 {
-    private static OffloadLibrary? s_first;
+    // Weak, so that a plugin that came first can be unloaded.
+    private static readonly WeakReference<OffloadLibrary?> s_first = new(null);
 
     private KernelLibrary? _loaded;
 
     /// <summary>Gets a value that tells whether the caller is inside <see cref="Offload.RunManaged"/>.</summary>
     public static bool RunsManaged => ManagedScope.IsOpen;
 
-    internal static ComputeDevice DefaultDevice => s_first?.Loaded.Device ?? DeviceWithoutLibrary();
+    internal static ComputeDevice DefaultDevice =>
+        s_first.TryGetTarget(out OffloadLibrary? first) ? first.Loaded.Device : DeviceWithoutLibrary();
 
     private KernelLibrary Loaded => _loaded ??= Load();
 
@@ -47,7 +49,16 @@ public sealed class OffloadLibrary(string name, Func<IntPtr> describe)
     }
 
     /// <summary>Makes this the library of <see cref="Offload.Device"/>, unless another is. Loads nothing.</summary>
-    public void Register() => Interlocked.CompareExchange(ref s_first, this, null);
+    public void Register()
+    {
+        lock (s_first)
+        {
+            if (!s_first.TryGetTarget(out _))
+            {
+                s_first.SetTarget(this);
+            }
+        }
+    }
 
     /// <inheritdoc cref="KernelLibrary.Begin"/>
     public KernelCall Begin(DeviceStream? stream, string parameters) => Loaded.Begin(stream, parameters);
