@@ -1,4 +1,4 @@
-"""watch.py FOLDER TARGETS: runs watch.test's project under dotnet watch, edits it, and checks what it prints."""
+"""watch.py FOLDER TARGETS DOTNET: runs watch.test's project under dotnet watch, edits it, and checks what it prints."""
 
 import os
 import queue
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from itertools import chain
 from pathlib import Path
 
 PATIENCE = 400
@@ -28,8 +29,10 @@ def wait_for(pattern: str, restarts: bool | None = False) -> None:
     while True:
         assert time.monotonic() < started + PATIENCE, f"no line has '{pattern}'; the last was {state}"
         line = lines.get(timeout=PATIENCE)
-        if line.startswith("process="):
-            now = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", line)}
+        assert line, "dotnet watch has ended"
+        # The program's line may come in the middle of one of dotnet watch's.
+        if figures := re.search("process=.*", line):
+            now = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", figures[0])}
             assert now["steps"] == (state["steps"] + 1 if now["process"] == state.get("process") else 1), line
             state.update(now)
         else:
@@ -78,16 +81,16 @@ def check() -> None:
 
 (folder / "Directory.Build.targets").write_text('<Project><Import Project="$(CheckoutTargets)" /></Project>')
 watch = subprocess.Popen(
-    ["dotnet", "watch"],
+    [sys.argv[3], "watch"],
     cwd=folder,
-    env={**os.environ, "CheckoutTargets": sys.argv[2]},
+    env={**os.environ, "CheckoutTargets": sys.argv[2], "DOTNET_ROOT": str(Path(sys.argv[3]).parent)},
     stdin=subprocess.PIPE,
     stdout=subprocess.PIPE,
     stderr=subprocess.STDOUT,
     text=True,
     start_new_session=True,
 )
-threading.Thread(target=lambda: [lines.put(line) for line in watch.stdout], daemon=True).start()
+threading.Thread(target=lambda: [lines.put(line) for line in chain(watch.stdout, [""])], daemon=True).start()
 try:
     check()
 finally:
