@@ -9,7 +9,6 @@
 #include "call/host_code.h"
 #include "call/library_guard.h"
 #include "queue/recording.h"
-#include "support/process.h"
 
 using namespace kbrt;
 
@@ -88,7 +87,6 @@ void call_setter(const kb_library& library, const Kernel& setter, kb_stream* str
 
 kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
                          const void* const* arguments) {
-  release_wide_registers();
   const kb_status status = guarded([&] {
     check_abi_version(*library);
     // A queued call takes 4 microseconds, of which malloc would be a visible part.

@@ -16,13 +16,6 @@
 
 namespace kbrt {
 
-void release_wide_registers() {
-#if defined(__GNUC__) && defined(__x86_64__)
-  static const bool has_them = (__builtin_cpu_init(), __builtin_cpu_supports("avx") != 0);
-  if (has_them) asm volatile("vzeroupper");
-#endif
-}
-
 #ifdef _WIN32
 
 namespace {

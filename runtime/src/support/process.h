@@ -14,10 +14,6 @@ PhysicalMemory physical_memory();
 // Gives the calling thread the name "kernelbind" in debuggers and profilers.
 void name_this_thread();
 
-// Marks the upper halves of the vector registers as unused. .NET may call with them in use, and an Intel processor then
-// slows down in code that has no AVX, as the runtime's has none.
-void release_wide_registers();
-
 // Loads a library for good, and returns one of its symbols. Null if either is missing.
 void* load_symbol(const char* library, const char* name);
 
