@@ -86,7 +86,19 @@ Exit fail_in(const Scenario& scenario, long skipped, int error) {
   return kHandled;
 }
 
+// These have the largest chunks, and come back to each slot many times.
+void long_transfers() {
+  constexpr int kLong = 9'000'001;
+  const Buffer buffer(kLong);
+  Numbers data = numbers(kLong), found(kLong);
+  run(library::step, view_of(data));
+  copy(buffer.view, view_of(data));
+  copy(view_of(found), buffer.view);
+  expect(found == numbers(kLong, 1), "a long transfer is wrong");
+}
+
 void load() {
+  long_transfers();
   std::vector<std::jthread> threads;
   threads.reserve(8);
   for (std::size_t thread = 0; thread < 8; ++thread) {
