@@ -172,6 +172,9 @@ decltype(cuEventElapsedTime_v2) cuEventElapsedTime;
 // cuda.h has only the second version of this, which takes a location.
 #undef cuMemPrefetchAsync
 CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream);
+// The flags of this have the same type as CUdeviceptr, so the two cannot be spelled apart.
+SPELL(decltype(cuGraphInstantiateWithFlags),
+      ours::Result(ours::GraphProgram*, ours::CapturedGraph, unsigned long long));
 namespace kbrt::cuda {
 KB_CUDA_DRIVER(SAME_FUNCTION)
 }

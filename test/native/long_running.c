@@ -1,6 +1,6 @@
 /* Graphs, cancellation, marks, figures and settings through the C API, with its bad calls. */
-// RUN: %cc -std=c99 -pedantic -Wall -Wextra -Werror %includes %s -o %t \
-// RUN:   -L%{build}/lib -lkernelbind_runtime -Wl,-rpath,%{build}/lib
+// DEFINE: %{flags} = -std=c99 -pedantic -Wall -Wextra -Werror %includes
+// RUN: %cc %{flags} %s -o %t -L%{build}/lib -lkernelbind_runtime -Wl,-rpath,%{build}/lib
 // RUN: %t
 
 #include <kernelbind/runtime.h>

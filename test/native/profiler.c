@@ -1,14 +1,15 @@
-// Calls and runs of graphs are NVTX ranges. This file is a tool that takes them as Nsight Systems does, and prints
-// them. RUN: %{build-suite} RUN: %cc -Wall -Wextra -Werror -shared -fPIC %s -o %t.so
-// RUN: env NVTX_INJECTION64_PATH=%t.so KERNELBIND_DEVICE=cpu dotnet %{suite}/release/KernelBind.Tests.dll \
-// RUN:   GraphTests.ManyThreadsCanRunOneGraph 2>&1 >/dev/null | FileCheck %s
+// Calls and runs of graphs are NVTX ranges. This file is a tool that takes such ranges, and prints them.
+// DEFINE: %{tests} = dotnet %{suite}/release/KernelBind.Tests.dll
+// RUN: %{build-suite}
+// RUN: %cc -Wall -Wextra -Werror -shared -fPIC %s -o %t.so
+// RUN: env NVTX_INJECTION64_PATH=%t.so KERNELBIND_DEVICE=cpu %{tests} CanRunOneGraph 2>&1 >/dev/null | FileCheck %s
 // CHECK:      0 KernelGraph
 // CHECK-NEXT: 1 add_one_and_peek
 // CHECK-NEXT: 2 count_up
 // CHECK-NEXT: 0 KernelGraph
 //
 // A tool that is missing changes nothing.
-// RUN: env NVTX_INJECTION64_PATH=%t.none dotnet %{suite}/release/KernelBind.Tests.dll GraphTests.AnEmptyGraph
+// RUN: env NVTX_INJECTION64_PATH=%t.none %{tests} GraphTests.AnEmptyGraph
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>

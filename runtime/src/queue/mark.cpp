@@ -12,7 +12,7 @@ std::shared_ptr<TimeMark> TimeMark::put_on(Stream& stream) {
   mark->order_ = std::make_shared<Buffer>(nullptr, 0, Buffer::Kind::host);
   mark->device_ = &stream.device;
   const Buffers buffers{{mark->order_, true}};
-  const auto stamp = [mark, &stream] { mark->stamp_ = stream.stamp(); };
+  auto stamp = [mark, &stream] { mark->stamp_ = stream.stamp(); };
   submit({stream, buffers}, /*would_block=*/false, stamp, [&] { return stamp; });
   return mark;
 }
