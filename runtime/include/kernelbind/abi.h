@@ -27,9 +27,14 @@ typedef struct kb_result_operand {
   uint64_t* partials; /* On a GPU: room for each block's wide value. */
   uint32_t* arrivals; /* On a GPU: counts the blocks that are done, and is zero between launches. */
   int32_t is_wide;    /* Whether the result is wanted wide. On the CPU it always is. */
-  int64_t rows;       /* Version 3. Of the call's range. */
-  int64_t columns;
 } kb_result_operand;
+
+/* Version 3. A reducer with KB_REDUCER_INDEXED also gets the extents of the call's range. */
+typedef struct kb_indexed_operand {
+  kb_result_operand reducer;
+  int64_t rows;
+  int64_t columns;
+} kb_indexed_operand;
 
 /* Version 3. Bins as kernel code receives them. Where they have no copy, it adds to `data` atomically. */
 typedef struct kb_bins_operand {

@@ -68,7 +68,7 @@ void Arguments::move(const Operand& owner, const Region& copy, const Extents& or
 
 void Arguments::direct_result(const Operand& result, void* target, bool is_wide, std::uint64_t* partials,
                               std::uint32_t* arrivals) {
-  const kb_result_operand operand{target, partials, arrivals, is_wide ? 1 : 0, call_.range[1], call_.range[2]};
+  const kb_indexed_operand operand{{target, partials, arrivals, is_wide ? 1 : 0}, call_.range[1], call_.range[2]};
   static_assert(sizeof operand <= sizeof(kb_operand));
   std::memcpy(&views_[result.position()], &operand, sizeof operand);
 }

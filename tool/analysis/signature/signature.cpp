@@ -16,8 +16,8 @@ constexpr std::int64_t kParameterBytes = 4000;  // What every GPU takes, less th
 
 // The size of its operand in abi.h.
 std::int64_t passed_bytes(const Parameter& parameter) {
-  if (parameter.is_reducer()) return 48;
-  if (parameter.is_bins()) return 32;
+  if (parameter.is_arg_reducer()) return 48;
+  if (parameter.is_reducer() || parameter.is_bins()) return 32;
   if (parameter.is_texture()) return 56;
   return parameter.is_view() ? std::int64_t{16} * parameter.rank : parameter.type.size;
 }

@@ -72,11 +72,17 @@ struct argument<bins<T>> {
   }
 };
 
+// A kb_indexed_operand, with its reducer's fields as its own.
+struct indexed_wire : kb_result_operand {
+  std::int64_t rows, columns;
+};
+static_assert(sizeof(indexed_wire) == sizeof(kb_indexed_operand));
+
 // A reducer has no `read`: each back end's reduction.h makes its threads' parts.
 template <class T>
   requires is_reducer<T>
 struct argument<T> {
-  using wire = kb_result_operand;
+  using wire = std::conditional_t<is_arg_reducer<T>, indexed_wire, kb_result_operand>;
 };
 
 // Reads one of the runtime's arguments on the host.

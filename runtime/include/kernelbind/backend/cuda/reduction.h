@@ -85,7 +85,7 @@ struct per_thread<T> {
   const kb_result_operand operand;
   reducer_access::several<T, 1> part;
 
-  __device__ __forceinline__ explicit per_thread(const kb_result_operand& wire) : operand(wire) {
+  __device__ __forceinline__ explicit per_thread(const typename argument<T>::wire& wire) : operand(wire) {
     reducer_access::value(get()) = reducer_access::identity<T>();
     reducer_access::set_range(get(), wire);
   }
