@@ -10,7 +10,6 @@
 #include "call/library.h"
 #include "call/library_guard.h"
 #include "queue/recording.h"
-#include "support/process.h"
 
 using namespace kbrt;
 
@@ -89,7 +88,6 @@ void call_setter(const kb_library& library, const Kernel& setter, kb_stream* str
 
 kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_stream* stream,
                          const void* const* arguments) {
-  release_wide_registers();
   const kb_status status = guarded([&] {
     check_abi_version(*library);
     const Visit visit(*library, kernel);
