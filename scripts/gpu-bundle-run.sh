@@ -70,12 +70,13 @@ projects() {
 }
 
 reload() {
-  run reload 60 "${wine[@]}" dotnet "$here/suite/reload/KernelBind.Tests.Reload.dll"
+  run reload 60 "${wine[@]}" dotnet "$here/suite/reload/KernelBind.Tests.Reload.dll" && grep -q ' 0 failed' "$log"
   record
 }
 
 reload-soak() {
-  run reload-soak 200 "${wine[@]}" dotnet "$here/suite/reload/KernelBind.Tests.Reload.dll" --soak 500
+  run reload-soak 200 "${wine[@]}" dotnet "$here/suite/reload/KernelBind.Tests.Reload.dll" --soak 500 &&
+    grep -q ' 0 failed' "$log"
   record
 }
 

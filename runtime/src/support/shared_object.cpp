@@ -62,6 +62,13 @@ fs::path make_folder() {
   }
 }
 
+// MinGW's last_write_time has whole seconds, in which a library can be replaced.
+std::int64_t time_written(const fs::path& file) {
+  WIN32_FILE_ATTRIBUTE_DATA facts{};
+  GetFileAttributesExW(file.c_str(), GetFileExInfoStandard, &facts);
+  return std::int64_t{facts.ftLastWriteTime.dwHighDateTime} << 32 | facts.ftLastWriteTime.dwLowDateTime;
+}
+
 // Windows checks a DLL's length itself.
 bool is_cut_short(const std::string& /*bytes*/) { return false; }
 
@@ -98,6 +105,11 @@ fs::path make_folder() {
   std::string name = fs::absolute(fs::temp_directory_path()) / ("kernelbind-" + std::to_string(made++) + "-XXXXXX");
   if (!mkdtemp(name.data())) throw fs::filesystem_error("no folder", name, {errno, std::generic_category()});
   return name;
+}
+
+std::int64_t time_written(const fs::path& file) {
+  std::error_code ignored;
+  return fs::last_write_time(file, ignored).time_since_epoch().count();
 }
 
 // The system would map a file that is still being written, and end the process at the first missing page. Linkers put
@@ -152,8 +164,7 @@ Addresses addresses_of(void* handle) {
 
 FileVersion FileVersion::of(const fs::path& file, bool reads) {
   std::error_code ignored;
-  return {fs::file_size(file, ignored), fs::last_write_time(file, ignored),
-          reads ? std::hash<std::string>()(contents_of(file)) : 0};
+  return {fs::file_size(file, ignored), time_written(file), reads ? std::hash<std::string>()(contents_of(file)) : 0};
 }
 
 bool FileVersion::is_that_of(const fs::path& file) const {

@@ -15,7 +15,7 @@ struct FileVersion {
   bool is_that_of(const std::filesystem::path& file) const;
 
   std::uintmax_t bytes = 0;
-  std::filesystem::file_time_type written{};
+  std::int64_t written = 0;
   std::size_t hash = 0;
 };
 

@@ -58,6 +58,7 @@ internal static class Program
         if (arguments is ["--soak", string reloads])
         {
             Crowd.Run(int.Parse(reloads, CultureInfo.InvariantCulture), checksMemory: true);
+            Console.WriteLine("1 passed, 0 failed");
             return;
         }
 
@@ -75,5 +76,7 @@ internal static class Program
             each();
             Console.WriteLine($"{each.Method.Name} ... ok");
         }
+
+        Console.WriteLine($"{cases.Length} passed, 0 failed");
     }
 }
