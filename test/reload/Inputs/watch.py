@@ -94,8 +94,5 @@ threading.Thread(target=lambda: [lines.put(line) for line in chain(watch.stdout,
 try:
     check()
 finally:
-    watch.send_signal(signal.SIGTERM)
-    try:
-        watch.wait(timeout=30)
-    except subprocess.TimeoutExpired:
-        os.killpg(watch.pid, signal.SIGKILL)
+    # The program would outlive dotnet watch.
+    os.killpg(watch.pid, signal.SIGKILL)
