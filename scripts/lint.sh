@@ -85,6 +85,7 @@ tidy_the_rest() {
   kernelbind generate test/runtime/kernels/{basics,language,reductions,textures}.cpp -D FROM_COMMAND_LINE=3 \
     --name suite -o "$scratch" || return
   kernelbind generate test/faults/Inputs/built_in/*.cu --name held --bind store -o "$scratch" || return
+  kernelbind generate test/reload/Inputs/live.cu -D VERSION=1 -o "$scratch" || return
 
   local status=0 driver=native/driver_declarations
   local amp='(/amp|/amp/.*)\.cpp$'
