@@ -118,8 +118,9 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         NativeRuntime.kb_library_verify(handle, checksum).ThrowIfFailed();
         CheckLayouts();
 #if NET
-        if (Bindings is not null && Environment.GetEnvironmentVariable("DOTNET_WATCH") == "1" &&
-            Interlocked.Exchange(ref _isWatched, 1) == 0)
+        // The first test lets NativeAOT leave the watcher out.
+        if (RuntimeFeature.IsDynamicCodeSupported && Bindings is not null &&
+            Environment.GetEnvironmentVariable("DOTNET_WATCH") == "1" && Interlocked.Exchange(ref _isWatched, 1) == 0)
         {
             KernelWatcher.Start(name, checksum, handle, Bindings);
         }
