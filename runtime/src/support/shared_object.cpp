@@ -12,7 +12,10 @@
 #else
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #endif
 
@@ -99,10 +102,29 @@ Addresses addresses_of(void* handle) {
 
 #else
 
+constexpr std::string_view kFolderPrefix = "kernelbind-copy-";  // The number of the process follows.
+
+// A copy stays for as long as it is loaded, because debuggers and profilers read it. A process removes its copies when
+// it exits, and those of a process that was killed.
+void remove_copies() {
+  std::error_code failure;
+  for (fs::directory_iterator each(fs::temp_directory_path(failure), failure); each != fs::directory_iterator();
+       each.increment(failure)) {
+    const std::string name = each->path().filename();
+    struct stat facts{};
+    if (!name.starts_with(kFolderPrefix) || lstat(each->path().c_str(), &facts) != 0 || facts.st_uid != geteuid())
+      continue;
+    const auto owner = static_cast<pid_t>(std::strtol(name.c_str() + kFolderPrefix.size(), nullptr, 10));
+    if (owner == getpid() || (owner > 0 && kill(owner, 0) != 0)) remove_folder(each->path());
+  }
+}
+
 // The count keeps a name from coming twice, as the system would answer with the library that it has under that name.
 fs::path make_folder() {
   static std::atomic<int> made = 0;
-  std::string name = fs::absolute(fs::temp_directory_path()) / ("kernelbind-" + std::to_string(made++) + "-XXXXXX");
+  [[maybe_unused]] static const int once = (remove_copies(), std::atexit(remove_copies));
+  std::string name = fs::absolute(fs::temp_directory_path()) / kFolderPrefix;
+  name += std::to_string(getpid()) + "-" + std::to_string(made++) + "-XXXXXX";
   if (!mkdtemp(name.data())) throw fs::filesystem_error("no folder", name, {errno, std::generic_category()});
   return name;
 }
@@ -130,7 +152,6 @@ void* open_copy(const fs::path& copy, const fs::path& file) {
   }
   void* handle = dlopen(copy.c_str(), RTLD_NOW);
   if (!handle) throw cannot_load(file, dlerror());
-  remove_folder(copy.parent_path());  // So that nothing is left, however the process ends.
   return handle;
 }
 

@@ -130,13 +130,18 @@ internal static class CancellationTests
         Stops("tiles of a call that waits", 200_000, 256, (stream, _, done) =>
             Cuda.WriteOneAfterFlag(new int[1], done, 10_000, stream)),
         Stops("blocks that wait for each other", 20_000, 1, (stream, flag, done) =>
-            Cuda.FinishInOrder(new(20_000, 1), flag, done, 200_000, stream)),
+            Cuda.FinishInOrder(new(20_000, 1), flag, done, 200_000, stream), needsBuiltIn: true),
     ];
 
     private static unsafe Case Stops(
-        string name, int length, int unit, Action<DeviceStream, DeviceBuffer<int>, DeviceBuffer<int>> call) =>
+        string name,
+        int length,
+        int unit,
+        Action<DeviceStream, DeviceBuffer<int>, DeviceBuffer<int>> call,
+        bool needsBuiltIn = false) =>
         new(name, () =>
         {
+            Check.SkipUnless(!needsBuiltIn || Check.IsBuiltIn, "the built-in compiler");
             using var source = new CancellationTokenSource();
             using DeviceStream stream = Cpu.CreateStream(source.Token);
             using DeviceBuffer<int> flag = Cpu.Allocate<int>(1), done = Cpu.Allocate<int>(length);
