@@ -15,7 +15,7 @@ KB_KERNEL void heat(kb::index<2> i, kb::view<const float, 2> before, kb::view<fl
   const float spread = before[i] + spreading * (around - 4 * before[i]);
 
   // A character is twice as high as it is wide.
-  const float dx = (x - columns * (0.5f + 0.35f * cosf(time))) / 2;
-  const float dy = y - rows * (0.5f + 0.3f * sinf(2 * time));
+  const float dx = (static_cast<float>(x) - static_cast<float>(columns) * (0.5f + 0.35f * cosf(time))) / 2;
+  const float dy = static_cast<float>(y) - static_cast<float>(rows) * (0.5f + 0.3f * sinf(2 * time));
   after[i] = dx * dx + dy * dy < flame_radius * flame_radius ? 1 : spread * (1 - cooling);
 }

@@ -73,8 +73,9 @@ public sealed unsafe class KernelFile(
             if ((isCollectible || !hasHandWritten) && Environment.GetEnvironmentVariable("KERNELBIND_IN_PLACE") != "1")
             {
                 NativeRuntime.Load();
-                // Only an import can ask a load context where its libraries are.
-                string? path = Locate() ?? (isCollectible ? PathOfImport() : null);
+                // Only an import can ask a resolver or a load context where its libraries are.
+                string? path = MayHaveResolver(bindings) ? null : Locate();
+                path ??= isCollectible ? PathOfImport() : null;
                 if (path is not null)
                 {
                     _ = NativeRuntime.kb_library_open(NativeRuntime.Utf8(path), NativeRuntime.Utf8(name), &library);
@@ -92,6 +93,23 @@ public sealed unsafe class KernelFile(
     }
 
     private string PathOfImport() => NativeRuntime.Text(NativeRuntime.kb_library_path(describe()));
+
+    // A program's DllImportResolver may choose another file than Locate does. .NET has no public way to ask whether one
+    // is set, so where its private table is not as expected, the answer is yes.
+    private static bool MayHaveResolver(Assembly assembly)
+    {
+#if NET
+        FieldInfo? table =
+            typeof(NativeLibrary).GetField("s_nativeDllResolveMap", BindingFlags.NonPublic | BindingFlags.Static);
+        object? resolvers = table?.GetValue(null);
+        return resolvers is ConditionalWeakTable<Assembly, DllImportResolver> known
+            ? known.TryGetValue(assembly, out _)
+            : table is null || resolvers is not null;
+#else
+        // .NET Framework has no resolvers.
+        return Type.GetType("System.Runtime.InteropServices.NativeLibrary, System.Runtime.InteropServices") is not null;
+#endif
+    }
 
     // Looks where .NET would. A plugin's libraries are in its own folder, whatever its host has.
 #if NET

@@ -118,6 +118,15 @@ internal static class Cases
         Expect(72, data[0]);
     }
 
+    // A resolver must be set before the first call, so this case has a process of its own.
+    public static void AResolverChoosesTheFile()
+    {
+        string second = Path.Combine(AppContext.BaseDirectory, "builds", "2", FileName);
+        NativeLibrary.SetDllImportResolver(
+            typeof(Kernels).Assembly, (name, _, _) => name == "live" ? NativeLibrary.Load(second) : IntPtr.Zero);
+        Expect(2, Kernels.VersionUnless(false));
+    }
+
     [DllImport("live")]
     private static extern int live_stamp([In, Out] int[] data, long length);
 }

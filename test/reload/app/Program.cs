@@ -54,6 +54,12 @@ internal static class Program
     private static void Main(string[] arguments)
     {
         Install(1);
+        if (arguments is ["--resolver"])
+        {
+            Cases.AResolverChoosesTheFile();
+            return;
+        }
+
         Console.WriteLine($"Device: {Kernels.Device}");
         if (arguments is ["--soak", string reloads])
         {

@@ -22,3 +22,5 @@ if [[ ! -f $WINEPREFIX/system.reg ]]; then
 fi
 timeout --kill-after 5 "${WINE_SECONDS:-900}" "$wine" "$@" >"$log" 2>&1 </dev/null &
 wait $!
+# Under Wine, a .NET program that an exception has ended can still return 0.
+if grep -q "^Unhandled exception" "$log"; then exit 1; fi
