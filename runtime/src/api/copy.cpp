@@ -84,7 +84,7 @@ class Route {
   template <class Run>
   void submit(const Work& work, const End& to, const End& from, const Run& step, std::int64_t copied_bytes) {
     if (recorder_) return recorder_->add(work.buffers, step, /*calls=*/0, copied_bytes);
-    const auto run = [&worker = worker_for(work.stream, to, from), step] { step(worker); };
+    auto run = [&worker = worker_for(work.stream, to, from), step] { step(worker); };
     if (to.device == &work.stream.device && from.device == to.device) {
       kbrt::submit(work, work.stream.would_block(to.region.bytes()), run, [&] { return run; });
     } else {
