@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Leaves the two NuGet packages and the tool's archive in build/packages. Needs the toolchain, the build and NuGet.
+# Leaves the NuGet packages and the tool's archive in build/packages. Needs the toolchain, the build and NuGet.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
@@ -82,6 +82,13 @@ stage_runtime() {
   done
 }
 
+stage_templates() {
+  local package=$stage/KernelBind.Templates
+  install -D -m 644 -t "$package" "$root/LICENSE"
+  cp -r "$root/msbuild/template" "$package/content"
+  sed -i "s/@VERSION@/$version/" "$package/content/KernelApp.csproj"
+}
+
 # With no list of files, a .nuspec takes all of its base folder.
 pack() {
   cp "$root/msbuild/package/README.md" "$stage/$1"
@@ -97,8 +104,10 @@ rm -rf "$stage" "$packages"
 mkdir -p "$stage" "$packages"
 stage_tool
 stage_runtime
+stage_templates
 pack KernelBind
 pack KernelBind.Runtime
+pack KernelBind.Templates
 tar -C "$stage" --owner=0 --group=0 --sort=name -czf "$packages/$archive.tar.gz" "$archive"
 rm -rf "$stage"
 du -h "$packages"/*
