@@ -1,0 +1,4 @@
+int counter;
+
+extern "C" int scaled(int x) { return x * FACTOR; }
+int negated(int x) { return -x; }
