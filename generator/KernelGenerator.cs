@@ -22,12 +22,14 @@ public sealed class KernelGenerator : IIncrementalGenerator
         var methods = context.SyntaxProvider.ForAttributeWithMetadataName(
             MethodReader.Attribute, (node, _) => node is MethodDeclarationSyntax, SyntaxNode? (found, _) =>
                 found.TargetNode);
-        IncrementalValueProvider<ImmutableArray<KernelModel>> ReadAll(IncrementalValuesProvider<SyntaxNode?> nodes) =>
-            nodes.Where(node => node is not null).Combine(project).SelectMany((each, token) =>
-                Read(each.Left!, each.Right.Left.Left, each.Right.Left.Right, each.Right.Right, token)).Collect();
+        IncrementalValuesProvider<Reading> ReadAll(IncrementalValuesProvider<SyntaxNode?> nodes) =>
+            nodes.Where(node => node is not null).Combine(project).Select((each, token) =>
+                Read(each.Left!, each.Right.Left.Left, each.Right.Left.Right, each.Right.Right, token));
 
-        var kernels = ReadAll(lambdas).Combine(ReadAll(methods))
-            .Select((both, _) => new EquatableArray<KernelModel>(WithDistinctNames(both.Left.Concat(both.Right))));
+        var readings = ReadAll(lambdas).Collect().Combine(ReadAll(methods).Collect())
+            .Select((both, _) => both.Left.AddRange(both.Right));
+        var kernels = readings.Select(
+            (all, _) => new EquatableArray<KernelModel>(WithDistinctNames(all.SelectMany(each => each.Kernels))));
         var natives = kernels.Select(
             (all, _) => new EquatableArray<NativeKernel>(all.Select(kernel => kernel.Native).OfType<NativeKernel>()));
 
@@ -35,9 +37,11 @@ public sealed class KernelGenerator : IIncrementalGenerator
         {
             if (input.Left.Count > 0)
             {
-                output.AddSource("Bindings.g.cs", BindingsWriter.Write(input.Left, input.Right.Library));
+                output.AddSource("Bindings.g.cs", BindingsWriter.Write(input.Left, input.Right));
             }
         });
+        context.RegisterSourceOutput(
+            readings.Combine(settings), (output, input) => StopHotReload(output, input.Right.IsInWatch ? input.Left : []));
         context.RegisterImplementationSourceOutput(natives.Combine(settings), (output, input) =>
         {
             foreach ((string name, string text) in SourcesWriter.Write(input.Left, input.Right))
@@ -47,19 +51,32 @@ public sealed class KernelGenerator : IIncrementalGenerator
         });
     }
 
-    private static IEnumerable<KernelModel> Read(
+    // A kernel that is left out changes the bindings, so dotnet watch would end the program for a build that must fail.
+    // Only a syntax error prevents that. Hot Reload runs no analyzer, so the kernel's own error is reported here too.
+    private static void StopHotReload(SourceProductionContext output, ImmutableArray<Reading> readings)
+    {
+        Diagnostic[] errors = [.. readings.Select(each => each.Error).OfType<Diagnostic>()];
+        Array.ForEach(errors, output.ReportDiagnostic);
+        if (errors.Length > 0)
+        {
+            output.AddSource("Errors.g.cs", "#error A kernel has an error, so the old code is still running.\n");
+        }
+    }
+
+    private static Reading Read(
         SyntaxNode node, Compilation compilation, ImmutableArray<AdditionalText> files, Settings settings,
         CancellationToken token)
     {
         if (settings.Library.Length == 0)
         {
-            return [];
+            return new([]);
         }
 
         SourceSet sources = SourceSet.Of(compilation, files, settings);
-        return node is MethodDeclarationSyntax method
-            ? MethodReader.Read(method, sources, token).Kernels
-            : LambdaReader.Read((InvocationExpressionSyntax)node, sources, token).Kernels;
+        Reading reading = node is MethodDeclarationSyntax method
+            ? MethodReader.Read(method, sources, token)
+            : LambdaReader.Read((InvocationExpressionSyntax)node, sources, token);
+        return settings.IsInWatch ? reading with { Error = reading.Refusal?.ToOwnOrCompilers(node, sources) } : reading;
     }
 
     // Two lambdas of one method may be the same to the letter, and still need their own lines in messages.

@@ -32,4 +32,15 @@ internal sealed class Refusal(DiagnosticDescriptor? rule, string message) : Exce
 
     public Diagnostic? ToDiagnostic(Location otherwise) =>
         rule is null ? null : Diagnostic.Create(rule, _location ?? otherwise, Message + _elsewhere);
+
+    /// <summary>Returns this refusal's error, or for code that does not compile as C#, the compiler's own.</summary>
+    public Diagnostic ToOwnOrCompilers(SyntaxNode kernel, SourceSet sources)
+    {
+        // The innermost place may be a part of the expression or the statement that has the error.
+        SyntaxNode place = _location?.SourceTree?.GetRoot().FindNode(_location.SourceSpan) ?? kernel;
+        place = place.AncestorsAndSelf().FirstOrDefault(each => each is StatementSyntax or MemberDeclarationSyntax) ?? place;
+        return ToDiagnostic(kernel.GetLocation()) ??
+            sources.ModelOf(place).GetDiagnostics(place.Span).FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) ??
+            Diagnostic.Create(Rules.NotCompiled, kernel.GetLocation(), "This kernel uses code that does not compile");
+    }
 }

@@ -50,12 +50,13 @@ internal abstract record CallSite(EquatableArray<string> KeptTypes)
 {
     /// <summary>An interceptor of a call of Offload.</summary>
     /// <param name="Location">The arguments of its InterceptsLocation attribute.</param>
+    /// <param name="Owner">The member that has the call.</param>
     /// <param name="Method">The method of Offload.</param>
     /// <param name="Result">That method's result type.</param>
     /// <param name="Parameters">That method's parameters, without the stream.</param>
     /// <param name="KeptTypes">As for any site.</param>
     public sealed record Lambda(
-        string Location, string Method, string Result, EquatableArray<Parameter> Parameters,
+        string Location, string Owner, string Method, string Result, EquatableArray<Parameter> Parameters,
         EquatableArray<string> KeptTypes) : CallSite(KeptTypes)
     {
         /// <summary>Gets the type of the number, if the result is a number and its index.</summary>

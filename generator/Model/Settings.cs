@@ -6,7 +6,9 @@ namespace KernelBind.Generator;
 /// <param name="Library">The native library's name. It is empty where those targets are not imported.</param>
 /// <param name="Folder">The project's folder.</param>
 /// <param name="NamesLines">Whether the native code has checks or debug information, which name lines.</param>
-internal sealed record Settings(string Library, string Folder, bool NamesLines)
+/// <param name="IsEditable">Whether the program can rebuild its kernels after Hot Reload has edited them.</param>
+/// <param name="IsInWatch">Whether this is not a build, but the Hot Reload of dotnet watch.</param>
+internal sealed record Settings(string Library, string Folder, bool NamesLines, bool IsEditable, bool IsInWatch)
 {
     public static Settings From(AnalyzerConfigOptions options)
     {
@@ -14,7 +16,9 @@ internal sealed record Settings(string Library, string Folder, bool NamesLines)
 
         // The targets replace the two characters that would start a comment in the compiler's file of options.
         string folder = Get("_OffloadFolder").Replace('<', '#').Replace('>', ';');
-        return new(Get("_OffloadName"), folder, Get("_OffloadNamesLines") == "true");
+        return new(
+            Get("_OffloadName"), folder, Get("_OffloadNamesLines") == "true", Get("_KernelIsEditable") == "true",
+            Get("_KernelIsInWatch") == "true");
     }
 
     /// <summary>Returns a path as it is from the project's folder, with forward slashes.</summary>

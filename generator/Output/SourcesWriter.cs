@@ -22,26 +22,32 @@ internal static class SourcesWriter
 
     public static IEnumerable<(string Name, string Text)> Write(IEnumerable<NativeKernel> kernels, Settings settings)
     {
-        var stems = new NameScope();
         var manifest = new StringBuilder();
-        foreach (var file in kernels.GroupBy(each => (each.File, HasBlocks: each.Range is KernelRange.Blocks)))
+        foreach (Source source in Sources(kernels))
         {
-            string stem = Names.InCpp(file.Key.File.Split('/').Last().Split('.')[0]).TrimEnd('_');
-            string name = file.Key.HasBlocks ? stems.Claim(stem + "_blocks") + ".cu" : stems.Claim(stem) + ".cpp";
-            List<Line> lines = [.. Lines([.. file])];
-            string text = Print(lines);
-            yield return (name + ".cs", text);
+            yield return (source.Name + ".cs", source.Text);
 
             // An edit that only moves a kernel changes nothing in code that names no lines. A barrier's error does.
-            bool namesLines = settings.NamesLines || file.Key.HasBlocks;
-            manifest.Append("// ").Append(name).Append(' ')
-                .Append(Names.Hash(namesLines ? text : string.Join("\n", lines.Select(line => line.Text)), 16))
-                .Append('\n');
+            string code = settings.NamesLines || source.HasBlocks
+                ? source.Text
+                : string.Join("\n", source.Lines.Select(line => line.Text));
+            manifest.Append("// ").Append(source.Name).Append(' ').Append(Names.Hash(code, 16)).Append('\n');
         }
 
         if (settings.Library.Length > 0)
         {
             yield return ("Manifest.cs", manifest.ToString());
+        }
+    }
+
+    public static IEnumerable<Source> Sources(IEnumerable<NativeKernel> kernels)
+    {
+        var stems = new NameScope();
+        foreach (var file in kernels.GroupBy(each => (each.File, HasBlocks: each.Range is KernelRange.Blocks)))
+        {
+            string stem = Names.InCpp(file.Key.File.Split('/').Last().Split('.')[0]).TrimEnd('_');
+            string name = file.Key.HasBlocks ? stems.Claim(stem + "_blocks") + ".cu" : stems.Claim(stem) + ".cpp";
+            yield return new(name, file.Key.HasBlocks, [.. Lines([.. file])]);
         }
     }
 
@@ -90,4 +96,9 @@ internal static class SourcesWriter
     private static string Escape(string path) =>
         string.Concat(
             path.Select(c => c is < ' ' or '"' or '*' or '?' ? "\\" + Convert.ToString(c, 8).PadLeft(3, '0') : $"{c}"));
+
+    internal sealed record Source(string Name, bool HasBlocks, List<Line> Lines)
+    {
+        public string Text { get; } = Print(Lines);
+    }
 }

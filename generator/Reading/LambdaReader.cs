@@ -10,9 +10,13 @@ internal static class LambdaReader
             ?.Identifier.ValueText is var name && KnownNames.RunsKernel(name) &&
         MayBeOffload((call.Expression as MemberAccessExpressionSyntax)?.Expression);
 
-    public static bool IsCall(SemanticModel model, SyntaxNode call, CancellationToken token) =>
-        model.GetSymbolInfo(call, token).Symbol is IMethodSymbol method &&
-        KnownNames.Of(method.ContainingType) == KnownNames.Offload;
+    /// <summary>Tells whether a call is of Offload, even if an error in its lambda keeps it from being resolved.</summary>
+    public static bool IsCall(SemanticModel model, SyntaxNode call, CancellationToken token)
+    {
+        SymbolInfo found = model.GetSymbolInfo(call, token);
+        return (found.Symbol ?? found.CandidateSymbols.FirstOrDefault()) is IMethodSymbol method &&
+            KnownNames.Of(method.ContainingType) == KnownNames.Offload;
+    }
 
     public static Reading Read(InvocationExpressionSyntax syntax, SourceSet sources, CancellationToken token)
     {
@@ -36,7 +40,7 @@ internal static class LambdaReader
             var parameters = method.Parameters.Take(method.Parameters.Length - 1)
                 .Select(each => new Parameter(KnownNames.InCSharp(each.Type), each.Name));
             var site = new CallSite.Lambda(
-                location, method.Name, KnownNames.InCSharp(method.ReturnType), new(parameters),
+                location, OwnerOf(lambda.Symbol), method.Name, KnownNames.InCSharp(method.ReturnType), new(parameters),
                 translation.Captures.KeptTypes())
             {
                 IndexedNumber =
@@ -69,6 +73,13 @@ internal static class LambdaReader
         refusal.Passes(body.Value.Syntax, sources);
         throw refusal;
     }
+
+    private static string OwnerOf(ISymbol symbol) => symbol switch
+    {
+        IMethodSymbol { MethodKind: MethodKind.AnonymousFunction } => OwnerOf(symbol.ContainingSymbol),
+        IMethodSymbol { MethodKind: MethodKind.LocalFunction } => $"{symbol.Name} of {OwnerOf(symbol.ContainingSymbol)}",
+        _ => symbol.ToDisplayString(),
+    };
 
     private static string NameFor(ISymbol symbol) => symbol switch
     {

@@ -27,6 +27,9 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
     /// <summary>Gets or sets the assembly of its generated code, which may name a project to watch.</summary>
     public Assembly? Bindings { get; set; }
 
+    /// <summary>Gets its <c>kb_library*</c>, and loads it if that has not been done.</summary>
+    internal IntPtr Handle => _handle == IntPtr.Zero ? Load() : _handle;
+
     /// <summary>Loads the native runtime for a raw import, whose library may not find it. Never throws.</summary>
     public static void PreloadRuntime()
     {
@@ -107,8 +110,7 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
     }
 
     /// <summary>Switches to the build that is now in the library's file.</summary>
-    public void Reload() =>
-        NativeRuntime.kb_library_reload(_handle == IntPtr.Zero ? Load() : _handle, null, flags: 0).ThrowIfFailed();
+    public void Reload() => NativeRuntime.kb_library_reload(Handle, null, flags: 0).ThrowIfFailed();
 
     private IntPtr Load()
     {
@@ -118,11 +120,12 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
         NativeRuntime.kb_library_verify(handle, checksum).ThrowIfFailed();
         CheckLayouts();
 #if NET
-        // The first test lets NativeAOT leave the watcher out.
-        if (RuntimeFeature.IsDynamicCodeSupported && Bindings is not null &&
-            Environment.GetEnvironmentVariable("DOTNET_WATCH") == "1" && Interlocked.Exchange(ref _isWatched, 1) == 0)
+        // The first test lets NativeAOT leave the watcher out. A plugin's host decides when a plugin is loaded again.
+        if (RuntimeFeature.IsDynamicCodeSupported && Bindings is { IsCollectible: false } &&
+            Environment.GetEnvironmentVariable("DOTNET_WATCH") == "1" && Interlocked.Exchange(ref _isWatched, 1) == 0 &&
+            KernelProject.Of(name, Bindings) is KernelProject project)
         {
-            KernelWatcher.Start(name, checksum, handle, Bindings);
+            new SourceWatcher(name, checksum, handle, project).Start();
         }
 #endif
 
@@ -133,7 +136,7 @@ public sealed class KernelLibrary(string name, ulong checksum, Func<IntPtr> desc
     {
         IntPtr device;
         byte* reason;
-        NativeRuntime.kb_library_device(_handle == IntPtr.Zero ? Load() : _handle, &device, &reason).ThrowIfFailed();
+        NativeRuntime.kb_library_device(Handle, &device, &reason).ThrowIfFailed();
         return new ComputeDevice(device, NativeRuntime.Text(reason));
     }
 }

@@ -64,9 +64,31 @@ def check() -> None:
     edit("Managed.cs", "result[0] + 0", "result[0] + 1000")
     wait_for("managed=1011")
     edit("Managed.cs", "Helper() + 1", "Helper() + 2")
-    wait_for("managed=1012", restarts=True)
+    wait_for("managed=1012")
     edit("Managed.cs", "=> 10", "=> 20")
-    wait_for("managed=1022", restarts=True)
+    wait_for("managed=1022")
+    edit("Managed.cs", "value + 0", "value + 100")
+    wait_for("managed=1122")
+    # This lambda's caller never returns, and so is never replaced.
+    edit("Program.cs", "shown[i] = 1", "shown[i] = 2")
+    wait_for("shown=2")
+
+    edit("Managed.cs", "Helper() + 2", "Helper() + typo")
+    wait_for(r"Managed\.cs\(\d+,\d+\): error.*typo")
+    wait_for("managed=1122")
+    edit("Managed.cs", "Helper() + typo", "Helper() + 2")
+    edit("Managed.cs", "=> 20", "=> mistake")
+    wait_for(r"Managed\.cs\(\d+,\d+\): error.*mistake")
+    wait_for("managed=1122")
+    edit("Managed.cs", "=> mistake", "=> new object().GetHashCode()")
+    wait_for(r"Managed\.cs\(\d+,\d+\): error.*KB\d+")
+    wait_for("managed=1122")
+    edit("Managed.cs", "=> new object().GetHashCode()", "=> 30")
+    wait_for("managed=1132")
+
+    # The lambda captures another variable.
+    edit("Managed.cs", "Helper() + 2", "Helper() + three")
+    wait_for("managed=1133", restarts=True)
 
     edit("step.cpp", "int extra) {", "float extra) {\n  extra += 4;")
     wait_for("native=207", restarts=True)

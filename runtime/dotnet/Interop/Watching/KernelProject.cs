@@ -11,7 +11,7 @@ namespace KernelBind.Interop;
 /// <param name="Work">The folder of the tool's arguments and products, with a separator at its end.</param>
 /// <param name="Tool">The tool's path.</param>
 /// <param name="Library">Where the tool leaves the library.</param>
-/// <param name="Bindings">Where it leaves the C#.</param>
+/// <param name="Bindings">Where it leaves the C#, if the library is made of <c>Kernel</c> items.</param>
 internal sealed record KernelProject(string Folder, string Work, string Tool, string Library, string Bindings)
 {
     /// <summary>Gets the file that lists what the last good build read, and that has its time.</summary>
@@ -42,6 +42,19 @@ internal sealed record KernelProject(string Folder, string Work, string Tool, st
 
     /// <inheritdoc cref="Generate"/>
     public bool Compile() => RunTool("compile", "", ".");
+
+    /// <summary>Builds the library of the kernels in C#, from new C++ for its sources.</summary>
+    public bool BuildTranslation(IEnumerable<(string Name, string Text)> sources)
+    {
+        // The next build must not take this library for its own, even if the edit has been undone by then.
+        File.Delete(Work + "csharp/compiled.stamp");
+        foreach ((string name, string text) in sources)
+        {
+            File.WriteAllText(Work + "csharp/" + name, text);
+        }
+
+        return RunTool("build", "@", "csharp/arguments.txt");
+    }
 
     /// <summary>Makes an edit that <c>dotnet watch</c> cannot apply to a running program.</summary>
     public void AskForRestart()
