@@ -208,6 +208,7 @@ internal sealed partial class FunctionWriter
         // Each step gives the next: first the targets are found, then the parts are made, and last they are stored.
         Func<Value, DeconstructionInfo, List<Action>> Prepare(IOperation target)
         {
+            CheckStack();
             switch (target)
             {
                 case IDeclarationExpressionOperation declaration:

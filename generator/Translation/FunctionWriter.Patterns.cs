@@ -29,7 +29,13 @@ internal sealed partial class FunctionWriter
     private Value Matches(Value value, IPatternOperation pattern, IOperation? guard) =>
         guard is null ? Matches(value, pattern) : And(Matches(value, pattern), () => Evaluate(guard));
 
-    private Value Matches(Value value, IPatternOperation pattern) => pattern switch
+    private Value Matches(Value value, IPatternOperation pattern)
+    {
+        CheckStack();
+        return Test(value, pattern);
+    }
+
+    private Value Test(Value value, IPatternOperation pattern) => pattern switch
     {
         IDiscardPatternOperation => Literal(true, Bool),
         IConstantPatternOperation { Value.ConstantValue.Value: null } => value.Type.IsValueType

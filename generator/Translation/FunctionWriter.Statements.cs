@@ -145,10 +145,14 @@ internal sealed partial class FunctionWriter
         Value held = isPlain ? value : Hold(value);
 
         // With patterns, the C++ switches on the number of the first clause that matches.
-        Value Find(int k) =>
-            k == clauses.Length ? Literal(-1, Int)
-            : clauses[k] is IDefaultCaseClauseOperation ? Find(k + 1)
-            : Choose(Matches(held, clauses[k]), () => Literal(k, Int), () => Find(k + 1), Int);
+        Value Find(int k)
+        {
+            CheckStack();
+            return k == clauses.Length ? Literal(-1, Int)
+                : clauses[k] is IDefaultCaseClauseOperation ? Find(k + 1)
+                : Choose(Matches(held, clauses[k]), () => Literal(k, Int), () => Find(k + 1), Int);
+        }
+
         string Case(ICaseClauseOperation clause) => clause switch
         {
             IDefaultCaseClauseOperation => "default:",

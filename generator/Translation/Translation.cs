@@ -18,8 +18,11 @@ internal sealed class Translation(
     private readonly Dictionary<(Function, SyntaxNode), string> _tableNames = [];
     private readonly List<Function> _written = [];
     private readonly List<Line> _tables = [];
+
+    // The functions that are being written, each called by the one below it, and those that a recursion comes back to.
+    private readonly Stack<Function> _unfinished = new();
+    private readonly HashSet<Function> _reentered = [];
     private int _pass;
-    private int _depth;
     private bool _hasLearnt;
 
     public SourceSet Sources => sources;
@@ -103,15 +106,19 @@ internal sealed class Translation(
         if (function.Pass != _pass)
         {
             function.Pass = _pass;
-            if (++_depth > DeepestCalls)
+            _unfinished.Push(function);
+            if (_unfinished.Count > DeepestCalls)
             {
                 throw new Refusal(
                     Rules.Construct, "Calls nest too deeply here, or make ever new generic types; use a loop");
             }
 
             new FunctionWriter(this, function).WriteFunction();
-            _written.Add(function);
-            _depth--;
+            _written.Add(_unfinished.Pop());
+        }
+        else if (_unfinished.Skip(1).Contains(function))
+        {
+            _reentered.Add(function);
         }
 
         return function;
@@ -131,9 +138,7 @@ internal sealed class Translation(
     }
 
     // A function is written before its callers, so only one that is part of a recursion needs a declaration.
-    private IEnumerable<Line> ForwardDeclarations() => _written
-        .Where((function, k) =>
-            _written.Take(k).Any(earlier => earlier.Code.Any(line => line.Text.Contains(function.Name + "("))))
+    private IEnumerable<Line> ForwardDeclarations() => _written.Where(_reentered.Contains)
         .Select(function => function.Code[0] with { Text = function.Code[0].Text.TrimEnd('{', ' ') + ";" });
 
     private sealed record FunctionKey(IMethodSymbol Method, Function? Parent, Place? At)

@@ -27,7 +27,7 @@ internal sealed class Substitution
         _ when _arguments.Count == 0 => type,
         ITypeParameterSymbol => _arguments.TryGetValue(type, out ITypeSymbol? argument) ? argument : type,
         IArrayTypeSymbol array => _compilation.CreateArrayTypeSymbol(Apply(array.ElementType), array.Rank),
-        INamedTypeSymbol { IsGenericType: true, TypeKind: not TypeKind.Error } named => Apply(named),
+        INamedTypeSymbol { IsGenericType: true, TypeKind: not TypeKind.Error } named => TypeSize.Checked(Apply(named)),
         _ => type,
     };
 

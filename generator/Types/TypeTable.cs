@@ -24,7 +24,9 @@ internal sealed class TypeTable
             throw Refusal.OfBrokenCode;
         }
 
-        return _bySymbol.TryGetValue(type, out CppType? known) ? known : _bySymbol[type] = Translate(type);
+        return _bySymbol.TryGetValue(TypeSize.Checked(type), out CppType? known)
+            ? known
+            : _bySymbol[type] = Translate(type);
     }
 
     private static Refusal Unusable(ITypeSymbol type)
