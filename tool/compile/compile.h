@@ -36,7 +36,8 @@ std::variant<Compiled, CompileFailure> compile(const Request& request, const Ins
                                                const std::vector<std::string>& header_flags,
                                                const std::filesystem::path& work);
 
-// What becomes of the kernels in `text`, which is a generated .g.cpp file. Nothing if that does not compile.
-std::vector<LaneReport> report_lanes(const Request& request, const Installation& installation, const std::string& text);
+// What becomes of the kernels in `texts`, which are generated .g.cpp files. One that does not compile adds nothing.
+std::vector<LaneReport> report_lanes(const Request& request, const Installation& installation,
+                                     const std::vector<std::string>& texts);
 
 }  // namespace kbt

@@ -5,13 +5,14 @@
 #include "compile/commands.h"
 #include "compile/compile.h"
 #include "compile/llvm_setup.h"
+#include "compile/products.h"
 
 namespace kbt {
 
 namespace fs = std::filesystem;
 
 std::vector<LaneReport> report_lanes(const Request& request, const Installation& installation,
-                                     const std::string& text) {
+                                     const std::vector<std::string>& texts) {
   llvm::SmallString<128> name;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("kernelbind", name))
     throw fs::filesystem_error("cannot make a temporary folder", error);
@@ -19,11 +20,21 @@ std::vector<LaneReport> report_lanes(const Request& request, const Installation&
   Cache cache(name.str().str(), installation.tool);
 
   const Arguments headers = installation.carried_header_flags(request.platform());
-  Arguments command = Commands(request, installation, headers).for_cpu();
-  add_dialect(command, text);
-  command.push_back(cache.write("explained.g.cpp", text).string());
+  Products products(cache);
   set_up_llvm();
-  std::vector<LaneReport> reports = run_clang(command, Product::lane_reports, cache).lane_reports;
+  std::vector<LaneReport> reports;
+  for (const std::string& text : texts) {
+    const Origin origin{cache.write("explained.g.cpp", text), {}, request.root()};
+    Arguments command = Commands(request, installation, headers).for_cpu();
+    const char* side = add_dialect(command, text) ? "cpu.microsoft" : "cpu";
+    try {
+      if (texts.size() > 1) llvm::append_range(command, products.precompile(side, command, origin));
+    } catch (const CompileFailure&) {
+      continue;
+    }
+    command.push_back(origin.generated.string());
+    llvm::append_range(reports, run_clang(command, Product::lane_reports, cache).lane_reports);
+  }
 
   const fs::path root = request.root();
   const auto resolve = [&](Location& place) { place.file = (root / place.file).lexically_normal().string(); };

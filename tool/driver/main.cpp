@@ -75,12 +75,11 @@ void note_kernels_that_need_lanes(const Library& library, Diagnostics& diagnosti
 
 std::vector<LaneReport> lane_reports(const Request& request, const Installation& installation,
                                      const std::vector<OutputFile>& files) {
-  std::vector<LaneReport> reports;
+  std::vector<std::string> texts;
   for (const OutputFile& file : files) {
-    if (file.name.ends_with(".g.cpp") && file.name != request.name + ".exports.g.cpp")
-      std::ranges::move(report_lanes(request, installation, file.text), std::back_inserter(reports));
+    if (file.name.ends_with(".g.cpp") && file.name != request.name + ".exports.g.cpp") texts.push_back(file.text);
   }
-  return reports;
+  return report_lanes(request, installation, texts);
 }
 
 // Runs the phases in order, and stops after one with an error. The exception is make_interface, which runs even after

@@ -1,5 +1,7 @@
 #include "driver/reading.h"
 
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/TargetParser/Triple.h>
 
 #include "analysis/library.h"
@@ -24,7 +26,15 @@ Invocation invocation_for(const Options& options, const Installation& installati
   return invocation;
 }
 
-std::vector<Source> analyze_all(const Options& options, const Invocation& invocation, Diagnostics& diagnostics) {
+std::vector<Source> analyze_all(const Options& options, Invocation invocation, Diagnostics& diagnostics) {
+  // With no cache, several sources still share precompiled headers, in a temporary folder.
+  llvm::SmallString<128> folder;
+  const bool is_temporary = invocation.cache.empty() && options.settings.size() > 1 &&
+                            !llvm::sys::fs::createUniqueDirectory("kernelbind", folder);
+  if (is_temporary) invocation.cache = folder.str();
+  const llvm::scope_exit remover([&] {
+    if (is_temporary) std::ignore = llvm::sys::fs::remove_directories(folder);
+  });
   return analyze_library(invocation, options.selection, options.settings, request_for(options).root().string(),
                          diagnostics);
 }

@@ -49,6 +49,14 @@ std::vector<Word> read_words(const std::string& text) {
   return words;
 }
 
+// The line ends between the brackets of `<< <` or `>> >`. They are kept, so that later lines keep their numbers.
+std::string line_ends(llvm::StringRef brackets) {
+  std::string ends;
+  for (std::size_t at = brackets.find('\n'); at != llvm::StringRef::npos; at = brackets.find('\n', at + 1))
+    ends += brackets.take_front(at).rtrim('\r').ends_with("\\") ? "\\\n" : "\n";
+  return ends;
+}
+
 class Respeller {
  public:
   explicit Respeller(Respelling& result) : result_(result), words_(read_words(result.original)) {}
@@ -126,6 +134,8 @@ class Respeller {
       const llvm::StringRef original = result_.original;
       std::string text = "$(" + original.slice(found.configuration, found.close).str() + ")," +
                          original.slice(found.begin, found.open).str();
+      text += line_ends(original.slice(found.open, found.configuration));
+      text += line_ends(original.slice(found.close, found.end));
       text.resize(found.end - found.begin, ' ');
       result_.text.replace(found.begin, text.size(), text);
     }

@@ -5,6 +5,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include <set>
+
 #include "parse/text_file.h"
 #include "project/project.h"
 
@@ -39,11 +41,15 @@ void read_def_file(const std::string& path, Project& project, Diagnostics& diagn
   const std::string text = without_description(as_utf8((*file)->getBuffer()));
   auto definition = llvm::object::parseCOFFModuleDefinition({text, path}, llvm::COFF::IMAGE_FILE_MACHINE_AMD64);
   if (!definition) {
-    diagnostics.error(Code::project, whole, "this is not a .def file: " + llvm::toString(definition.takeError()));
+    // After a quote that is not closed, the parser's message has all the rest of the file.
+    const std::string reason = llvm::toString(definition.takeError());
+    diagnostics.error(Code::project, whole,
+                      "this is not a .def file: " + reason.substr(0, reason.find_first_of("\r\n")));
     return;
   }
   if (project.name.empty()) project.name = llvm::sys::path::stem(definition->ImportName);
 
+  std::set<std::string> selected(project.selection.functions.begin(), project.selection.functions.end());
   std::vector<std::string> ignored;
   for (const llvm::object::COFFShortExport& entry : definition->Exports) {
     if (entry.Data) {
@@ -53,7 +59,7 @@ void read_def_file(const std::string& path, Project& project, Diagnostics& diagn
     if (entry.Ordinal != 0 && !llvm::is_contained(ignored, "the ordinals")) ignored.emplace_back("the ordinals");
     const std::string function = undecorated(entry.Name);
     const std::string name = entry.ExtName.empty() ? function : undecorated(entry.ExtName);
-    if (!llvm::is_contained(project.selection.functions, function)) project.selection.functions.push_back(function);
+    if (selected.insert(function).second) project.selection.functions.push_back(function);
     const auto [first, last] = project.selection.aliases.equal_range(function);
     if (std::none_of(first, last, [&](const auto& alias) { return alias.second == name; }))
       project.selection.aliases.emplace(function, name);

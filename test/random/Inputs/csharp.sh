@@ -6,4 +6,6 @@ build=$here/../../../build
 flock --close "$build/dotnet.lock" dotnet build "$here/csharp" -c Release --verbosity quiet >&2
 # Threads get the stack that they have on Windows, which is the smallest.
 export DOTNET_Thread_DefaultStackSize=180000
+# Compiling Roslyn again as soon as it is warm would take longer than a short run does.
+export DOTNET_TC_CallCountThreshold=400
 exec dotnet "$build/dotnet/bin/KernelBind.Tests.Mutations/release/KernelBind.Tests.Mutations.dll" "$@"

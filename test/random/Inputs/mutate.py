@@ -14,7 +14,7 @@ from campaign import error_codes, run_seeds
 from damage import damage
 
 # Sources with these headers take many times as long to parse, so they are chosen less often.
-SLOW_HEADERS = {r"windows\.h": 0.02, r"amp\.h": 0.1, "<(vector|string|stdexcept|complex)>": 0.25}
+SLOW_HEADERS = {r"windows\.h": 0.01, r"amp\.h": 0.03, "<(vector|string|stdexcept|complex|optional)>": 0.1}
 MACROS = ["-DELEMENT=int", "-DFROM_COMMAND_LINE=3", "-DWHITE=255"]
 
 
@@ -23,7 +23,7 @@ def weight(source: Path) -> float:
     if "KB0001" in text or "\n//--- " in text:  # Clang refuses it as it is, or it is several files in one.
         return 0
     factors = [factor for header, factor in SLOW_HEADERS.items() if re.search(header, text, re.IGNORECASE)]
-    return min(text.count(";"), 100) ** 0.5 * min(factors, default=1)
+    return min(text.count(";"), 40) ** 0.5 * min(factors, default=1)
 
 
 def copy_with_neighbours(original: Path, folder: Path) -> Path:

@@ -77,6 +77,9 @@ SHAPES = {
     "local_functions.cs": lambda n: in_csharp(each(n, "F~(); void F~() { ") + "x++;" + "}" * n),
     "structs.cs": lambda n: in_csharp(
         f"S{n} s = default;", "struct S0 { int a; }\n" + each(n, "struct S` { S~ a, b; }\n")),
+    "generic_structs.cs": lambda n: in_csharp(
+        f"S{n}<int> s = default;", "struct S0<T> { }\n" + each(n, "struct S`<T> { S~<(T, T, T, T)> a; }\n")),
+    "tuples.cs": lambda n: in_csharp(f"var {each(n, '(v~, ')}last{')' * n} = {'(x, ' * n}x{')' * n};"),
     "tables.cs": lambda n: in_csharp(
         f"x = C{n};", "static readonly int C0 = 1;\n" + each(n, "static readonly int C` = C~ + C~;\n")),
     "generics.cs": lambda n: in_csharp(

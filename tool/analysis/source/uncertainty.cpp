@@ -102,6 +102,11 @@ std::vector<SourceRange> meaningful_parts(const NamedDecl& decl) {
 class UncertaintySearch {
  public:
   UncertaintySearch(const Unit& unit, ArrayRef<Survey> surveys) : unit_(unit), text_(unit, surveys) {
+    // Each kernel makes a search, and most sources have no uncertain #if for which to walk all declarations.
+    const auto has_doubt = [&](SourceFile& file) {
+      return text_.overlaps({&file, {0, static_cast<unsigned>(file.text.size())}});
+    };
+    if (llvm::none_of(unit.source.files, has_doubt)) return;
     each_declaration(unit, [&](const Decl& decl) {
       const auto* directive = dyn_cast<UsingDirectiveDecl>(&decl);
       if (directive && is_under_if(decl)) opened_.push_back(directive->getNominatedNamespace());

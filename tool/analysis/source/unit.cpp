@@ -51,8 +51,12 @@ Location locate(const SourceManager& sources, const Overlay& overlay, SourceLoca
   if (const Respelling* respelling = overlay.respelling(text)) {
     text = respelling->original;
     if (offset > text.size()) return {location.file, 0, 0, {}};
+    // Only inside a launch can Clang's line be wrong, because its parts have changed places.
+    const auto launch = std::ranges::upper_bound(respelling->launches, offset, {}, &LaunchText::end);
+    const unsigned start = launch == respelling->launches.end() ? offset : std::min(launch->begin, offset);
+    location.line -= static_cast<unsigned>(StringRef(respelling->text).slice(start, offset).count('\n'));
     offset = respelling->original_offset(offset);
-    location.line = static_cast<unsigned>(text.take_front(offset).count('\n')) + 1;
+    location.line += static_cast<unsigned>(text.slice(start, offset).count('\n'));
     location.column = offset - static_cast<unsigned>(text.take_front(offset).rfind('\n'));
   }
   StringRef line = text.substr(offset + 1 - location.column);
@@ -181,6 +185,8 @@ int rank_of(const ClassTemplateSpecializationDecl& specialization) {
 }
 
 bool is_named(const NamedDecl& decl, StringRef name) {
+  // A .def file has each function compared with each of its names, and this spares nearly all of the work below.
+  if (decl.getIdentifier() && !name.ends_with(decl.getName())) return false;
   const std::string qualified = "::" + decl.getQualifiedNameAsString();
   return name.starts_with("::") ? qualified == name : StringRef(qualified).ends_with("::" + name.str());
 }

@@ -17,12 +17,18 @@ internal static class Build
         "global using System.IO; global using System.Linq; global using System.Threading; " +
         "global using System.Threading.Tasks; global using KernelBind;";
 
+    // Each further one would make every compilation slower.
+    private const string Assemblies = "System.Runtime System.Collections System.Console System.Linq System.Memory " +
+        "System.Numerics.Vectors System.Runtime.Numerics System.Runtime.InteropServices System.Threading " +
+        "System.Threading.Thread System.Threading.Tasks.Parallel System.Diagnostics.TraceSource " +
+        "System.Linq.Expressions Microsoft.CSharp";
+
     private static readonly CSharpParseOptions Language =
         CSharpParseOptions.Default.WithFeatures([new("InterceptorsNamespaces", "KernelBind.Generated")]);
 
     public static CSharpCompilation Empty { get; } = CSharpCompilation.Create(
         "Damaged", [Parse(Usings, "Usings.cs")],
-        Directory.GetFiles(ReferencePack(), "*.dll", SearchOption.AllDirectories)
+        Assemblies.Split(' ').Select(name => Path.Combine(ReferencePack(), name + ".dll"))
             .Append(typeof(Offload).Assembly.Location).Select(path => MetadataReference.CreateFromFile(path)),
         new(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true, concurrentBuild: false));
 
@@ -33,8 +39,9 @@ internal static class Build
         .Create([new KernelGenerator().AsSourceGenerator()], [], Language, new Properties()).RunGenerators(project);
 
     public static bool RunsKernel(SemanticModel model, InvocationExpressionSyntax call) =>
-        call.Expression is MemberAccessExpressionSyntax { Expression: IdentifierNameSyntax { Identifier.Text: "Offload" } } &&
-        model.GetSymbolInfo(call).Symbol is IMethodSymbol method &&
+        (call.Expression as MemberAccessExpressionSyntax)?.Expression is IdentifierNameSyntax receiver &&
+        receiver.Identifier.Text == "Offload" &&
+        model.GetSymbolInfo(call).Symbol is IMethodSymbol { Name: not "SumOf" } method &&
         method.Parameters.Any(each => each.Type.TypeKind == TypeKind.Delegate);
 
     /// <summary>Returns what became of the project, and the C++ sources by name.</summary>
@@ -80,14 +87,17 @@ internal static class Build
         var options = new CompilationWithAnalyzersOptions(
             new AnalyzerOptions([], new Properties()), (exception, _, _) => thrown = exception,
             concurrentAnalysis: false, logAnalyzerExecutionTime: false);
-        ImmutableArray<Diagnostic> found = whole.WithAnalyzers([new KernelAnalyzer(), new MappedTypeAnalyzer()], options)
-            .GetAnalyzerDiagnosticsAsync().Result;
+        ImmutableArray<Diagnostic> found = whole
+            .WithAnalyzers([new KernelAnalyzer(), new MappedTypeAnalyzer()], options).GetAnalyzerDiagnosticsAsync().Result;
         return thrown is null ? found : throw new Failure($"an analyzer threw {thrown}");
     }
 
-    private static string ReferencePack() => Path.Combine(
-        Directory.GetDirectories((string)AppContext.GetData("ReferencePacks")!, $"{Environment.Version.Major}.*").Max()!,
-        "ref");
+    private static string ReferencePack()
+    {
+        int major = Environment.Version.Major;
+        string[] packs = Directory.GetDirectories((string)AppContext.GetData("ReferencePacks")!, $"{major}.*");
+        return Path.Combine(packs.Max()!, "ref", $"net{major}.0");
+    }
 
     // What KernelBind.CSharp.targets would tell the compiler.
     private sealed class Properties : AnalyzerConfigOptionsProvider

@@ -8,8 +8,20 @@ internal sealed class Damage(SemanticModel model, Random chance)
     private readonly SyntaxNode _root = model.SyntaxTree.GetRoot();
     private readonly SyntaxNode[] _nodes = [.. Reached(model).SelectMany(each => each.DescendantNodesAndSelf())];
 
-    /// <summary>Returns the changed text, or the same if the kind of change that was drawn has no place.</summary>
-    public string Apply() => model.SyntaxTree.GetText().WithChanges(chance.Next(20) switch
+    /// <summary>Returns the changed text, or the same if earlier damage has left no kernel.</summary>
+    public string Apply()
+    {
+        SourceText before = model.SyntaxTree.GetText(), after = before;
+        while (_nodes.Length > 0 && after.ContentEquals(before))
+        {
+            after = before.WithChanges(Draw());
+        }
+
+        return after.ToString();
+    }
+
+    // Empty if the kind of change that was drawn has no place.
+    private IEnumerable<TextChange> Draw() => chance.Next(20) switch
     {
         < 6 => ChangeExpression(),
         < 10 => Change(Nodes<StatementSyntax>().Where(CanBeWrapped), Forms.Statements),
@@ -24,7 +36,7 @@ internal sealed class Damage(SemanticModel model, Random chance)
             [.. Forms.Parameters.Select(each => ", " + each)]),
         18 => Insert(Nodes<MemberDeclarationSyntax>().Select(each => each.SpanStart), Forms.Attributes),
         _ => Some(Tokens()).Select(token => new TextChange(token.Span, OneOf(Forms.Strays))),
-    }).ToString();
+    };
 
     // The kernels, and the declarations in this file that they name, directly or not.
     private static HashSet<SyntaxNode> Reached(SemanticModel model)

@@ -12,7 +12,8 @@ internal static class Forms
             public static T Same<T>(T each) => each;
             public static T Itself<T>(this T each) => each;
             public static T First<T>(params ReadOnlySpan<T> all) => all[0];
-            public static T Pass<T>(in T each, out T copy, int turns = 2) => copy = turns > 0 ? Pass(each, out _, turns - 1) : each;
+            public static T Pass<T>(in T each, out T copy, int turns = 2) =>
+                copy = turns > 0 ? Pass(each, out _, turns - 1) : each;
             extension<T>(T each) { public T Again => each; }
         }
         """;

@@ -17,7 +17,7 @@ switch (args)
 
         break;
     case ["check", .. string[] files]:
-        Array.ForEach(files, file => Console.WriteLine($"{file}: {Check(Load(file), Path.ChangeExtension(file, null))}"));
+        Array.ForEach(files, file => Console.WriteLine($"{file}: {Check(Load(file), file[..^".cs".Length])}"));
         break;
     case ["time", .. string[] files]:
         Array.ForEach(files, file => Console.WriteLine(Enumerable.Range(0, 4).Min(_ => Seconds(Load(file)))));
