@@ -78,6 +78,7 @@ add_library(kernelbind_runtime SHARED
   src/queue/steps.cpp
   src/queue/submit.cpp
   src/queue/task.cpp
+  src/support/copy_folder.cpp
   src/support/error.cpp
   src/support/gate.cpp
   src/support/process.cpp

@@ -1,9 +1,9 @@
 #include "support/shared_object.h"
 
 #include <algorithm>
-#include <atomic>
 #include <fstream>
 
+#include "support/copy_folder.h"
 #include "support/error.h"
 #include "support/slot.h"
 
@@ -12,11 +12,6 @@
 #else
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <cstdlib>
 #endif
 
 namespace kbrt {
@@ -37,33 +32,7 @@ std::string contents_of(const fs::path& file) {
   return bytes;
 }
 
-void remove_folder(const fs::path& folder) {
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
-}
-
 #ifdef _WIN32
-
-// Windows cannot delete a DLL that is loaded, so a process that ends leaves its copies, and a later one removes them.
-// A young folder may belong to a process that is about to load from it.
-void remove_left_copies(const fs::path& all) {
-  std::error_code ignored;
-  const auto young = fs::file_time_type::clock::now() - std::chrono::minutes(1);
-  for (const fs::directory_entry& each : fs::directory_iterator(all, ignored)) {
-    if (each.last_write_time(ignored) < young) remove_folder(each.path());
-  }
-}
-
-fs::path make_folder() {
-  static std::atomic<int> made = 0;
-  const fs::path all = fs::temp_directory_path() / "kernelbind-copies";
-  fs::create_directories(all);
-  if (made == 0) remove_left_copies(all);
-  while (true) {
-    fs::path folder = all / (std::to_string(GetCurrentProcessId()) + "-" + std::to_string(made++));
-    if (fs::create_directory(folder)) return folder;
-  }
-}
 
 // MinGW's last_write_time has whole seconds, in which a library can be replaced.
 std::int64_t time_written(const fs::path& file) {
@@ -101,33 +70,6 @@ Addresses addresses_of(void* handle) {
 }
 
 #else
-
-constexpr std::string_view kFolderPrefix = "kernelbind-copy-";  // The number of the process follows.
-
-// A copy stays for as long as it is loaded, because debuggers and profilers read it. A process removes its copies when
-// it exits, and those of a process that was killed.
-void remove_copies() {
-  std::error_code failure;
-  for (fs::directory_iterator each(fs::temp_directory_path(failure), failure); each != fs::directory_iterator();
-       each.increment(failure)) {
-    const std::string name = each->path().filename();
-    struct stat facts{};
-    if (!name.starts_with(kFolderPrefix) || lstat(each->path().c_str(), &facts) != 0 || facts.st_uid != geteuid())
-      continue;
-    const auto owner = static_cast<pid_t>(std::strtol(name.c_str() + kFolderPrefix.size(), nullptr, 10));
-    if (owner == getpid() || (owner > 0 && kill(owner, 0) != 0)) remove_folder(each->path());
-  }
-}
-
-// The count keeps a name from coming twice, as the system would answer with the library that it has under that name.
-fs::path make_folder() {
-  static std::atomic<int> made = 0;
-  [[maybe_unused]] static const int once = (remove_copies(), std::atexit(remove_copies));
-  std::string name = fs::absolute(fs::temp_directory_path()) / kFolderPrefix;
-  name += std::to_string(getpid()) + "-" + std::to_string(made++) + "-XXXXXX";
-  if (!mkdtemp(name.data())) throw fs::filesystem_error("no folder", name, {errno, std::generic_category()});
-  return name;
-}
 
 std::int64_t time_written(const fs::path& file) {
   std::error_code ignored;
@@ -200,7 +142,7 @@ std::unique_ptr<SharedObject> SharedObject::load_copy(const fs::path& file) {
   std::unique_ptr<SharedObject> object(new SharedObject);
   object->version.hash = std::hash<std::string>()(bytes);
   try {
-    object->copy_ = make_folder() / file.filename();
+    object->copy_ = make_copy_folder() / file.filename();
   } catch (const fs::filesystem_error& error) {
     throw cannot_load(file, "there is no temporary folder for a copy: " + error.code().message());
   }
@@ -228,7 +170,7 @@ SharedObject::~SharedObject() {
       // The system keeps a library for as long as a thread has a destructor of its to run.
       if (!find(copy_)) free_slots(contents);
     }
-    if (!copy_.empty()) remove_folder(copy_.parent_path());
+    if (!copy_.empty()) remove_copy_folder(copy_.parent_path());
   });
 }
 
