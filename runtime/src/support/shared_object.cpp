@@ -45,11 +45,15 @@ std::int64_t time_written(const fs::path& file) {
 bool is_cut_short(const std::string& /*bytes*/) { return false; }
 
 void* open_copy(const fs::path& copy, const fs::path& file) {
+  // By default Windows shows a message box for a damaged DLL, and waits until somebody closes it.
+  const DWORD error_mode = GetThreadErrorMode();
+  SetThreadErrorMode(error_mode | SEM_FAILCRITICALERRORS, nullptr);
   const DLL_DIRECTORY_COOKIE beside = AddDllDirectory(file.parent_path().c_str());
   HMODULE module = LoadLibraryExW(copy.c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   if (!module) module = LoadLibraryW(copy.c_str());  // This one searches the PATH.
   const DWORD error = GetLastError();
   if (beside) RemoveDllDirectory(beside);
+  SetThreadErrorMode(error_mode, nullptr);
   if (module) return module;
   throw cannot_load(file, "it is damaged, or a library that it links is missing (error " + std::to_string(error) + ")");
 }
