@@ -171,6 +171,7 @@ class Device {
   bool refuses_odd_pitches = false;
   bool has_pools = true;
   bool refuses_pools = false;
+  bool refuses_context_waits = false;
   bool is_wddm = false;
   int waits_beside_batches = 0;
   int most_pinned_blocks = -1;  // No limit.

@@ -195,6 +195,7 @@ void act_as_wddm() { device.is_wddm = true; }
 bool has_batched_work() { return device.has_batch(); }
 int waits_beside_batches() { return device.waits_beside_batches; }
 void refuse_memory_pools() { device.refuses_pools = true; }
+void refuse_context_waits(bool refuses) { device.refuses_context_waits = refuses; }
 
 int limit_pinned_blocks(int count) {
   const std::lock_guard lock(device.mutex);
@@ -262,6 +263,7 @@ DEFINE(cuCtxSetCurrent, kNeedsNoContext, (char* context),
        contexts = std::max(contexts, 1); context_stack[contexts - 1] = context)
 DEFINE(cuCtxGetDevice, kPlain, (int* handle), *handle = current_gpu())
 DEFINE(cuCtxSynchronize, kPlain, (),
+       refuse_unless(!device.refuses_context_waits, cuda::kNotWhileCapturing);
        require(!device.is_capturing(), "the context is waited for during a capture"); device.finish())
 
 DEFINE(cuStreamCreate, kPlain, (void** queue, unsigned),

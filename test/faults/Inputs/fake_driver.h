@@ -58,6 +58,8 @@ bool has_batched_work();
 int waits_beside_batches();
 // From now on the pools that the GPUs claim to have cannot be created.
 void refuse_memory_pools();
+// While this is set the context cannot be waited for, as when other code in the process captures a stream.
+void refuse_context_waits(bool refuses);
 // From now on only this many page-locked blocks can exist at once. Returns how many have been refused so far.
 int limit_pinned_blocks(int count);
 // The references to primary contexts, of all GPUs together.

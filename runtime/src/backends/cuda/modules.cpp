@@ -96,9 +96,14 @@ void free_orphans(Gpu& gpu) {
   orphans.swap(registry().orphans[gpu.position]);
   lock.unlock();
   if (orphans.empty()) return;
-  // Their kernels may still be queued. If the wait fails, the device is lost and runs nothing more.
-  gpu.wait_for_context();
-  for (const Module module : orphans) driver().cuModuleUnload(module);
+  // Their kernels may still be queued. The driver refuses the wait while other code in the process captures a stream,
+  // and the modules are then left for the next load.
+  if (gpu.wait_for_context() == 0) {
+    for (const Module module : orphans) driver().cuModuleUnload(module);
+  } else {
+    lock.lock();
+    std::ranges::copy(orphans, std::back_inserter(registry().orphans[gpu.position]));
+  }
 }
 
 Module module_of(Gpu& gpu, Source& source) {

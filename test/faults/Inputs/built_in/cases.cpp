@@ -99,6 +99,16 @@ void unloading() {
   }
 }
 
+void module_stays_until_its_kernels_are_waited_for() {
+  for (const int expected : {1, 2, 1}) {
+    fake::refuse_context_waits(expected == 2);
+    load();
+    check(call_each_kind());
+    expect(modules() == expected, "a module was unloaded with no wait, or was never unloaded");
+    dlclose(handle);
+  }
+}
+
 void falls_back(const std::string& reason) {
   load();
   expect(contains(why_on_cpu(), reason), why_on_cpu());
@@ -242,6 +252,7 @@ int main(int /*count*/, char** arguments) {
                          source_that_an_old_gpu_refuses, source_that_a_new_gpu_refuses}) {
     wrong += count_wrong(run);
   }
+  wrong += count_wrong(module_stays_until_its_kernels_are_waited_for);
   wrong += count_wrong(code_that_the_gpu_refuses_is_not_switched_to);
   for (const Choice& choice : kChoices) wrong += count_wrong([&] { chooses(choice); });
   wrong += sweep("the first calls", fail_in_first_calls);
