@@ -107,6 +107,12 @@ Library::Library(std::shared_ptr<Build> first, std::filesystem::path file, FileV
   running_->gate = gate;
 }
 
+// The first build's static destructors run after this, and may call kb_run. So its entrance must forget this library.
+Library::~Library() {
+  if (auto* entrance = first->copy ? state_if_any<Entrance>(entrance_slot(first->table)) : nullptr)
+    entrance->library = nullptr;
+}
+
 std::shared_ptr<Library> Library::of(const kb_library& table) {
   check_abi_version(table);
   std::shared_ptr<Library> library = entrance_of(table).owner.lock();

@@ -36,6 +36,9 @@ const kb_library& tables_in(const SharedObject& object, const std::string& name,
 class Library {
  public:
   Library(std::shared_ptr<Build> first, std::filesystem::path file, FileVersion version);
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  ~Library();
 
   // Returns the library that has these tables. For one that the system loaded, the first use makes it, or joins it to
   // the open library of the same file.
@@ -68,7 +71,7 @@ class Library {
 
 // What the runtime keeps in a build's tables.
 struct Entrance {
-  Library* library = nullptr;  // Null for a later build, which is called only by its own code.
+  Library* library = nullptr;  // Null for a later build or a closed library, which only its own code calls.
   std::weak_ptr<Library> owner;
   std::shared_ptr<Library> kept;  // Set if the system loaded the tables, as nobody will close those.
   std::weak_ptr<Build> build;

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <kernelbind/abi.h>
 #include <kernelbind/cuda_abi.h>
+#include <malloc.h>
 
 #include <array>
 #include <stdexcept>
@@ -238,6 +239,51 @@ void code_that_the_gpu_refuses_is_not_switched_to() {
   check(call_each_kind());
 }
 
+// The system may keep a closed library loaded, and its destructors may make calls.
+void code_that_outlives_its_library_still_runs() {
+  mallopt(M_PERTURB, 0x5A);  // Freed memory is overwritten.
+  const kb_library* library = nullptr;
+  check(kb_library_open(path, "held", &library));
+  Dl_info copy{};
+  expect(dladdr(library, &copy) != 0, "the copy is not loaded");
+  path = copy.dli_fname;
+  load();
+  check(call_each_kind());
+  check(kb_library_close(library));
+  check(call_each_kind());
+}
+
+void run_graph_on_new_stream(const kb_library* library) {
+  kb_view view{nullptr, nullptr, nullptr, 1, {2}, {sizeof(int)}};
+  kb_stream* stream = nullptr;
+  kb_graph* graph = nullptr;
+  check(kb_library_device(library, &view.device, nullptr));
+  check(kb_stream_create(view.device, &stream));
+  check(kb_buffer_create(view.device, 2 * sizeof(int), &view.buffer, &view.data));
+  check(kb_graph_begin(stream));
+  check(EXPORT(held_store_twice_on)(stream, &view));
+  check(kb_graph_end(&graph));
+  check(kb_graph_run(graph, nullptr));
+  for (int call = 0; call < 3; ++call) check(EXPORT(held_add_amount_on)(stream, &view));
+  kb_graph_release(graph);
+  kb_buffer_release(view.buffer);
+  kb_stream_release(stream);
+}
+
+void reloads_give_everything_back() {
+  load();
+  const auto census_after = [library = EXPORT(held_kb_library)()](int reloads) {
+    while (reloads-- > 0) {
+      check(call_each_kind());
+      run_graph_on_new_stream(library);
+      check(kb_library_reload(library, nullptr, 0));
+    }
+    return fake::census();
+  };
+  const auto settled = census_after(3);
+  expect(census_after(10) == settled, "the driver has more objects after more reloads");
+}
+
 template <class Case>
 int count_wrong(const Case& run) {
   return in_child([&] { return run(), kHandled; }) == kHandled ? 0 : 1;
@@ -253,6 +299,8 @@ int main(int /*count*/, char** arguments) {
     wrong += count_wrong(run);
   }
   wrong += count_wrong(module_stays_until_its_kernels_are_waited_for);
+  wrong += count_wrong(code_that_outlives_its_library_still_runs);
+  wrong += count_wrong(reloads_give_everything_back);
   wrong += count_wrong(code_that_the_gpu_refuses_is_not_switched_to);
   for (const Choice& choice : kChoices) wrong += count_wrong([&] { chooses(choice); });
   wrong += sweep("the first calls", fail_in_first_calls);
