@@ -154,8 +154,8 @@ kb_status KB_CALL kb_library_device(const kb_library* library, kb_device** devic
     static auto& mutex = *new std::mutex;
     static auto& reasons = *new std::set<std::string>;
     check_abi_version(required(library, "library"));
-    const Visit visit(*library, nullptr);
-    const DeviceChoice& choice = device_choice(*visit.library);
+    const ActiveCall active(*library, nullptr);
+    const DeviceChoice& choice = device_choice(*active.library);
     required(device, "device") = choice.device;
     const std::lock_guard lock(mutex);
     if (reason) *reason = reasons.insert(choice.reason).first->c_str();

@@ -90,15 +90,15 @@ kb_status KB_CALL kb_run(const kb_library* library, const kb_kernel* kernel, kb_
                          const void* const* arguments) {
   const kb_status status = guarded([&] {
     check_abi_version(*library);
-    const Visit visit(*library, kernel);
+    const ActiveCall active(*library, kernel);
     // A queued call takes 4 microseconds, of which malloc would be a visible part.
     std::array<std::byte, 2048> stack;
     std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
     std::optional<Kernel> storage;
-    const Kernel& decoded = decode(*visit.kernel, storage, &memory);
-    if (decoded.kind == Kernel::Kind::hand_written) return call_hand_written(*visit.library, decoded, arguments);
-    if (decoded.kind == Kernel::Kind::setter) return call_setter(*visit.library, decoded, stream, arguments[0]);
-    call_kernel(*visit.library, decoded, stream, arguments, &memory);
+    const Kernel& decoded = decode(*active.kernel, storage, &memory);
+    if (decoded.kind == Kernel::Kind::hand_written) return call_hand_written(*active.library, decoded, arguments);
+    if (decoded.kind == Kernel::Kind::setter) return call_setter(*active.library, decoded, stream, arguments[0]);
+    call_kernel(*active.library, decoded, stream, arguments, &memory);
   });
   if (kernel->kind == KB_KIND_HAND_WRITTEN) last_status = status;
   return status;

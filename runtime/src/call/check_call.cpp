@@ -191,16 +191,16 @@ bool share_memory(const Operand& a, const Operand& b) {
 }
 
 // Whether the kernel takes any two views that are the same memory, and these are such.
-bool are_allowed_twins(const Call& call, const Operand& a, const Operand& b) {
+bool are_allowed_aliases(const Call& call, const Operand& a, const Operand& b) {
   const auto is_plain = [](const Operand& operand) { return !operand.is_result() && !operand.is_bins(); };
   return call.kernel->is_from_csharp && is_plain(a) && is_plain(b) && share_memory(a, b) && a.region == b.region;
 }
 
 // One of two such views may reach any element of the other, so no view can go in chunks.
-void close_paths_for_twins(Call& call) {
+void forbid_chunks_for_aliases(Call& call) {
   const auto has_far_twin = [&](const Operand& a) {
     return !a.use().allows_in_place && std::ranges::any_of(call.operands, [&](const Operand& b) {
-      return &a != &b && are_allowed_twins(call, a, b);
+      return &a != &b && are_allowed_aliases(call, a, b);
     });
   };
   if (!call.kernel->is_from_csharp || std::ranges::none_of(call.operands, has_far_twin)) return;
@@ -224,7 +224,7 @@ void merge_aliases(Call& call) {
       const bool elementwise = earlier.use().allows_in_place && later.use().allows_in_place;
       if (elementwise && later.texture) {
         call.aliased |= writes;
-      } else if ((elementwise && earlier.region == later.region) || are_allowed_twins(call, earlier, later)) {
+      } else if ((elementwise && earlier.region == later.region) || are_allowed_aliases(call, earlier, later)) {
         if (earlier.owner != earlier.position()) continue;  // Its owner has taken `later` already.
         later.owner = earlier.position();
         earlier.alignment = std::max(earlier.alignment, later.alignment);
@@ -269,7 +269,7 @@ void check_call(Call& call, Placement& placement) {
   read_arguments(call, placement);
   find_range(call);
   choose_paths(call);
-  close_paths_for_twins(call);
+  forbid_chunks_for_aliases(call);
   merge_aliases(call);
   if (!call.debug) flatten(call);
 }

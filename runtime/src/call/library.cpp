@@ -190,9 +190,9 @@ BuildsInUse::BuildsInUse(std::span<const std::shared_ptr<Build>> builds) {
 
 // A step of a graph may be queued across a reload. Its own launches must stay in its build, as must those of C++ AMP,
 // whose tables are in no list.
-Visit::Visit(const kb_library& entered, const kb_kernel* given) : library(&entered), kernel(given) {
+ActiveCall::ActiveCall(const kb_library& entered, const kb_kernel* given) : library(&entered), kernel(given) {
   const Entrance& entrance = entrance_of(entered);
-  if (entrance.library && !is_guarded(entered)) pass_.emplace(*entrance.library->gate);
+  if (entrance.library && !holds_guard_of(entered)) pass_.emplace(*entrance.library->gate);
   if (given && (given->kind == KB_KIND_HOST || given->kind == KB_KIND_HAND_WRITTEN)) nesting_.emplace();
   if (!pass_) return;
   const Build& running = *entrance.library->running();

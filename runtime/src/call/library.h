@@ -78,7 +78,7 @@ struct Entrance {
   std::unordered_map<const kb_kernel*, std::size_t> positions;  // In Build::kernels.
 };
 
-// Returns the build that has these tables. Call it during a Visit.
+// Returns the build that has these tables. Call it during a ActiveCall.
 std::shared_ptr<Build> build_of(const kb_library& table);
 
 // Exists while a graph's run is being submitted. Throws KB_ERROR_STATE if one of its builds has ended.
@@ -93,10 +93,10 @@ class BuildsInUse {
 };
 
 // Exists while a call is being submitted or run by its caller, and says whose code it runs.
-class Visit {
+class ActiveCall {
  public:
   // `given` may be null.
-  Visit(const kb_library& entered, const kb_kernel* given);
+  ActiveCall(const kb_library& entered, const kb_kernel* given);
 
   const kb_library* library;
   const kb_kernel* kernel;

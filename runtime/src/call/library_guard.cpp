@@ -26,7 +26,7 @@ Constants& constants_of(const kb_library& library) { return state_of(library).co
 
 void** entrance_slot(const kb_library& library) { return &state_of(library).entrance; }
 
-bool is_guarded(const kb_library& library) { return guarded_library == &library; }
+bool holds_guard_of(const kb_library& library) { return guarded_library == &library; }
 
 LibraryGuard::LibraryGuard(const kb_library& library)
     : outer_(std::exchange(guarded_library, &library)), entered_(true) {}

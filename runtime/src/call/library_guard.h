@@ -11,7 +11,7 @@ Constants& constants_of(const kb_library& library);
 // The slot of its Entrance (library.h).
 void** entrance_slot(const kb_library& library);
 // Whether this thread is inside a guard of the library.
-bool is_guarded(const kb_library& library);
+bool holds_guard_of(const kb_library& library);
 
 // Exists while a call is being submitted or run by its caller. It keeps serial calls apart, and sees to it that the
 // device will have the latest constants.

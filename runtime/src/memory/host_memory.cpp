@@ -100,7 +100,7 @@ void fill_in_parallel(const Region& to, unsigned char byte) {
 }
 
 void fill_in_parallel(const Region& to, std::span<const std::byte> element) {
-  if (repeats(element, 1)) return fill_in_parallel(to, static_cast<unsigned char>(element[0]));
+  if (has_period(element, 1)) return fill_in_parallel(to, static_cast<unsigned char>(element[0]));
   each_tile_in_parallel(to, [&](const Box& box) {
     const Region tile = to.window(box);
     each_run(tile, tile, [&](char* target, const char*, std::size_t bytes) {
@@ -112,7 +112,7 @@ void fill_in_parallel(const Region& to, std::span<const std::byte> element) {
   });
 }
 
-bool repeats(std::span<const std::byte> element, std::size_t period) {
+bool has_period(std::span<const std::byte> element, std::size_t period) {
   return element.size() % period == 0 &&
          std::ranges::equal(element.subspan(period), element.first(element.size() - period));
 }

@@ -30,6 +30,6 @@ void fill_in_parallel(const Region& to, unsigned char byte);
 void fill_in_parallel(const Region& to, std::span<const std::byte> element);
 
 // Whether an element is one run of `period` bytes, over and over.
-bool repeats(std::span<const std::byte> element, std::size_t period);
+bool has_period(std::span<const std::byte> element, std::size_t period);
 
 }  // namespace kbrt

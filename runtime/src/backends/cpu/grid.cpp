@@ -19,7 +19,7 @@
 namespace kbrt::cpu {
 namespace {
 
-// Idle block runners. Their stacks are kept for the next launch. A seat looks in its own slot first, so it usually gets
+// Idle block runners. Their stacks are kept for the next launch. A seat looks on its own shelf first, so it usually gets
 // the runner that is in its core's cache, and waits for nobody.
 class BlockRunners {
  public:
@@ -31,24 +31,24 @@ class BlockRunners {
   }
 
  private:
-  struct alignas(64) Slot {
+  struct alignas(64) Shelf {
     std::atomic<BlockRunner*> idle = nullptr;
   };
 
   std::unique_ptr<BlockRunner> take(std::size_t seat) {
-    for (std::size_t k = 0; k < slots_.size(); ++k) {
-      if (BlockRunner* found = slots_[(seat + k) % slots_.size()].idle.exchange(nullptr))
+    for (std::size_t k = 0; k < shelves_.size(); ++k) {
+      if (BlockRunner* found = shelves_[(seat + k) % shelves_.size()].idle.exchange(nullptr))
         return std::unique_ptr<BlockRunner>(found);
     }
     return std::make_unique<BlockRunner>();
   }
 
   void keep(std::unique_ptr<BlockRunner> block_runner, std::size_t seat) {
-    for (std::size_t k = 0; k < slots_.size() && block_runner; ++k)
-      block_runner.reset(slots_[(seat + k) % slots_.size()].idle.exchange(block_runner.release()));
+    for (std::size_t k = 0; k < shelves_.size() && block_runner; ++k)
+      block_runner.reset(shelves_[(seat + k) % shelves_.size()].idle.exchange(block_runner.release()));
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(settings().threads);
+  std::vector<Shelf> shelves_ = std::vector<Shelf>(settings().threads);
 };
 
 // A thread's time may depend on the arguments, so only a launch of few threads trusts that of earlier ones.

@@ -22,11 +22,11 @@ class GpuReplay final : public Replay {
     auto& stream = static_cast<GpuStream&>(on);
     const std::lock_guard one_launch(mutex_);
     const Gpu::Scope scope(gpu_);
-    stream.take_over(buffers);
-    stream.take_over(scratch_);
+    stream.begin_use(buffers);
+    stream.begin_use(scratch_);
     gpu_.check(driver().cuGraphLaunch(program_, stream.queue()), "running a graph");
-    stream.leave(buffers);
-    stream.leave(scratch_);
+    stream.end_use(buffers);
+    stream.end_use(scratch_);
     gpu_.flush(stream.queue());
   }
 

@@ -73,7 +73,7 @@ class Execution {
            !operand.needs_repacking();
   }
 
-  void collect(const Slot& slot, std::int64_t part) {
+  void collect(const StagingSlot& slot, std::int64_t part) {
     if (partials_) std::copy_n(slot.results(), words_of(call_.results), partials_->of(part));
   }
 
@@ -119,14 +119,14 @@ class Execution {
   }
 
   // With no slot, reducers write their results themselves.
-  void start(Queue queue, Arguments& arguments, const Box& box, const Slot* slot, kb_fault* fault = nullptr) {
+  void start(Queue queue, Arguments& arguments, const Box& box, const StagingSlot* slot, kb_fault* fault = nullptr) {
     if (!call_.results.empty() || call_.kernel->has_bins) {
       return launch_reduction(gpu_, queue, call_, arguments, box, slot ? slot->results() : nullptr, fault);
     }
-    if (call_.is_index_kernel()) return launch(gpu_, queue, call_, arguments, box, fault);
+    if (call_.is_index_kernel()) return launch_index_kernel(gpu_, queue, call_, arguments, box, fault);
     if (const kb_host_entry entry = call_.kernel->table.cuda->host)
       run_host_code(entry, call_, arguments, stream_, queue, fault);
-    if (call_.is_global_kernel()) launch_blocks(gpu_, queue, call_, arguments);
+    if (call_.is_global_kernel()) launch_global_kernel(gpu_, queue, call_, arguments);
   }
 
   void collect_fault() {
@@ -138,7 +138,7 @@ class Execution {
     throw_if_faulted(fault, *call_.kernel);
   }
 
-  void launch_whole(const Slot* slot) {
+  void launch_whole(const StagingSlot* slot) {
     const Box all{{}, call_.range};
     if (!call_.debug) return start(queue_, arguments_, all, slot);
     try {
@@ -150,20 +150,20 @@ class Execution {
     collect_fault();
   }
 
-  // Only a call with reducers needs the lane.
-  void launch_and_wait(const Lease& lane) {
+  // Only a call with reducers needs the lease.
+  void launch_and_wait(const Lease& lease) {
     const DrainOnFailure drain(queue_);
     expect_parts(1);
-    launch_whole(lane ? &lane->front() : nullptr);
+    launch_whole(lease ? &lease->front() : nullptr);
     wait(queue_);
-    if (lane) collect(lane->front(), 0);
+    if (lease) collect(lease->front(), 0);
   }
 
   // Where each element is touched about once, the kernel works on the page-locked block itself: one driver call
   // in place of three. Anything else would cross the bus for every access.
   bool can_map(const SlotLayout& layout) const { return layout.all_windowed() && !call_.has_loops(); }
 
-  void start_chunk(const SlotLayout& layout, bool mapped, const Box& box, const Slot& slot, Queue queue) {
+  void start_chunk(const SlotLayout& layout, bool mapped, const Box& box, const StagingSlot& slot, Queue queue) {
     Arguments arguments(arguments_);
     const SlotLayout::Spans spans = layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
       const std::int64_t size = operand.region.element_size();
@@ -181,8 +181,8 @@ class Execution {
   }
 
   void run_small(const SlotLayout& layout) {
-    const Lease lane = gpu_.staging().acquire();
-    const Slot& slot = lane->front();
+    const Lease lease = gpu_.staging().acquire();
+    const StagingSlot& slot = lease->front();
     // With nothing on the device there is nothing to keep in order, and other threads' work need not be waited for.
     // Only an index kernel is sure to have no __device__ variables.
     const bool is_alone = call_.is_index_kernel() && layout.size() == call_.owners.size() && call_.buffers.empty();
@@ -210,7 +210,7 @@ class Execution {
         uploads.emplace_back(temporaries_.back().second, operand);
       }
     }
-    // The lanes have streams of their own.
+    // The staging slots have streams of their own.
     if (streamed.size() < call_.owners.size() || !call_.buffers.empty()) wait(queue_);
 
     Lease held = gpu_.staging().acquire();
@@ -218,7 +218,7 @@ class Execution {
       is_page_locked(*from) ? copy_page_locked(gpu_, queue_, to, from->region) : upload(gpu_, held, to, from->region);
     }
     if (streamed.empty()) {
-      if (call_.results.empty()) held.reset();  // A host function's own copies need a lane, and this may be the last.
+      if (call_.results.empty()) held.reset();  // A host function's own copies need a lease; this may be the last.
       launch_and_wait(held);
       if (!held) held = gpu_.staging().acquire();
     } else {
@@ -231,15 +231,15 @@ class Execution {
     }
   }
 
-  void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
-    const Pace pace(volume(call_.range) * index_bytes,
-                    call_.results.empty() ? Pace::Purpose::kernel : Pace::Purpose::reduction);
+  void stream(Lease& lease, const SlotLayout& layout, std::int64_t index_bytes) {
+    const TransferPlan plan(volume(call_.range) * index_bytes,
+                    call_.results.empty() ? TransferPlan::Purpose::kernel : TransferPlan::Purpose::reduction);
     // Whole packs, with room left in the slot to align each view.
-    const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
+    const std::int64_t room = std::min(plan.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
-    const bool mapped = can_map(layout) && !pace.suits_copy_engines;
+    const bool mapped = can_map(layout) && !plan.suits_copy_engines;
     expect_parts(chunks.size());
-    const auto begin = [&](const Box& chunk, const Slot& slot) {
+    const auto begin = [&](const Box& chunk, const StagingSlot& slot) {
       try {
         start_chunk(layout, mapped, chunk, slot, slot.queue);
       } catch (const Error& error) {
@@ -247,14 +247,14 @@ class Execution {
         throw Error(error.status == KB_ERROR_OUT_OF_MEMORY ? KB_ERROR_DEVICE : error.status, error.what());
       }
     };
-    const auto copy_in = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+    const auto copy_in = [&](const Box& chunk, const Box& piece, const StagingSlot& slot) {
       layout.copy_in(chunk, piece, slot.pinned, mapped ? copy : copy_for_device);
     };
-    const auto finish = [&](const Box& chunk, const Slot& slot) { collect(slot, chunks.position_of(chunk)); };
-    const auto copy_out = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+    const auto finish = [&](const Box& chunk, const StagingSlot& slot) { collect(slot, chunks.position_of(chunk)); };
+    const auto copy_out = [&](const Box& chunk, const Box& piece, const StagingSlot& slot) {
       layout.copy_out(chunk, piece, slot.pinned);
     };
-    pipeline(gpu_, lane, chunks, pace, {copy_in, begin, finish, copy_out});
+    pipeline(gpu_, lease, chunks, plan, {copy_in, begin, finish, copy_out});
   }
 
   Gpu& gpu_;

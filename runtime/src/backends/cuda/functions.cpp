@@ -40,7 +40,7 @@ void load_index_variants(Gpu& gpu, const Kernel& kernel, Functions& functions) {
 std::unique_ptr<Functions> load(Gpu& gpu, const Kernel& kernel) {
   const Gpu::Scope scope(gpu);
   auto functions = std::make_unique<Functions>();
-  if (Repeats::suit(kernel)) functions->repeats = std::make_unique<Repeats>(gpu, kernel);
+  if (Repeats::can_repeat(kernel)) functions->repeats = std::make_unique<Repeats>(gpu, kernel);
   if (kernel.kind == Kernel::Kind::index) {
     load_index_variants(gpu, kernel, *functions);
     return functions;

@@ -240,14 +240,14 @@ void Gpu::free_workspace(Queue queue) noexcept {
   if (const auto node = workspaces_.extract(queue); node && node.mapped()) free_on(queue, node.mapped());
 }
 
-Mark Gpu::mark(Queue queue) {
+RecordedEvent Gpu::record_event(Queue queue) {
   Event event = nullptr;
   if (const std::lock_guard lock(mutex_); !spare_events_.empty()) {
     event = spare_events_.back();
     spare_events_.pop_back();
   }
   if (!event) check(driver().cuEventCreate(&event, kEventNoTiming), "ordering two streams");
-  Mark result(event, [this](Event spare) {
+  RecordedEvent result(event, [this](Event spare) {
     const std::lock_guard lock(mutex_);
     spare_events_.push_back(spare);
   });

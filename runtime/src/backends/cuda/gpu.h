@@ -20,7 +20,7 @@ class GpuStream;
 class Staging;
 
 // An event that has been recorded on a queue. The last copy gives it back for reuse.
-using Mark = std::shared_ptr<OpaqueEvent>;
+using RecordedEvent = std::shared_ptr<OpaqueEvent>;
 
 constexpr std::int64_t kWorkspaceBytes = 256 << 10;
 
@@ -97,8 +97,8 @@ class Gpu final : public Device {
     if (is_under_wddm_) send_batch(queue);
   }
 
-  // Returns the point that a queue has reached now.
-  Mark mark(Queue queue);
+  // Returns an event that completes when the work queued so far has.
+  RecordedEvent record_event(Queue queue);
   // Whether the program has ever made a stream of its own.
   bool has_streams() const { return has_streams_.load(std::memory_order_relaxed); }
 

@@ -17,7 +17,7 @@ struct GpuBuffer final : Buffer {
   Gpu& gpu;
   std::shared_ptr<GpuStream> last_stream;  // All work on the buffer is on this stream, or ordered before it.
   // Where that work ends, if it is known. Another stream then need not wait for what has been queued since.
-  Mark last_use;
+  RecordedEvent last_use;
   bool is_idle = false;
   MemoryInUse counted;
 };

@@ -26,7 +26,7 @@ std::shared_ptr<Buffer> GpuStream::allocate(std::int64_t bytes) {
   const Gpu::Scope scope(gpu_);
   auto buffer = std::make_shared<GpuBuffer>(*this, bytes);
   gpu_.check(driver().cuMemsetD8Async(buffer->data, 0, static_cast<std::size_t>(bytes), queue_), "zeroing memory");
-  if (!is_captured_) buffer->last_use = gpu_.mark(queue_);
+  if (!is_captured_) buffer->last_use = gpu_.record_event(queue_);
   return buffer;
 }
 
@@ -53,17 +53,17 @@ void GpuStream::make_cancellable() {
   Stream::make_cancellable();
 }
 
-void GpuStream::wait_for(const Mark& mark) {
-  gpu_.check(driver().cuStreamWaitEvent(queue_, mark.get(), 0), "ordering two streams");
+void GpuStream::wait_for(const RecordedEvent& event) {
+  gpu_.check(driver().cuStreamWaitEvent(queue_, event.get(), 0), "ordering two streams");
 }
 
-void GpuStream::take_over(const Buffers& buffers) {
+void GpuStream::begin_use(const Buffers& buffers) {
   if (is_captured_) return;
   for (const auto& each : buffers) {
     if (each->device != &gpu_) continue;
     auto& buffer = static_cast<GpuBuffer&>(*each.buffer);
     if (buffer.last_stream.get() != this) {
-      if (!buffer.is_idle) wait_for(buffer.last_use ? buffer.last_use : gpu_.mark(buffer.last_stream->queue_));
+      if (!buffer.is_idle) wait_for(buffer.last_use ? buffer.last_use : gpu_.record_event(buffer.last_stream->queue_));
       buffer.last_stream = shared();
     }
     buffer.last_use = nullptr;
@@ -72,13 +72,13 @@ void GpuStream::take_over(const Buffers& buffers) {
 }
 
 // A program with one stream pays for no event.
-void GpuStream::leave(const Buffers& buffers, bool is_done) {
+void GpuStream::end_use(const Buffers& buffers, bool is_done) {
   if (is_captured_ || (!is_done && !gpu_.has_streams())) return;
-  Mark mark;
+  RecordedEvent event;
   for (const auto& each : buffers) {
     if (each->device != &gpu_) continue;
-    if (!mark && !is_done) mark = gpu_.mark(queue_);
-    static_cast<GpuBuffer&>(*each.buffer).last_use = mark;
+    if (!event && !is_done) event = gpu_.record_event(queue_);
+    static_cast<GpuBuffer&>(*each.buffer).last_use = event;
     static_cast<GpuBuffer&>(*each.buffer).is_idle = is_done;
   }
 }
@@ -86,13 +86,13 @@ void GpuStream::leave(const Buffers& buffers, bool is_done) {
 void GpuStream::run(const Call& call) {
   const Gpu::Scope scope(gpu_);
   if (GpuStream& legacy = gpu_.legacy_stream(); call.kernel->uses_legacy_stream && this != &legacy) {
-    legacy.wait_for(gpu_.mark(queue_));
+    legacy.wait_for(gpu_.record_event(queue_));
     legacy.run(call);
-    return wait_for(gpu_.mark(legacy.queue_));
+    return wait_for(gpu_.record_event(legacy.queue_));
   }
   std::unique_lock one_debug_call(gpu_.debug_mutex(), std::defer_lock);
   if (call.debug) one_debug_call.lock();
-  take_over(call.buffers);
+  begin_use(call.buffers);
   const auto mirror_textures = [&] {
     for (const Operand& operand : call.operands) {
       if (!operand.texture || !operand.written) continue;
@@ -107,7 +107,7 @@ void GpuStream::run(const Call& call) {
     throw;
   }
   mirror_textures();
-  leave(call.buffers);
+  end_use(call.buffers);
   gpu_.flush(queue_);
 }
 
@@ -115,27 +115,27 @@ void GpuStream::transfer(const Copy& copy) {
   if (!copy.to_host && !copy.from_host) return copy_on_device(gpu_, queue_, copy.to, copy.from);
   if (copy.is_page_locked) return copy_page_locked(gpu_, queue_, copy.to, copy.from);
   gpu_.check(driver().cuStreamSynchronize(queue_), "waiting for queued work");
-  Lease lane = gpu_.staging().acquire();
+  Lease lease = gpu_.staging().acquire();
   if (copy.from_host) {
-    upload(gpu_, lane, copy.to, copy.from);
+    upload(gpu_, lease, copy.to, copy.from);
   } else {
-    download(gpu_, lane, copy.to, copy.from);
+    download(gpu_, lease, copy.to, copy.from);
   }
 }
 
 void GpuStream::copy(const Copy& copy) {
   const Gpu::Scope scope(gpu_);
-  take_over(copy.buffers);
+  begin_use(copy.buffers);
   copy.texture ? static_cast<GpuTexture*>(copy.texture)->copy(*this, copy) : transfer(copy);
-  leave(copy.buffers, !copy.texture && (copy.to_host || copy.from_host));
+  end_use(copy.buffers, !copy.texture && (copy.to_host || copy.from_host));
   gpu_.flush(queue_);
 }
 
 void GpuStream::fill(const Fill& fill) {
   const Gpu::Scope scope(gpu_);
-  take_over(fill.buffers);
+  begin_use(fill.buffers);
   fill_on_device(gpu_, queue_, fill.to, fill.element);
-  leave(fill.buffers);
+  end_use(fill.buffers);
   gpu_.flush(queue_);
 }
 
@@ -148,7 +148,7 @@ void GpuStream::synchronize() {
 // This waits for an event, because after a fault the driver would skip a host callback.
 void GpuStream::sleep_until_done(const Buffers& buffers) {
   const Gpu::Scope scope(gpu_);
-  take_over(buffers);
+  begin_use(buffers);
   const Driver& api = driver();
   Event event = nullptr;
   Result result = api.cuEventCreate(&event, kEventNoTiming | kEventBlocking);
@@ -156,7 +156,7 @@ void GpuStream::sleep_until_done(const Buffers& buffers) {
   if (result == 0) result = api.cuEventSynchronize(event);
   if (event) api.cuEventDestroy(event);
   gpu_.check(result, "waiting for queued work");
-  leave(buffers, true);
+  end_use(buffers, true);
 }
 
 }  // namespace kbrt::cuda

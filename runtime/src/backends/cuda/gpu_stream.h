@@ -32,14 +32,14 @@ class GpuStream final : public Stream {
   std::shared_ptr<GpuStream> shared() { return std::static_pointer_cast<GpuStream>(shared_from_this()); }
 
   // Makes this stream wait for the buffers' earlier work on other streams.
-  void take_over(const Buffers& buffers);
+  void begin_use(const Buffers& buffers);
   // Records that the buffers' work ends here. `is_done` if it has been waited for.
-  void leave(const Buffers& buffers, bool is_done = false);
+  void end_use(const Buffers& buffers, bool is_done = false);
   // Copies between the regions, with no regard to buffers or a texture.
   void transfer(const Copy& copy);
 
  private:
-  void wait_for(const Mark& mark);
+  void wait_for(const RecordedEvent& event);
 
   Gpu& gpu_;
   Queue queue_ = nullptr;

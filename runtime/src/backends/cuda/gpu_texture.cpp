@@ -28,9 +28,9 @@ void GpuTexture::create(GpuStream& stream) {
     gpu_.allocate_with(texels.bytes(), [&] { return driver().cuArray3DCreate(&array_, &shape); });
     counted_array_.emplace(gpu_.position, texels.bytes());
     const Buffers used{{storage, true}};
-    stream.take_over(used);
+    stream.begin_use(used);
     copy_array(stream.queue(), stream.allocate(texels.bytes())->data, true);
-    stream.leave(used);
+    stream.end_use(used);
   }
   create_objects(format);
 }

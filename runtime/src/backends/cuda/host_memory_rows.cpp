@@ -130,12 +130,12 @@ bool copy_through_staging(Gpu& gpu, void* to, void* from, size_t bytes, int dire
       driver().cuPointerGetAttribute(&ordinal, kPointerDevice, is_upload ? from : to) == 0) {
     return false;
   }
-  Lease lane = gpu.staging().try_acquire();
-  if (!lane) return false;
+  Lease lease = gpu.staging().try_acquire();
+  if (!lease) return false;
   // A blocking copy follows the work of the legacy stream, and so that of every stream which is not non-blocking.
-  check(driver().cuEventSynchronize(gpu.mark(legacy_queue()).get()));
+  check(driver().cuEventSynchronize(gpu.record_event(legacy_queue()).get()));
   const Extents all{1, 1, static_cast<std::int64_t>(bytes)};
-  (is_upload ? upload : download)(gpu, lane, Region::dense(static_cast<char*>(to), all, 1),
+  (is_upload ? upload : download)(gpu, lease, Region::dense(static_cast<char*>(to), all, 1),
                                   Region::dense(static_cast<char*>(from), all, 1));
   return true;
 }

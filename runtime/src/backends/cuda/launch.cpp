@@ -40,7 +40,7 @@ void each_grid(Gpu& gpu, const Call& call, const Variant& variant, const Box& bo
                               std::min(most[2], box.count[2] - x)},
                              fault};
         const auto blocks = [&](int axis) { return static_cast<unsigned>((part.count[axis] - 1) >> block[axis]) + 1; };
-        visit(Grid{variant.function,
+        visit(PlannedLaunch{variant.function,
                    {{blocks(2), blocks(1), blocks(0)}, {1U << block[2], 1U << block[1], 1U << block[0]}, 0},
                    part});
       }
@@ -154,7 +154,7 @@ struct DriverKernel {
 
 }  // namespace
 
-void launch_blocks(Gpu& gpu, Queue queue, const Call& call, const Arguments& arguments) {
+void launch_global_kernel(Gpu& gpu, Queue queue, const Call& call, const Arguments& arguments) {
   const Functions& functions = functions_of(gpu, *call.kernel);
   const kb_launch_config& config = call.config();
   // A kb_operand starts with its pointer, so it serves as one.
@@ -198,15 +198,15 @@ void launch_reduction(Gpu& gpu, Queue queue, const Call& call, Arguments& argume
       "launching a kernel");
 }
 
-void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault) {
-  each_launch(gpu, call, arguments, box, fault, [&](const Grid& grid) {
+void launch_index_kernel(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault) {
+  each_launch(gpu, call, arguments, box, fault, [&](const PlannedLaunch& grid) {
     start_kernel(gpu, queue, grid.function, grid.config, arguments.after(&grid.part));
   });
 }
 
-std::vector<Grid> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments) {
-  std::vector<Grid> grids;
-  each_launch(gpu, call, arguments, {{}, call.range}, nullptr, [&](const Grid& grid) { grids.push_back(grid); });
+std::vector<PlannedLaunch> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments) {
+  std::vector<PlannedLaunch> grids;
+  each_launch(gpu, call, arguments, {{}, call.range}, nullptr, [&](const PlannedLaunch& grid) { grids.push_back(grid); });
   return grids;
 }
 

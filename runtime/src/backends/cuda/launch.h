@@ -7,14 +7,14 @@
 namespace kbrt::cuda {
 
 // One launch of an index kernel.
-struct Grid {
+struct PlannedLaunch {
   Function function;
   kb_launch_config config;
   kb_launch part;  // The kernel's first argument.
 };
 
-// Returns the launches that `launch` makes for the whole range.
-std::vector<Grid> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments);
+// Returns the launches that launch_index_kernel makes for the whole range.
+std::vector<PlannedLaunch> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments);
 inline void start_kernel(Gpu& gpu, Queue queue, Function function, const kb_launch_config& config,
                          const void* const* arguments) {
   const auto& [grid, block, shared_bytes] = config;
@@ -24,11 +24,11 @@ inline void start_kernel(Gpu& gpu, Queue queue, Function function, const kb_laun
 }
 
 // Queues the indices of `box`. All views must lie where the GPU reaches them.
-void launch(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault = nullptr);
+void launch_index_kernel(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault = nullptr);
 // Queues a kernel with reducers. Their wide values go to `wide`, or if that is null, the results to their places.
 void launch_reduction(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box,
                       std::uint64_t* wide, kb_fault* fault);
 // Queues a __global__ kernel, whose caller chose the grid.
-void launch_blocks(Gpu& gpu, Queue queue, const Call& call, const Arguments& arguments);
+void launch_global_kernel(Gpu& gpu, Queue queue, const Call& call, const Arguments& arguments);
 
 }  // namespace kbrt::cuda

@@ -15,9 +15,9 @@ namespace {
 constexpr const char* kRunning = "running a call";
 
 // The copies in one direction. Pieces are numbered through all chunks, and taken in order.
-class alignas(64) Copies {
+class alignas(64) PieceCopies {
  public:
-  Copies(const PieceStep& step, std::size_t slots, int pieces) : step_(step), pieces_(pieces), slots_(slots) {}
+  PieceCopies(const PieceStep& step, std::size_t slots, int pieces) : step_(step), pieces_(pieces), slots_(slots) {}
 
   // Lets the chunks below `end` be copied.
   void open(std::int64_t end) {
@@ -29,7 +29,7 @@ class alignas(64) Copies {
   }
 
   // Returns false if no piece is open.
-  bool copy_a_piece(const Tiling& chunks, std::span<const Slot* const> slots) {
+  bool copy_a_piece(const Tiling& chunks, std::span<const StagingSlot* const> slots) {
     std::int64_t piece = next_;
     do {
       if (piece >= end_) return false;
@@ -58,13 +58,13 @@ class alignas(64) Copies {
 // Chunk k has slot k modulo their count, once the chunk before it there has been copied out.
 class Pipeline {
  public:
-  Pipeline(Gpu& gpu, std::vector<const Slot*> slots, const Tiling& chunks, const Pace& pace, const Stages& stages)
+  Pipeline(Gpu& gpu, std::vector<const StagingSlot*> slots, const Tiling& chunks, const TransferPlan& plan, const Stages& stages)
       : gpu_(gpu),
         slots_(std::move(slots)),
         chunks_(chunks),
         stages_(stages),
-        in_(stages.copy_in, slots_.size(), pace.pieces),
-        out_(stages.copy_out, slots_.size(), pace.pieces) {
+        in_(stages.copy_in, slots_.size(), plan.pieces),
+        out_(stages.copy_out, slots_.size(), plan.pieces) {
     in_.open(admitted());
   }
 
@@ -74,7 +74,7 @@ class Pipeline {
       while (freed_ < chunks_.size()) advance();
     } catch (...) {
       end();
-      for (const Slot* slot : slots_) driver().cuStreamSynchronize(slot->queue);
+      for (const StagingSlot* slot : slots_) driver().cuStreamSynchronize(slot->queue);
       throw;
     }
     end();
@@ -85,28 +85,28 @@ class Pipeline {
     using Clock = std::chrono::steady_clock;
     ++helpers_;
     for (Clock::time_point last_work = Clock::now();;) {
-      const unsigned seen = news_;
+      const unsigned seen = changes_;
       if (is_over_) return;
       if (copy_a_piece()) {
         last_work = Clock::now();
       } else if (Clock::now() - last_work > std::chrono::milliseconds(1)) {
-        news_.wait(seen);
+        changes_.wait(seen);
       } else {
-        for (int spins = 0; spins < 256 && news_ == seen; ++spins) relax();
-        if (news_ == seen) std::this_thread::yield();
+        for (int spins = 0; spins < 256 && changes_ == seen; ++spins) relax();
+        if (changes_ == seen) std::this_thread::yield();
       }
     }
   }
 
  private:
-  const Slot& slot_of(std::int64_t chunk) const { return *slots_[chunk % slots_.size()]; }
+  const StagingSlot& slot_of(std::int64_t chunk) const { return *slots_[chunk % slots_.size()]; }
   // The count of chunks that have been given a slot.
   std::int64_t admitted() const { return std::min(chunks_.size(), freed_ + std::ssize(slots_)); }
   bool copy_a_piece() { return in_.copy_a_piece(chunks_, slots_) || out_.copy_a_piece(chunks_, slots_); }
 
   void announce() {
-    ++news_;
-    news_.notify_all();
+    ++changes_;
+    changes_.notify_all();
   }
 
   void end() {
@@ -150,12 +150,12 @@ class Pipeline {
   }
 
   Gpu& gpu_;
-  std::vector<const Slot*> slots_;
+  std::vector<const StagingSlot*> slots_;
   const Tiling& chunks_;
   const Stages& stages_;
-  Copies in_;
-  Copies out_;
-  alignas(64) std::atomic<unsigned> news_ = 0;  // Changes whenever there is more to copy, and at the end.
+  PieceCopies in_;
+  PieceCopies out_;
+  alignas(64) std::atomic<unsigned> changes_ = 0;  // Changes whenever there is more to copy, and at the end.
   std::atomic<bool> is_over_ = false;
   std::atomic<int> helpers_ = 0;
   // Counts of chunks, which only the caller uses.
@@ -169,29 +169,29 @@ class Pipeline {
 
 // A copy engine is slow to overwrite memory that a core still has in its cache. So a long transfer, which comes back to
 // its slots, takes more and larger ones.
-Pace::Pace(std::int64_t bytes, Purpose purpose) {
+TransferPlan::TransferPlan(std::int64_t bytes, Purpose purpose) {
   const bool is_long = bytes > 32 << 20;
   const std::int64_t largest = is_long && purpose == Purpose::copy ? kSlotBytes : 1 << 20;
   chunk_bytes =
       std::clamp<std::int64_t>(round_up(bytes / (purpose == Purpose::reduction ? 32 : 4), 4096), 128 << 10, largest);
   pieces = static_cast<int>(std::min<std::int64_t>(chunk_bytes >> 15, 8));
   threads = static_cast<int>(std::clamp<std::int64_t>(bytes >> 16, 1, std::min(settings().threads, 16)));
-  lanes = std::min(threads, is_long ? 16 : 8);
+  slot_pairs = std::min(threads, is_long ? 16 : 8);
   suits_copy_engines = bytes >= 8 << 20 && !is_long && can_hand_to_device();
 }
 
-void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, const Pace& pace, const Stages& stages) {
-  std::vector<const Slot*> slots{&lane->front(), &lane->back()};
+void pipeline(Gpu& gpu, Lease& lease, const Tiling& chunks, const TransferPlan& plan, const Stages& stages) {
+  std::vector<const StagingSlot*> slots{&lease->front(), &lease->back()};
   std::vector<Lease> borrowed;
-  const auto wanted = std::min<std::int64_t>(divide_up(chunks.size(), 2), pace.lanes);
+  const auto wanted = std::min<std::int64_t>(divide_up(chunks.size(), 2), plan.slot_pairs);
   while (std::ssize(borrowed) + 1 < wanted) {
     Lease another = gpu.staging().try_acquire();
     if (!another) break;
-    for (const Slot& slot : *another) slots.push_back(&slot);
+    for (const StagingSlot& slot : *another) slots.push_back(&slot);
     borrowed.push_back(std::move(another));
   }
-  Pipeline line(gpu, std::move(slots), chunks, pace, stages);
-  Team::run(pace.threads, [&](int seat) { seat == 0 ? line.lead() : line.help(); });
+  Pipeline line(gpu, std::move(slots), chunks, plan, stages);
+  Team::run(plan.threads, [&](int seat) { seat == 0 ? line.lead() : line.help(); });
 }
 
 }  // namespace kbrt::cuda

@@ -12,22 +12,22 @@
 namespace kbrt::cuda {
 
 // How to cut up a transfer of `bytes` bytes. The chunks do not depend on the count of threads.
-struct Pace {
+struct TransferPlan {
   // A reduction's rounding depends on its chunks, so their sizes must never change.
   enum class Purpose { copy, kernel, reduction };
 
-  Pace(std::int64_t bytes, Purpose purpose);
+  TransferPlan(std::int64_t bytes, Purpose purpose);
 
   std::int64_t chunk_bytes;  // At most kSlotBytes.
-  int pieces;                // Of a chunk.
+  int pieces;                // In each chunk.
   int threads;
-  int lanes;
-  bool suits_copy_engines;  // Whether they are faster than a kernel that works on the slots where they lie.
+  int slot_pairs;  // The most that are worth using.
+  bool suits_copy_engines;  // Whether the GPU's copy engines beat a kernel that reads the slots across the bus.
 };
 
 // `piece` is a box within the chunk. These two run on any thread, and must not throw.
-using PieceStep = std::function<void(const Box& chunk, const Box& piece, const Slot& slot)>;
-using ChunkStep = std::function<void(const Box& chunk, const Slot& slot)>;
+using PieceStep = std::function<void(const Box& chunk, const Box& piece, const StagingSlot& slot)>;
+using ChunkStep = std::function<void(const Box& chunk, const StagingSlot& slot)>;
 
 // What happens to each chunk, in order. All but `start` may be empty.
 struct Stages {
@@ -37,7 +37,7 @@ struct Stages {
   PieceStep copy_out;
 };
 
-// It works with `lane`, and any others that it can have at once. Nothing is in flight when it returns or throws.
-void pipeline(Gpu& gpu, Lease& lane, const Tiling& chunks, const Pace& pace, const Stages& stages);
+// Uses the leased slots, and any others that are free. Nothing is in flight when it returns or throws.
+void pipeline(Gpu& gpu, Lease& lease, const Tiling& chunks, const TransferPlan& plan, const Stages& stages);
 
 }  // namespace kbrt::cuda

@@ -116,13 +116,13 @@ class Repeats::Plan {
   void queue(GpuStream& stream) {
     const ProfilerRange range(kernel_.name);
     const Gpu::Scope scope(gpu_);
-    stream.take_over(buffers_);
-    for (const Grid& grid : grids_) {
+    stream.begin_use(buffers_);
+    for (const PlannedLaunch& grid : grids_) {
       pointers_[0] = &grid.part;
       start_kernel(gpu_, stream.queue(), grid.function, grid.config,
                    &pointers_[kernel_.kind == Kernel::Kind::index ? 0 : 1]);
     }
-    stream.leave(buffers_);
+    stream.end_use(buffers_);
     gpu_.flush(stream.queue());
   }
 
@@ -134,7 +134,7 @@ class Repeats::Plan {
   std::vector<const void*> pointers_;  // As Arguments::after gives them.
   std::vector<std::weak_ptr<Buffer>> remembered_buffers_;
   Buffers buffers_;  // Null between calls.
-  std::vector<Grid> grids_;
+  std::vector<PlannedLaunch> grids_;
   Extents range_{};  // As the prologue gives it.
 };
 
@@ -142,7 +142,7 @@ Repeats::Repeats(Gpu& gpu, const Kernel& kernel) : gpu_(gpu), kernel_(kernel) {}
 
 Repeats::~Repeats() = default;
 
-bool Repeats::suit(const Kernel& kernel) {
+bool Repeats::can_repeat(const Kernel& kernel) {
   const auto is_plain = [](const Parameter& each) {
     return each.is_value() || (each.as<Parameter::View>() && !each.is_bins());
   };
@@ -164,30 +164,30 @@ std::uint64_t Repeats::hash_of(const void* const* arguments) const {
   return hash;
 }
 
-// A plan is made only for the second call in a row that falls on a slot with the same views. One that does not fit the
+// A plan is made only for the second call in a row that falls on a bucket with the same views. One that does not fit the
 // third, as when the range follows a value, is not made again until other views have come between.
 void Repeats::remember(const Call& call) {
   const std::uint64_t hash = hash_of(call.arguments);
   if (hash == 0 || Recording::current()) return;
-  Slot& slot = slot_for(hash);
-  const std::uint64_t last = slot.last_hash.load(std::memory_order_relaxed);
+  Bucket& bucket = bucket_for(hash);
+  const std::uint64_t last = bucket.last_hash.load(std::memory_order_relaxed);
   if (last == ~hash) return;
-  slot.last_hash.store(last == hash ? ~hash : hash, std::memory_order_relaxed);
+  bucket.last_hash.store(last == hash ? ~hash : hash, std::memory_order_relaxed);
   if (last != hash || !is_only_launches(call)) return;
   // The call has been queued, so it must not fail now.
-  if (const std::unique_lock lock(slot.mutex, std::try_to_lock); lock)
-    guarded([&] { slot.plan = std::make_unique<Plan>(gpu_, call); });
+  if (const std::unique_lock lock(bucket.mutex, std::try_to_lock); lock)
+    guarded([&] { bucket.plan = std::make_unique<Plan>(gpu_, call); });
 }
 
 bool Repeats::repeat(const kb_library& library, kb_stream* stream, const void* const* arguments) {
   const std::uint64_t hash = hash_of(arguments);
   if (hash == 0) return false;
-  Slot& slot = slot_for(hash);
-  const std::unique_lock lock(slot.mutex, std::try_to_lock);
-  if (!lock || !slot.plan || !slot.plan->fits(library, arguments)) return false;
+  Bucket& bucket = bucket_for(hash);
+  const std::unique_lock lock(bucket.mutex, std::try_to_lock);
+  if (!lock || !bucket.plan || !bucket.plan->fits(library, arguments)) return false;
   const std::shared_ptr<Stream> named = find_stream(stream);
   if (named && (&named->device != &gpu_ || named->is_cancelled)) return false;
-  if (!slot.plan->try_to_queue(static_cast<GpuStream&>(named ? *named : gpu_.default_stream()))) return false;
+  if (!bucket.plan->try_to_queue(static_cast<GpuStream&>(named ? *named : gpu_.default_stream()))) return false;
   count(gpu_.position, Counter::calls, 1);
   return true;
 }

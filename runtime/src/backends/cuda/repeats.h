@@ -16,7 +16,7 @@ class Repeats {
   ~Repeats();
 
   // Whether a call of the kernel can be nothing but launches.
-  static bool suit(const Kernel& kernel);
+  static bool can_repeat(const Kernel& kernel);
 
   // As the Device's functions of these names.
   void remember(const Call& call);
@@ -26,7 +26,7 @@ class Repeats {
   class Plan;
 
   // A thread that finds it taken does without.
-  struct Slot {
+  struct Bucket {
     std::mutex mutex;
     std::atomic<std::uint64_t> last_hash = 0;  // Of the last call that fell here.
     std::unique_ptr<Plan> plan;
@@ -34,11 +34,11 @@ class Repeats {
 
   // Of the views. It is 0 unless all are in this GPU's buffers.
   std::uint64_t hash_of(const void* const* arguments) const;
-  Slot& slot_for(std::uint64_t hash) { return slots_[hash >> 60]; }
+  Bucket& bucket_for(std::uint64_t hash) { return buckets_[hash >> 60]; }
 
   Gpu& gpu_;
   const Kernel& kernel_;
-  std::array<Slot, 16> slots_;
+  std::array<Bucket, 16> buckets_;
 };
 
 }  // namespace kbrt::cuda

@@ -16,7 +16,7 @@ constexpr std::int64_t kSlotBytes = 2 << 20;
 constexpr std::int64_t kResultBytes = std::int64_t{8} * kMostResultWords * KB_MAX_PARAMETERS;
 
 // Room for one chunk on each side, and a stream to work on it.
-struct Slot {
+struct StagingSlot {
   char* pinned = nullptr;  // The GPU reaches it at the same address.
   char* device = nullptr;
   Queue queue = nullptr;
@@ -26,35 +26,35 @@ struct Slot {
 };
 
 // Two slots, so that one can be filled while the GPU works on the other.
-using Lane = std::array<Slot, 2>;
+using SlotPair = std::array<StagingSlot, 2>;
 
-struct ReturnLane {
+struct ReturnSlots {
   Staging* staging;
-  void operator()(Lane* lane) const;
+  void operator()(SlotPair* pair) const;
 };
 // The slots' streams must be idle when it ends. A thread never waits for one while it holds one.
-using Lease = std::unique_ptr<Lane, ReturnLane>;
+using Lease = std::unique_ptr<SlotPair, ReturnSlots>;
 
 class Staging {
  public:
   explicit Staging(Gpu& gpu) : gpu_(gpu) {}
 
-  // Waits if all lanes are in use.
+  // Waits if all pairs are in use.
   Lease acquire() { return take(true); }
-  // Null if no lane can be had at once.
+  // Null if no pair can be had at once.
   Lease try_acquire() { return take(false); }
 
  private:
-  friend ReturnLane;
+  friend ReturnSlots;
 
   Lease take(bool required);
   Lease take_idle();
-  Result create(Lane& lane);
+  Result create(SlotPair& pair);
 
   Gpu& gpu_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<Lane*> idle_;
+  std::vector<SlotPair*> idle_;
   std::int64_t count_ = 0;
 };
 

@@ -21,7 +21,7 @@ std::pair<Region, Region> as_bytes(const Region& a, const Region& b) {
   return {convert(a), convert(b)};
 }
 
-Region staged(const Box& chunk, const Slot& slot) { return Region::dense(slot.pinned, chunk.count, 1); }
+Region staged(const Box& chunk, const StagingSlot& slot) { return Region::dense(slot.pinned, chunk.count, 1); }
 
 // The driver may refuse any pitch that cuMemAllocPitch did not choose. The rows are then copied one by one.
 void copy_rows(Gpu& gpu, Queue queue, const Copy2D& copy) {
@@ -39,28 +39,28 @@ void copy_rows(Gpu& gpu, Queue queue, const Copy2D& copy) {
 
 }  // namespace
 
-void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host) {
+void upload(Gpu& gpu, Lease& lease, const Region& device, const Region& host) {
   const auto [to, from] = as_bytes(device, host);
-  const auto copy_in = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+  const auto copy_in = [&](const Box& chunk, const Box& piece, const StagingSlot& slot) {
     copy_for_device(staged(chunk, slot).window(piece), from.window(chunk).window(piece));
   };
-  const auto start = [&](const Box& chunk, const Slot& slot) {
+  const auto start = [&](const Box& chunk, const StagingSlot& slot) {
     copy_on_device(gpu, slot.queue, to.window(chunk), staged(chunk, slot));
   };
-  const Pace pace(to.bytes(), Pace::Purpose::copy);
-  pipeline(gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace, {copy_in, start, nullptr, nullptr});
+  const TransferPlan plan(to.bytes(), TransferPlan::Purpose::copy);
+  pipeline(gpu, lease, Tiling(to.extents, plan.chunk_bytes), plan, {copy_in, start, nullptr, nullptr});
 }
 
-void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device) {
+void download(Gpu& gpu, Lease& lease, const Region& host, const Region& device) {
   const auto [to, from] = as_bytes(host, device);
-  const auto start = [&](const Box& chunk, const Slot& slot) {
+  const auto start = [&](const Box& chunk, const StagingSlot& slot) {
     copy_on_device(gpu, slot.queue, staged(chunk, slot), from.window(chunk));
   };
-  const auto copy_out = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+  const auto copy_out = [&](const Box& chunk, const Box& piece, const StagingSlot& slot) {
     copy(to.window(chunk).window(piece), staged(chunk, slot).window(piece));
   };
-  const Pace pace(to.bytes(), Pace::Purpose::copy);
-  pipeline(gpu, lane, Tiling(to.extents, pace.chunk_bytes), pace, {nullptr, start, nullptr, copy_out});
+  const TransferPlan plan(to.bytes(), TransferPlan::Purpose::copy);
+  pipeline(gpu, lease, Tiling(to.extents, plan.chunk_bytes), plan, {nullptr, start, nullptr, copy_out});
 }
 
 void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from) {
@@ -102,9 +102,9 @@ void fill_on_device(Gpu& gpu, Queue queue, const Region& to, std::span<const std
                                   : api.cuMemsetD32Async(first, word, count, queue),
               "filling");
   };
-  if (repeats(element, 1)) {
+  if (has_period(element, 1)) {
     set(region.data, element.first(1), row_bytes);
-  } else if (repeats(element, 4) && region.is_aligned(4)) {
+  } else if (has_period(element, 4) && region.is_aligned(4)) {
     set(region.data, element.first(4), row_bytes / 4);
   } else {
     // Not a copy: the driver does not promise to have read pageable memory by the time that it returns.

@@ -10,8 +10,8 @@
 namespace kbrt::cuda {
 
 // These two return when done. Earlier work on the device memory must have finished.
-void upload(Gpu& gpu, Lease& lane, const Region& device, const Region& host);
-void download(Gpu& gpu, Lease& lane, const Region& host, const Region& device);
+void upload(Gpu& gpu, Lease& lease, const Region& device, const Region& host);
+void download(Gpu& gpu, Lease& lease, const Region& host, const Region& device);
 
 // Queues a copy. Either region may also be page-locked memory.
 void copy_on_device(Gpu& gpu, Queue queue, const Region& to, const Region& from);

@@ -65,9 +65,9 @@ void accept(Gpu& gpu, const Operation& operation) {
 
 void run(GpuStream& stream, const Operation& operation) {
   const Gpu::Scope scope(stream.gpu());
-  stream.take_over(operation.buffers);
+  stream.begin_use(operation.buffers);
   run_on_copies(stream, operation);
-  stream.leave(operation.buffers);
+  stream.end_use(operation.buffers);
   stream.gpu().flush(stream.queue());
 }
 
