@@ -22,9 +22,9 @@ add_library(kernelbind_runtime SHARED
   src/backends/cpu/fiber.cpp
   src/backends/cpu/grid.cpp
   src/backends/cpu/host_api.cpp
-  src/backends/cpu/host_memory_rows.cpp
-  src/backends/cpu/host_stream_rows.cpp
-  src/backends/cpu/host_texture_rows.cpp
+  src/backends/cpu/host_api_memory.cpp
+  src/backends/cpu/host_api_streams.cpp
+  src/backends/cpu/host_api_textures.cpp
   src/backends/cpu/padded_memory.cpp
   src/backends/cpu/safeguards.cpp
   src/backends/cuda/algorithms/kernels.cpp
@@ -40,8 +40,8 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/gpu_stream.cpp
   src/backends/cuda/gpu_texture.cpp
   src/backends/cuda/host_api.cpp
-  src/backends/cuda/host_memory_rows.cpp
-  src/backends/cuda/host_texture_rows.cpp
+  src/backends/cuda/host_api_memory.cpp
+  src/backends/cuda/host_api_textures.cpp
   src/backends/cuda/launch.cpp
   src/backends/cuda/modules.cpp
   src/backends/cuda/pipeline.cpp

@@ -1,5 +1,5 @@
 /* Version 3 of the ABI: CUDA's runtime API, as the runtime serves it on GPUs and on the CPU. Only the headers of
- * host_api/ and built_in/ use this. A later version may append to the table, but never change a row. */
+ * host_api/ and built_in/ use this. A later version may append to the table, but never change an entry. */
 #ifndef KERNELBIND_CUDA_ABI_H
 #define KERNELBIND_CUDA_ABI_H
 

@@ -1,4 +1,4 @@
-// The errors of CUDA's runtime API. A result of the driver's is one of them as it is.
+// The errors of CUDA's runtime API. The driver's results have the same numbers.
 #pragma once
 
 #include <kernelbind/cuda_errors.h>
@@ -43,6 +43,12 @@ Result result_of(Body body) noexcept {
   } catch (...) {
     return cudaErrorUnknown;
   }
+}
+
+// Makes a function that throws its errors into one for a table of the API, which returns their numbers.
+template <auto Function, class... Arguments>
+Result with_result(Arguments... arguments) noexcept {
+  return result_of([&] { Function(arguments...); });
 }
 
 // As cudaGetErrorName and cudaGetErrorString.

@@ -29,7 +29,7 @@ std::size_t texel_bytes(const kb_cuda_format& format);
 // cudaChannelFormatKind as one of KB_CHANNEL_*.
 int channel_kind(const kb_cuda_format& format);
 
-// The row describe_array.
+// As kb_cuda_api::describe_array.
 int describe_array(kb_cuda_array* shape, void* array) noexcept;
 
 }  // namespace kbrt::host_api

@@ -94,8 +94,8 @@ KB_CALLED_AS(cudaLaunchKernel, cudaError_t, launch, const void* kernel, dim3 gri
 KB_CALLED_AS(kb_managed_address, void*, managed_address, void* variable) {
   void* memory = nullptr;
   size_t bytes = SIZE_MAX;
-  const kb_cuda_api* rows = kb::detail::host_api::table();
-  return rows && rows->find_variable(&memory, &bytes, variable) == cudaSuccess ? memory : variable;
+  const kb_cuda_api* functions = kb::detail::host_api::table();
+  return functions && functions->find_variable(&memory, &bytes, variable) == cudaSuccess ? memory : variable;
 }
 
 #undef KB_CALLED_AS

@@ -24,7 +24,7 @@ extern "C" __attribute__((weak)) const kb_cuda_api* KB_CALL kb_cuda_api_table(in
 #define KB_HOST_API KB_ANNOTATE("kb::host_api") inline
 // Marks one that on a GPU uses CUDA's default stream, or waits for it. A KB_EXPORT that calls it runs on that stream.
 #define KB_STREAM_API KB_ANNOTATE("kb::default_stream") KB_HOST_API
-#define KB_SERVED(row, ...) ::kb::detail::host_api::call(&kb_cuda_api::row, __VA_ARGS__)
+#define KB_SERVED(member, ...) ::kb::detail::host_api::call(&kb_cuda_api::member, __VA_ARGS__)
 
 namespace kb::inline KB_BACKEND::detail::host_api {
 
@@ -63,11 +63,11 @@ inline cudaError_t record(cudaError_t error) {
 
 inline cudaError_t require(bool condition) { return record(condition ? cudaSuccess : cudaErrorInvalidValue); }
 
-template <class Row, class... Arguments>
-cudaError_t call(Row kb_cuda_api::* row, Arguments... arguments) {
+template <class Function, class... Arguments>
+cudaError_t call(Function kb_cuda_api::* member, Arguments... arguments) {
   if (sticky_error != cudaSuccess) return record(sticky_error);
-  const kb_cuda_api* rows = table();
-  return record(rows ? static_cast<cudaError_t>((rows->*row)(arguments...)) : cudaErrorInitializationError);
+  const kb_cuda_api* functions = table();
+  return record(functions ? static_cast<cudaError_t>((functions->*member)(arguments...)) : cudaErrorInitializationError);
 }
 
 inline kb_cuda_order blocking() { return {0, !current_call || current_call->stream, nullptr}; }

@@ -1,4 +1,4 @@
-// The CPU's table of CUDA's runtime API, with its rows for the device and for kernels.
+// The CPU's table of CUDA's runtime API, with its functions for the device and for kernels.
 #include "backends/cpu/host_api.h"
 
 #include <kernelbind/cuda_attributes.h>
@@ -97,32 +97,32 @@ kb_cuda_api make_table() {
   kb_cuda_api table{};
   table.error_name = error_name;
   table.error_text = error_text;
-  table.count_devices = row<give<1>>;
-  table.get_device = row<give<0>>;
-  table.set_device = row<check_ordinal>;
-  table.device_attribute = row<device_attribute>;
-  table.describe_device = row<describe_device>;
-  table.driver_version = row<give<13000>>;
-  table.get_limit = row<get_limit>;
-  table.set_limit = row<set_limit>;
+  table.count_devices = with_result<give<1>>;
+  table.get_device = with_result<give<0>>;
+  table.set_device = with_result<check_ordinal>;
+  table.device_attribute = with_result<device_attribute>;
+  table.describe_device = with_result<describe_device>;
+  table.driver_version = with_result<give<13000>>;
+  table.get_limit = with_result<get_limit>;
+  table.set_limit = with_result<set_limit>;
   table.synchronize_device = [] { return cudaSuccess; };
   table.launch = [](const void*, const kb_launch_config*, void**, void*) { return cudaSuccess; };
-  table.kernel_attribute = row<kernel_attribute>;
-  table.set_kernel_attribute = row<set_kernel_attribute>;
-  table.resident_blocks = row<resident_blocks>;
-  table.best_block = row<best_block>;
+  table.kernel_attribute = with_result<kernel_attribute>;
+  table.set_kernel_attribute = with_result<set_kernel_attribute>;
+  table.resident_blocks = with_result<resident_blocks>;
+  table.best_block = with_result<best_block>;
   table.run_in_parallel = run_in_parallel;
-  add_memory_rows(table);
-  add_texture_rows(table);
-  add_stream_rows(table);
+  add_memory_functions(table);
+  add_texture_functions(table);
+  add_stream_functions(table);
   return table;
 }
 
 }  // namespace
 
 const kb_cuda_api& table() {
-  static const kb_cuda_api rows = make_table();
-  return rows;
+  static const kb_cuda_api filled = make_table();
+  return filled;
 }
 
 }  // namespace kbrt::cpu::host

@@ -9,16 +9,10 @@ namespace kbrt::cpu::host {
 
 const kb_cuda_api& table();
 
-// A row of the table that runs a function which throws its errors.
-template <auto Function, class... Arguments>
-host_api::Result row(Arguments... arguments) noexcept {
-  return host_api::result_of([&] { Function(arguments...); });
-}
-
 // Each of these fills in its part of the table.
-void add_memory_rows(kb_cuda_api& table);
-void add_texture_rows(kb_cuda_api& table);
-void add_stream_rows(kb_cuda_api& table);
+void add_memory_functions(kb_cuda_api& table);
+void add_texture_functions(kb_cuda_api& table);
+void add_stream_functions(kb_cuda_api& table);
 
 // Frees the arrays of an owner, for cudaDeviceReset.
 void free_arrays(const void* owner);

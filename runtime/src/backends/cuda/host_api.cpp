@@ -1,4 +1,4 @@
-// The GPUs' table of CUDA's runtime API, with its rows for devices, kernels, streams and events.
+// The GPUs' table of CUDA's runtime API, with its functions for devices, kernels, streams and events.
 #include "backends/cuda/host_api.h"
 
 #include <algorithm>
@@ -36,12 +36,6 @@ Gpu* current_gpu() {
   const auto found = std::ranges::find(all, handle, &Gpu::handle);
   require(found != all.end(), cudaErrorInvalidDevice);
   return *found;
-}
-
-// A row that needs no context.
-template <auto Function, class... Arguments>
-Result row(Arguments... arguments) noexcept {
-  return result_of([&] { Function(arguments...); });
 }
 
 // The driver describes the rare errors that our list lacks. It can even if it did not start.
@@ -117,12 +111,12 @@ kb_cuda_api make_table() {
   table.remove_source = remove_source;
   table.error_name = describe<error_name, &Driver::cuGetErrorName>;
   table.error_text = describe<error_text, &Driver::cuGetErrorString>;
-  table.count_devices = row<count_devices>;
-  table.get_device = row<get_device>;
-  table.set_device = row<set_device>;
-  table.device_attribute = row<device_attribute>;
-  table.describe_device = row<describe_device>;
-  table.driver_version = row<driver_version>;
+  table.count_devices = with_result<count_devices>;
+  table.get_device = with_result<get_device>;
+  table.set_device = with_result<set_device>;
+  table.device_attribute = with_result<device_attribute>;
+  table.describe_device = with_result<describe_device>;
+  table.driver_version = with_result<driver_version>;
   table.get_limit = as_driver<&Driver::cuCtxGetLimit>;
   table.set_limit = as_driver<&Driver::cuCtxSetLimit>;
   table.synchronize_device = on_gpu<synchronize_device>;
@@ -143,16 +137,16 @@ kb_cuda_api make_table() {
   table.query_event = as_driver<&Driver::cuEventQuery>;
   table.synchronize_event = as_driver<&Driver::cuEventSynchronize>;
   table.time_between = as_driver<&Driver::cuEventElapsedTime>;
-  add_memory_rows(table);
-  add_texture_rows(table);
+  add_memory_functions(table);
+  add_texture_functions(table);
   return table;
 }
 
 }  // namespace
 
 const kb_cuda_api& table() {
-  static const kb_cuda_api rows = make_table();
-  return rows;
+  static const kb_cuda_api filled = make_table();
+  return filled;
 }
 
 Gpu& gpu_of_thread() {

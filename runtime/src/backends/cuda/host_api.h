@@ -15,8 +15,7 @@ Gpu& gpu_of_thread();
 // Gives the thread this GPU's context, unless it has one.
 void offer_to_thread(Gpu& gpu);
 
-// A row of the table that runs a function in the thread's context. The function takes that GPU first, and throws its
-// errors.
+// As host_api::with_result, for a function that takes the thread's GPU first, and runs in its context.
 template <auto Function, class... Arguments>
 Result on_gpu(Arguments... arguments) noexcept {
   return host_api::result_of([&] {
@@ -31,7 +30,7 @@ Result call_with_handles(Result(KB_CALL* function)(Parameters...), Arguments... 
   return function(reinterpret_cast<Parameters>(arguments)...);  // NOLINT(performance-no-int-to-ptr)
 }
 
-// A row that is one of the driver's functions, but for the types of the handles.
+// Puts one of the driver's functions in the table. Only the types of the handles differ.
 template <auto Member, class... Arguments>
 Result as_driver(Arguments... arguments) noexcept {
   return host_api::result_of([&] {
@@ -41,7 +40,7 @@ Result as_driver(Arguments... arguments) noexcept {
 }
 
 // Each of these fills in its part of the table.
-void add_memory_rows(kb_cuda_api& table);
-void add_texture_rows(kb_cuda_api& table);
+void add_memory_functions(kb_cuda_api& table);
+void add_texture_functions(kb_cuda_api& table);
 
 }  // namespace kbrt::cuda::host

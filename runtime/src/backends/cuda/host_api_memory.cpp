@@ -1,4 +1,4 @@
-// The GPUs' rows for allocating, copying and filling. Two things make them faster than cudart's: device memory comes
+// The GPUs' functions of CUDA's runtime API for allocating, copying and filling. Two things make them faster than cudart's: device memory comes
 // from the runtime's pool, and a large copy of ordinary memory goes through its staging blocks, on several threads.
 #include <cstdint>
 
@@ -195,7 +195,7 @@ void fill(Gpu& /*gpu*/, void* to, size_t pitch, int byte, size_t row_bytes, size
 
 }  // namespace
 
-void add_memory_rows(kb_cuda_api& table) {
+void add_memory_functions(kb_cuda_api& table) {
   table.find_variable = on_gpu<find_variable>;
   table.allocate = on_gpu<allocate>;
   table.release = on_gpu<release>;

@@ -1,4 +1,4 @@
-// The CPU's rows for arrays, and for texture and surface objects. An object is the address of a kb_texels.
+// The CPU's functions of CUDA's runtime API for arrays, and for texture and surface objects. An object is the address of a kb_texels.
 #include <algorithm>
 #include <map>
 #include <memory>
@@ -104,14 +104,14 @@ void destroy_object(std::uint64_t object) {
 
 }  // namespace
 
-void add_texture_rows(kb_cuda_api& table) {
-  table.create_array = row<create_array>;
+void add_texture_functions(kb_cuda_api& table) {
+  table.create_array = with_result<create_array>;
   table.describe_array = describe_array;
-  table.destroy_array = row<destroy_array>;
-  table.create_texture = row<create_texture>;
-  table.destroy_texture = row<destroy_object>;
-  table.create_surface = row<create_surface>;
-  table.destroy_surface = row<destroy_object>;
+  table.destroy_array = with_result<destroy_array>;
+  table.create_texture = with_result<create_texture>;
+  table.destroy_texture = with_result<destroy_object>;
+  table.create_surface = with_result<create_surface>;
+  table.destroy_surface = with_result<destroy_object>;
 }
 
 void free_arrays(const void* owner) {

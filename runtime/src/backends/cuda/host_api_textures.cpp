@@ -1,4 +1,4 @@
-// The GPUs' rows for arrays, and for texture and surface objects.
+// The GPUs' functions of CUDA's runtime API for arrays, and for texture and surface objects.
 #include <algorithm>
 #include <cstdint>
 
@@ -70,7 +70,7 @@ Result destroy_object(std::uint64_t object) noexcept {
 
 }  // namespace
 
-void add_texture_rows(kb_cuda_api& table) {
+void add_texture_functions(kb_cuda_api& table) {
   table.create_array = on_gpu<create_array>;
   table.describe_array = describe_array;
   table.destroy_array = on_gpu<destroy_array>;

@@ -1,4 +1,4 @@
-// The CPU's rows for allocating, copying and filling.
+// The CPU's functions of CUDA's runtime API for allocating, copying and filling.
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -121,18 +121,18 @@ void fill(void* to, size_t pitch, int byte, size_t row_bytes, size_t rows, kb_cu
 
 }  // namespace
 
-void add_memory_rows(kb_cuda_api& table) {
-  table.find_variable = row<find_variable>;
-  table.allocate = row<allocate>;
-  table.release = row<release>;
-  table.lock = row<lock>;
-  table.describe_pointer = row<describe_pointer>;
-  table.measure_memory = row<measure_memory>;
+void add_memory_functions(kb_cuda_api& table) {
+  table.find_variable = with_result<find_variable>;
+  table.allocate = with_result<allocate>;
+  table.release = with_result<release>;
+  table.lock = with_result<lock>;
+  table.describe_pointer = with_result<describe_pointer>;
+  table.measure_memory = with_result<measure_memory>;
   table.prefetch = [](const void*, size_t, int, void*) { return cudaSuccess; };
-  table.copy = row<copy>;
-  table.copy_box = row<copy_box>;
-  table.fill = row<fill>;
-  table.reset = row<reset>;
+  table.copy = with_result<copy>;
+  table.copy_box = with_result<copy_box>;
+  table.fill = with_result<fill>;
+  table.reset = with_result<reset>;
 }
 
 }  // namespace kbrt::cpu::host

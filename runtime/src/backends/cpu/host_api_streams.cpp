@@ -1,4 +1,4 @@
-// The CPU's rows for streams and events. Work is done before its call returns, so a stream is only a number, and an
+// The CPU's functions of CUDA's runtime API for streams and events. Work is done before its call returns, so a stream is only a number, and an
 // event is the time at which it was recorded.
 #include <cstdint>
 #include <map>
@@ -46,7 +46,7 @@ Handles& handles() {
   return all;
 }
 
-// A row whose function takes the handles first, and holds their lock.
+// As with_result, for a function that takes the table of handles first. It runs with that table locked.
 template <auto Function, class... Arguments>
 Result locked(Arguments... arguments) noexcept {
   return result_of([&] {
@@ -104,8 +104,8 @@ void time_between(Handles& all, float* milliseconds, void* start, void* end) {
 
 }  // namespace
 
-void add_stream_rows(kb_cuda_api& table) {
-  table.stream_priorities = row<stream_priorities>;
+void add_stream_functions(kb_cuda_api& table) {
+  table.stream_priorities = with_result<stream_priorities>;
   table.create_stream = locked<create_stream>;
   table.destroy_stream = locked<destroy_stream>;
   table.query_stream = locked<find_stream>;
