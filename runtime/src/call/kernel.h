@@ -92,6 +92,11 @@ struct Kernel {
   DeviceSlots& device_slots;
 };
 
+// Whether a call of the kernel must have the library's latest constants.
+inline bool reads_constants(const kb_library& library, const Kernel& kernel) {
+  return library.constant_count > 0 && kernel.may_read_constants;
+}
+
 // Throws unless this runtime can serve the library.
 void check_abi_version(const kb_library& library);
 

@@ -31,7 +31,7 @@ bool holds_guard_of(const kb_library& library) { return guarded_library == &libr
 LibraryGuard::LibraryGuard(const kb_library& library)
     : outer_(std::exchange(guarded_library, &library)), entered_(true) {}
 
-void LibraryGuard::enter(const kb_library& library, const Kernel& kernel, Device& device, bool reads_constants) {
+void LibraryGuard::enter(const kb_library& library, const Kernel& kernel, Device& device) {
   if (guarded_library == &library) return;
   LibraryState& state = state_of(library);
   if (kernel.is_serial) serial_lock_ = std::unique_lock(state.serial);
@@ -41,7 +41,7 @@ void LibraryGuard::enter(const kb_library& library, const Kernel& kernel, Device
                                          home->name + ", so this call cannot run on " + device.name);
     }
   }
-  if (reads_constants) {
+  if (reads_constants(library, kernel)) {
     constants_ = &state.constants.update(library, device);
     // A call from another library's host function waits for no other command.
     if (Access::is_held()) wait_for_write(*constants_);

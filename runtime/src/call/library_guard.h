@@ -18,8 +18,7 @@ bool holds_guard_of(const kb_library& library);
 class LibraryGuard {
  public:
   LibraryGuard(const kb_library& library, const Kernel& kernel, Device& device) {
-    const bool reads_constants = library.constant_count > 0 && kernel.may_read_constants;
-    if (reads_constants || kernel.is_serial || kernel.is_stateful) enter(library, kernel, device, reads_constants);
+    if (reads_constants(library, kernel) || kernel.is_serial || kernel.is_stateful) enter(library, kernel, device);
   }
   // For a step of a graph, whose run has seen to the constants. A host function's own launches then leave them alone.
   explicit LibraryGuard(const kb_library& library);
@@ -33,7 +32,7 @@ class LibraryGuard {
   DeviceConstants* constants() const { return constants_; }
 
  private:
-  void enter(const kb_library& library, const Kernel& kernel, Device& device, bool reads_constants);
+  void enter(const kb_library& library, const Kernel& kernel, Device& device);
   void leave();
 
   std::unique_lock<std::mutex> serial_lock_;

@@ -85,8 +85,7 @@ void Recorder::add(Call& call, SyncedUses& synced, Placement& placement) {
     stream.run(kept->call());
   };
   add(call.buffers, step, /*calls=*/1);
-  const bool reads_constants = call.library->constant_count > 0 && call.kernel->may_read_constants;
-  work_.use(*call.library, reads_constants ? kept->call().kernel : nullptr);
+  work_.use(*call.library, reads_constants(*call.library, *call.kernel) ? kept->call().kernel : nullptr);
   work_.has_checks |= call.debug;
   work_.prints |= call.kernel->prints;
 }

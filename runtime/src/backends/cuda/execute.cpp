@@ -7,6 +7,7 @@
 #include "backends/cuda/gpu_stream.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/pipeline.h"
+#include "backends/cuda/scratch_memory.h"
 #include "backends/cuda/slot_layout.h"
 #include "backends/cuda/transfer.h"
 #include "call/host_code.h"
@@ -24,12 +25,7 @@ constexpr std::int64_t kSmallCallBytes = 192 << 10;
 class Execution {
  public:
   Execution(Gpu& gpu, GpuStream& stream, const Call& call)
-      : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call) {}
-  Execution(const Execution&) = delete;
-  Execution& operator=(const Execution&) = delete;
-  ~Execution() {
-    for (char* memory : allocations_) gpu_.free_on(queue_, memory);
-  }
+      : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call), scratch_(gpu, queue_) {}
 
   void run() {
     if (volume(call_.range) == 0) return deliver(Partials(call_, 0));
@@ -93,11 +89,6 @@ class Execution {
     }
   }
 
-  char* allocate(std::int64_t bytes) {
-    allocations_.reserve(allocations_.size() + 1);
-    return allocations_.emplace_back(gpu_.allocate_on(queue_, bytes));
-  }
-
   void fill(char* memory, unsigned char byte, std::int64_t bytes) {
     gpu_.check(driver().cuMemsetD8Async(memory, byte, static_cast<std::size_t>(bytes), queue_), "filling memory");
   }
@@ -107,7 +98,7 @@ class Execution {
   // Gives the kernel dense device memory in the operand's place. Returns whether that still needs its contents.
   bool substitute(const Operand& operand) {
     const Region copy =
-        Region::dense(allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
+        Region::dense(scratch_.allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
     temporaries_.emplace_back(&operand, copy);
     arguments_.move(operand, copy);
     if (operand.poisoned) fill(copy.data, kPoison, copy.bytes());
@@ -262,7 +253,7 @@ class Execution {
   Queue queue_;
   const Call& call_;
   Arguments arguments_;
-  std::vector<char*> allocations_;
+  ScratchMemory scratch_;
   std::vector<std::pair<const Operand*, Region>> temporaries_;
   std::optional<Partials> partials_;  // If the host combines or delivers the results.
 };

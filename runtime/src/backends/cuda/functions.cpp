@@ -1,7 +1,6 @@
 #include "backends/cuda/functions.h"
 
 #include "backends/cuda/modules.h"
-#include "support/slot.h"
 
 namespace kbrt::cuda {
 namespace {

@@ -5,6 +5,7 @@
 #include "backends/cuda/repeats.h"
 #include "call/kernel.h"
 #include "call/launch_check.h"
+#include "support/slot.h"
 
 namespace kbrt::cuda {
 
@@ -31,9 +32,9 @@ Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant);
 
 // Loads all variants at the first call.
 const Functions& functions_of(Gpu& gpu, const Kernel& kernel);
-// Null before that.
+// Returns null if functions_of has not loaded them yet.
 inline const Functions* loaded_functions(const Gpu& gpu, const Kernel& kernel) {
-  return static_cast<Functions*>(std::atomic_ref(kernel.device_slots[gpu.position]).load(std::memory_order_acquire));
+  return state_if_any<Functions>(&kernel.device_slots[gpu.position]);
 }
 
 }  // namespace kbrt::cuda

@@ -52,13 +52,9 @@ std::vector<std::vector<Ptx>> texts_of(const void* library) {
 }
 
 Platform platform_of(Gpu& gpu) {
-  int major = 0;
-  int minor = 0;
   int version = 0;
-  gpu.check(driver().cuDeviceGetAttribute(&major, kAttributeMajor, gpu.handle()), "reading attributes");
-  gpu.check(driver().cuDeviceGetAttribute(&minor, kAttributeMinor, gpu.handle()), "reading attributes");
   gpu.check(driver().cuDriverGetVersion(&version), "reading attributes");
-  return {major * 10 + minor, version};
+  return {gpu.capability(), version};
 }
 
 void check_one_suits(Gpu& gpu, const std::vector<Ptx>& texts, Platform platform) {

@@ -30,7 +30,7 @@ bool is_same(const kb_view& known, const kb_view& given) {
 // Whether the call has been checked to be launches on its views where they lie, with nothing else to wait for.
 bool is_only_launches(const Call& call) {
   if (call.debug || call.buffers.empty() || volume(call.range) == 0) return false;
-  if (call.library->constant_count > 0 && call.kernel->may_read_constants) return false;
+  if (reads_constants(*call.library, *call.kernel)) return false;
   if (call.is_global_kernel() && call.config().shared_bytes > 0) return false;  // That may need the driver's consent.
   return std::ranges::none_of(call.owners, [](const Operand* owner) { return owner->needs_repacking(); });
 }

@@ -30,15 +30,6 @@ Words words_between(const Region& from, const Region& to) {
 
 }  // namespace
 
-Launcher::~Launcher() {
-  for (char* memory : scratch_) gpu_.free_on(queue_, memory);
-}
-
-char* Launcher::allocate(std::int64_t bytes) {
-  scratch_.reserve(scratch_.size() + 1);
-  return scratch_.emplace_back(gpu_.allocate_on(queue_, bytes));
-}
-
 void Launcher::clear(void* memory, std::int64_t bytes) {
   gpu_.check(driver().cuMemsetD8Async(memory, 0, static_cast<std::size_t>(bytes), queue_), "zeroing memory");
 }

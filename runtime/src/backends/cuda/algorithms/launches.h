@@ -2,19 +2,16 @@
 #pragma once
 
 #include "algorithms/operation.h"
-#include "backends/cuda/gpu.h"
+#include "backends/cuda/scratch_memory.h"
 
 namespace kbrt::cuda::algorithms {
 
 // A queue, and the scratch memory of one operation on it, which goes back to the pool in the queue's order.
 class Launcher {
  public:
-  Launcher(Gpu& gpu, Queue queue) : gpu_(gpu), queue_(queue) {}
-  Launcher(const Launcher&) = delete;
-  Launcher& operator=(const Launcher&) = delete;
-  ~Launcher();
+  Launcher(Gpu& gpu, Queue queue) : gpu_(gpu), queue_(queue), scratch_(gpu, queue) {}
 
-  char* allocate(std::int64_t bytes);
+  char* allocate(std::int64_t bytes) { return scratch_.allocate(bytes); }
   void clear(void* memory, std::int64_t bytes);
 
   // The rows are aligned and on the device. All memory is allocated before any row is written.
@@ -36,7 +33,7 @@ class Launcher {
 
   Gpu& gpu_;
   Queue queue_;
-  std::vector<char*> scratch_;
+  ScratchMemory scratch_;
 };
 
 // Loads the modules that `perform` will need.
