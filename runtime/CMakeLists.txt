@@ -37,6 +37,7 @@ add_library(kernelbind_runtime SHARED
   src/backends/cuda/functions.cpp
   src/backends/cuda/gpu.cpp
   src/backends/cuda/gpu_buffer.cpp
+  src/backends/cuda/gpu_memory.cpp
   src/backends/cuda/gpu_stream.cpp
   src/backends/cuda/gpu_texture.cpp
   src/backends/cuda/host_api.cpp
