@@ -67,7 +67,8 @@ template <class Function, class... Arguments>
 cudaError_t call(Function kb_cuda_api::* member, Arguments... arguments) {
   if (sticky_error != cudaSuccess) return record(sticky_error);
   const kb_cuda_api* functions = table();
-  return record(functions ? static_cast<cudaError_t>((functions->*member)(arguments...)) : cudaErrorInitializationError);
+  return record(functions ? static_cast<cudaError_t>((functions->*member)(arguments...))
+                          : cudaErrorInitializationError);
 }
 
 inline kb_cuda_order blocking() { return {0, !current_call || current_call->stream, nullptr}; }

@@ -19,8 +19,8 @@
 namespace kbrt::cpu {
 namespace {
 
-// Idle block runners. Their stacks are kept for the next launch. A seat looks on its own shelf first, so it usually gets
-// the runner that is in its core's cache, and waits for nobody.
+// Idle block runners. Their stacks are kept for the next launch. A seat looks on its own shelf first, so it usually
+// gets the runner that is in its core's cache, and waits for nobody.
 class BlockRunners {
  public:
   std::int64_t run(BlockQueue& queue, int seat) {

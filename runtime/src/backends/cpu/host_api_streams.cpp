@@ -1,5 +1,5 @@
-// The CPU's functions of CUDA's runtime API for streams and events. Work is done before its call returns, so a stream is only a number, and an
-// event is the time at which it was recorded.
+// The CPU's functions of CUDA's runtime API for streams and events. Work is done before its call returns, so a stream
+// is only a number, and an event is the time at which it was recorded.
 #include <cstdint>
 #include <map>
 #include <mutex>

@@ -1,4 +1,5 @@
-// The CPU's functions of CUDA's runtime API for arrays, and for texture and surface objects. An object is the address of a kb_texels.
+// The CPU's functions of CUDA's runtime API for arrays, and for texture and surface objects. An object is the address
+// of a kb_texels.
 #include <algorithm>
 #include <map>
 #include <memory>

@@ -224,7 +224,7 @@ class Execution {
 
   void stream(Lease& lease, const SlotLayout& layout, std::int64_t index_bytes) {
     const TransferPlan plan(volume(call_.range) * index_bytes,
-                    call_.results.empty() ? TransferPlan::Purpose::kernel : TransferPlan::Purpose::reduction);
+                            call_.results.empty() ? TransferPlan::Purpose::kernel : TransferPlan::Purpose::reduction);
     // Whole packs, with room left in the slot to align each view.
     const std::int64_t room = std::min(plan.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);

@@ -1,5 +1,6 @@
-// The GPUs' functions of CUDA's runtime API for allocating, copying and filling. Two things make them faster than cudart's: device memory comes
-// from the runtime's pool, and a large copy of ordinary memory goes through its staging blocks, on several threads.
+// The GPUs' functions of CUDA's runtime API for allocating, copying and filling. Two things make them faster than
+// cudart's: device memory comes from the runtime's pool, and a large copy of ordinary memory goes through its staging
+// blocks, on several threads.
 #include <cstdint>
 
 #include "backends/cuda/host_api.h"

@@ -41,8 +41,8 @@ void each_grid(Gpu& gpu, const Call& call, const Variant& variant, const Box& bo
                              fault};
         const auto blocks = [&](int axis) { return static_cast<unsigned>((part.count[axis] - 1) >> block[axis]) + 1; };
         visit(PlannedLaunch{variant.function,
-                   {{blocks(2), blocks(1), blocks(0)}, {1U << block[2], 1U << block[1], 1U << block[0]}, 0},
-                   part});
+                            {{blocks(2), blocks(1), blocks(0)}, {1U << block[2], 1U << block[1], 1U << block[0]}, 0},
+                            part});
       }
     }
   }
@@ -198,7 +198,8 @@ void launch_reduction(Gpu& gpu, Queue queue, const Call& call, Arguments& argume
       "launching a kernel");
 }
 
-void launch_index_kernel(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box, kb_fault* fault) {
+void launch_index_kernel(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box,
+                         kb_fault* fault) {
   each_launch(gpu, call, arguments, box, fault, [&](const PlannedLaunch& grid) {
     start_kernel(gpu, queue, grid.function, grid.config, arguments.after(&grid.part));
   });
@@ -206,7 +207,8 @@ void launch_index_kernel(Gpu& gpu, Queue queue, const Call& call, Arguments& arg
 
 std::vector<PlannedLaunch> plan_launches(Gpu& gpu, const Call& call, const Arguments& arguments) {
   std::vector<PlannedLaunch> grids;
-  each_launch(gpu, call, arguments, {{}, call.range}, nullptr, [&](const PlannedLaunch& grid) { grids.push_back(grid); });
+  each_launch(gpu, call, arguments, {{}, call.range}, nullptr,
+              [&](const PlannedLaunch& grid) { grids.push_back(grid); });
   return grids;
 }
 

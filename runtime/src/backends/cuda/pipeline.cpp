@@ -58,7 +58,8 @@ class alignas(64) PieceCopies {
 // Chunk k has slot k modulo their count, once the chunk before it there has been copied out.
 class Pipeline {
  public:
-  Pipeline(Gpu& gpu, std::vector<const StagingSlot*> slots, const Tiling& chunks, const TransferPlan& plan, const Stages& stages)
+  Pipeline(Gpu& gpu, std::vector<const StagingSlot*> slots, const Tiling& chunks, const TransferPlan& plan,
+           const Stages& stages)
       : gpu_(gpu),
         slots_(std::move(slots)),
         chunks_(chunks),

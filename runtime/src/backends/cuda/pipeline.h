@@ -21,7 +21,7 @@ struct TransferPlan {
   std::int64_t chunk_bytes;  // At most kSlotBytes.
   int pieces;                // In each chunk.
   int threads;
-  int slot_pairs;  // The most that are worth using.
+  int slot_pairs;           // The most that are worth using.
   bool suits_copy_engines;  // Whether the GPU's copy engines beat a kernel that reads the slots across the bus.
 };
 

@@ -164,8 +164,8 @@ std::uint64_t Repeats::hash_of(const void* const* arguments) const {
   return hash;
 }
 
-// A plan is made only for the second call in a row that falls on a bucket with the same views. One that does not fit the
-// third, as when the range follows a value, is not made again until other views have come between.
+// A plan is made only for the second call in a row that falls on a bucket with the same views. One that does not fit
+// the third, as when the range follows a value, is not made again until other views have come between.
 void Repeats::remember(const Call& call) {
   const std::uint64_t hash = hash_of(call.arguments);
   if (hash == 0 || Recording::current()) return;
