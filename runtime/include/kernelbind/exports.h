@@ -41,7 +41,8 @@ void __freeres() noexcept;  // NOLINT(bugprone-reserved-identifier)
 
 namespace kb::abi {
 
-// The library's destructors run after this and may throw, so the memory goes in the last of them.
+// The runtime calls before_unloading. The library's destructors run after that and may throw, so the memory for
+// exceptions is freed only in the last of them.
 #if KB_LANES && defined(__GLIBCXX__)
 inline bool is_unloading = false;
 inline void before_unloading() { is_unloading = true; }

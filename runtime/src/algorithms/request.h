@@ -1,4 +1,4 @@
-// The way of a whole-array operation from the caller's views to a stream: its checks, its device and its turn.
+// Takes a whole-array operation from the caller's views to a stream: checks them, chooses the device, and queues it.
 #pragma once
 
 #include "algorithms/operation.h"

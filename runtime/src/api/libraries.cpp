@@ -69,7 +69,8 @@ bool is_current(Library& library, const std::filesystem::path& file) {
   return library.version.is_that_of(file);
 }
 
-// The system's copy can never be unloaded for sure, and other imports may be using it. So it is brought up to date.
+// Whether a library that the system loaded can serve for the file. It cannot be unloaded, as other imports may be using
+// it, so if the file has changed it is reloaded. That fails if the signatures differ.
 bool can_use(Library& library, const std::filesystem::path& file) {
   if (is_current(library, file)) return true;
   const kb_status status = guarded([&] { reload(library, file, 0); });
@@ -148,7 +149,7 @@ kb_status KB_CALL kb_library_close(const kb_library* library) {
   });
 }
 
-// The reason outlives the build that it was given for.
+// The reasons are kept for good, because the caller's pointer must outlive a reload.
 kb_status KB_CALL kb_library_device(const kb_library* library, kb_device** device, const char** reason) {
   return guarded([&] {
     static auto& mutex = *new std::mutex;

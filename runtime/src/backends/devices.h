@@ -34,8 +34,8 @@ void ready_to_replace(const kb_library& old, std::span<const kb_kernel* const> o
 // Throws if a GPU-only export is called on the CPU.
 void check_can_run(const kb_library& library, const Kernel& kernel, const Device& device);
 
-// Readies the thread for a hand-written export, and returns the back end's copy of it. `device` is null if it uses
-// none.
+// Readies the thread for a hand-written export, and returns the back end's copy of it. `device` is null if the export
+// uses no device.
 kb_host_entry enter_hand_written(const Kernel& kernel, Device* device);
 
 // Takes a whole-array operation to its device's back end.

@@ -9,7 +9,7 @@
 
 namespace kbrt {
 
-// The argument of a view, a reducer or a texture.
+// The argument of a view, a reducer or a texture. Of several that are the same memory, the first is their *owner*.
 struct Operand {
   const Parameter* parameter;
   Extents shape;  // What the kernel sees. `region` differs when the call has been flattened to one row.
@@ -82,7 +82,7 @@ class KeptCall {
   // Most calls fit here, which saves a queued call half of its allocations.
   std::array<std::byte, 640> room_;
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
-  std::optional<Kernel> host_function_;  // Which is decoded for each call, on the caller's stack.
+  std::optional<Kernel> host_function_;  // A copy, as the original is on the caller's stack.
   Call call_;
 };
 

@@ -190,20 +190,20 @@ bool share_memory(const Operand& a, const Operand& b) {
   return a.texture || b.texture ? a.texture == b.texture : overlap(a.region, b.region);
 }
 
-// Whether the kernel takes any two views that are the same memory, and these are such.
+// Whether the two views are the same memory in a kernel from C#, which allows that for any two plain views.
 bool are_allowed_aliases(const Call& call, const Operand& a, const Operand& b) {
   const auto is_plain = [](const Operand& operand) { return !operand.is_result() && !operand.is_bins(); };
   return call.kernel->is_from_csharp && is_plain(a) && is_plain(b) && share_memory(a, b) && a.region == b.region;
 }
 
-// One of two such views may reach any element of the other, so no view can go in chunks.
+// Through such an alias the kernel may reach any element of the other view, so no view of the call can go in chunks.
 void forbid_chunks_for_aliases(Call& call) {
-  const auto has_far_twin = [&](const Operand& a) {
+  const auto has_unrestricted_alias = [&](const Operand& a) {
     return !a.use().allows_in_place && std::ranges::any_of(call.operands, [&](const Operand& b) {
       return &a != &b && are_allowed_aliases(call, a, b);
     });
   };
-  if (!call.kernel->is_from_csharp || std::ranges::none_of(call.operands, has_far_twin)) return;
+  if (!call.kernel->is_from_csharp || std::ranges::none_of(call.operands, has_unrestricted_alias)) return;
   for (Operand& operand : call.operands) operand.follows_range = operand.windowed = false;
 }
 

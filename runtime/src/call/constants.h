@@ -23,7 +23,7 @@ class DeviceConstants : public SharedData {
   // Call with an Access that reads this, before the call goes to the stream. Throws if the last write failed.
   // `stream` is null for code that picks its own.
   void admit(const Kernel& reader, Stream* stream);
-  // Writes the values that are newer than the device's. `in_use` is locked.
+  // Writes the values that are newer than the device's. The caller has locked `in_use`.
   void write(const kb_library& library, Device& device, const ConstantValues& values, std::uint64_t version) noexcept;
 
  private:
@@ -33,7 +33,7 @@ class DeviceConstants : public SharedData {
   std::optional<Error> write_failure_;
 
   std::mutex readers_mutex_;
-  std::map<Stream*, std::weak_ptr<Stream>> reading_streams_;  // Those that got a reader since the last write.
+  std::map<Stream*, std::weak_ptr<Stream>> reading_streams_;  // Those with a reader since the last write.
   bool any_stream_may_read_ = false;
 };
 

@@ -22,7 +22,7 @@ void find_synced(Call& call, SyncedUses& uses) {
   }
 }
 
-// This depends on the call alone, never on what is running, because it decides where a failure is reported.
+// Whether kb_run waits for the call. That decides where a failure is reported, so it never depends on what is running.
 // Host code runs on its caller's thread, and a debug build reports to its caller.
 bool caller_waits(const Call& call, const Stream& stream) {
   const auto on_host = [](const Operand* operand) { return operand->on_host; };

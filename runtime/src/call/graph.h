@@ -21,7 +21,7 @@ struct RecordedWork {
     const Kernel* reader_of_constants;  // Null if no call reads any. A step owns it.
   };
 
-  std::vector<std::shared_ptr<Build>> builds;  // Those of `libraries`. They come first, so that they go last.
+  std::vector<std::shared_ptr<Build>> builds;  // Those of `libraries`. Declared first, to outlive the steps.
   std::vector<Step> steps;
   Buffers buffers;
   std::vector<Library> libraries;  // Whose code the steps run.

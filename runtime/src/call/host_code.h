@@ -5,14 +5,14 @@
 
 namespace kbrt {
 
-// All views must lie on the stream's device.
+// Runs a host function, or a __global__ kernel's entry. All views must lie on the stream's device.
 void run_host_code(kb_host_entry entry, const Call& call, const Arguments& arguments, Stream& stream, void* queue,
                    kb_fault* fault);
 
 // As Stream::rehearse. `stream` and `queue` are what the function is given.
 void rehearse_host_code(kb_host_entry entry, const Call& call, Stream& stream, void* queue, kb_fault* fault);
 
-// Its arguments are passed on unchecked. `device` is null unless the export needs a GPU.
+// Runs a hand-written export, whose arguments are passed on unchecked. `device` is null unless the export needs a GPU.
 void run_hand_written(kb_host_entry entry, const kb_library& library, const Kernel& kernel, Device* device,
                       const void* const* arguments);
 

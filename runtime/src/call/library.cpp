@@ -61,7 +61,8 @@ std::unique_ptr<Entrance> entrance_to(const std::shared_ptr<Library>& library, c
   return entrance;
 }
 
-// A program may reach one file both through kb_library_open and by its own import. They must share their state.
+// Makes the entrance of tables that the system loaded. A program may reach one file both by its own import and through
+// kb_library_open, and the two must then be one library.
 std::unique_ptr<Entrance> adopt(const kb_library& table) {
   const std::filesystem::path file = SharedObject::file_at(&table);
   std::shared_ptr<Library> library = as_listed(table) ? Library::opened_from(file) : nullptr;
@@ -188,8 +189,8 @@ BuildsInUse::BuildsInUse(std::span<const std::shared_ptr<Build>> builds) {
   }
 }
 
-// A step of a graph may be queued across a reload. Its own launches must stay in its build, as must those of C++ AMP,
-// whose tables are in no list.
+// Two kinds of call keep their own build: the launches of a host function, which as a graph's step may have been queued
+// before a reload, and those of C++ AMP, whose tables are in no list.
 ActiveCall::ActiveCall(const kb_library& entered, const kb_kernel* given) : library(&entered), kernel(given) {
   const Entrance& entrance = entrance_of(entered);
   if (entrance.library && !holds_guard_of(entered)) pass_.emplace(*entrance.library->gate);

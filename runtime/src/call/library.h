@@ -1,7 +1,7 @@
-// A library whose code can be replaced while the program runs.
+// A library whose code can be replaced while the program runs. Each loaded version of the code is a *build*.
 //
-// Callers keep the exports that they first found: those of the *entrance*. An export only hands its tables to kb_run,
-// which swaps them for those of the *build* that is running. So a reload reaches every caller, however it was linked.
+// Callers keep the exports that they first found. An export only hands its tables to kb_run, which swaps them for those
+// of the build that is running. So a reload reaches every caller, however it was linked.
 #pragma once
 
 #include <forward_list>
@@ -24,10 +24,11 @@ struct Build {
   ~Build();
 
   const kb_library& table;
-  std::unique_ptr<SharedObject> copy;     // Null if somebody else loaded it.
-  std::vector<const kb_kernel*> kernels;  // In the order of their exports' names. Empty if it is too old to list them.
-  std::shared_ptr<Gate> gate;             // Its library's.
-  bool has_ended = false;                 // It was replaced or closed. Read it inside the gate.
+  std::unique_ptr<SharedObject> copy;  // Null if somebody else loaded it.
+  std::vector<const kb_kernel*>
+      kernels;                 // In the order of their exports' names. Empty if its tables have no such list.
+  std::shared_ptr<Gate> gate;  // That of its library.
+  bool has_ended = false;      // It was replaced or closed. Read it inside the gate.
 };
 
 // Returns the tables of the library of that name. Throws if the object has none that this runtime can serve.
@@ -48,11 +49,11 @@ class Library {
   // Returns the newest library that `open` made of the file and that has not ended, or null.
   static std::shared_ptr<Library> opened_from(const std::filesystem::path& file);
 
-  // The rest need `changing`, or a pass of the gate for `running`.
+  // The caller of these holds `changing`. For `running`, a pass of the gate will do too.
   const std::shared_ptr<Build>& running() const { return running_; }
   // Throws KB_ERROR_VERSION unless the build has the running one's signatures.
   void check_can_replace(const Build& next) const;
-  // Both wait for the calls that are being made, but not for queued ones.
+  // These two wait for the calls that are being made, but not for queued ones.
   void switch_to(std::shared_ptr<Build> next);
   void end();
 
@@ -63,13 +64,13 @@ class Library {
   std::atomic<bool> is_joined = false;  // A copy that the system loaded leads here too, so it never ends.
   std::mutex changing;
   FileVersion version;                         // Of the file that the running build came from.
-  std::vector<std::shared_ptr<Build>> ending;  // Those that queued work may still use.
+  std::vector<std::shared_ptr<Build>> ending;  // Builds that have ended, which queued work may still use.
 
  private:
   std::shared_ptr<Build> running_;
 };
 
-// What the runtime keeps in a build's tables.
+// Leads from the tables that an export passes to kb_run to their library and build. It is kept in a slot of theirs.
 struct Entrance {
   Library* library = nullptr;  // Null for a later build or a closed library, which only its own code calls.
   std::weak_ptr<Library> owner;
@@ -78,7 +79,7 @@ struct Entrance {
   std::unordered_map<const kb_kernel*, std::size_t> positions;  // In Build::kernels.
 };
 
-// Returns the build that has these tables. Call it during a ActiveCall.
+// Returns the build that has these tables. Call it while an ActiveCall exists.
 std::shared_ptr<Build> build_of(const kb_library& table);
 
 // Exists while a graph's run is being submitted. Throws KB_ERROR_STATE if one of its builds has ended.
@@ -92,7 +93,8 @@ class BuildsInUse {
   std::forward_list<Gate::Pass> passes_;
 };
 
-// Exists while a call is being submitted or run by its caller, and says whose code it runs.
+// Exists while a call is being submitted or run by its caller, and holds reloads back meanwhile. Its fields are the
+// running build's tables, which the call must use in place of those that it came with.
 class ActiveCall {
  public:
   // `given` may be null.

@@ -8,7 +8,7 @@
 namespace kbrt {
 
 Constants& constants_of(const kb_library& library);
-// The slot of its Entrance (library.h).
+// The slot of the library's Entrance (library.h).
 void** entrance_slot(const kb_library& library);
 // Whether this thread is inside a guard of the library.
 bool holds_guard_of(const kb_library& library);

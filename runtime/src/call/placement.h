@@ -38,7 +38,7 @@ class Placement {
   Device* device_ = nullptr;
   const char* chosen_by_ = "stream";
   Buffers buffers_;
-  Buffers synced_;  // Only kept alive: their sides are what work is ordered by.
+  Buffers synced_;  // Synced arrays. They are only kept alive, as work is ordered by their sides.
 };
 
 }  // namespace kbrt

@@ -1,4 +1,4 @@
-// Host memory with a second side on a device. A copy goes only to a side that is stale.
+// A synced array: host memory with a twin on a device. These are its two *sides*, and only a stale side is copied to.
 #pragma once
 
 #include <vector>
@@ -9,7 +9,7 @@ namespace kbrt {
 
 class Synced;
 
-// How a graph uses a synced array. Its steps hold addresses in one side, which each run makes the array's own.
+// How a graph uses a synced array. The steps hold addresses in `side`, so each run first makes that the array's side.
 struct RecordedSide {
   std::shared_ptr<Synced> array;
   std::shared_ptr<Buffer> side;

@@ -31,7 +31,7 @@ struct Buffer {
   Kind kind;
   std::int64_t bytes;
   char* data = nullptr;
-  std::atomic<bool> is_released = false;  // Its handle has been. Work and graphs may still hold it.
+  std::atomic<bool> is_released = false;  // Its handle is gone, but work and graphs may still hold it.
   // Held while work is handed to a device, so that calls which share the buffer have one order. It is recursive because
   // a host function's own launches lock its textures again.
   std::recursive_mutex in_use;

@@ -20,7 +20,7 @@ struct Command {
   // Neither may throw. `run` is destroyed, with all that it keeps alive, before the command counts as done.
   std::function<void()> run;
   std::function<void()> when_done;  // May be empty.
-  kb_task* task = nullptr;          // Set if it is one.
+  kb_task* task = nullptr;          // Set if the command is a task (task.h).
 
   bool has_started = false;
   bool is_done = false;

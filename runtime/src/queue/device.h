@@ -60,7 +60,7 @@ class Throttle {
   // Whether the device may have another piece of work. `wait` returns when it may.
   virtual bool is_open() = 0;
   virtual void wait() = 0;
-  // Call after each piece.
+  // Call after handing over each piece of work.
   virtual void note_work() = 0;
 };
 
@@ -99,7 +99,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Readies steps that only queue, and which outlive the result. The caller holds an Access to their buffers.
   virtual std::unique_ptr<Replay> prepare(std::span<const Step> steps) = 0;
 
-  // Call before the first use.
+  // Call before the stream's first use.
   virtual void make_cancellable() { is_cancellable = true; }
   bool is_default() const;
 
@@ -108,7 +108,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::atomic<bool> is_cancelled = false;
   std::unique_ptr<Throttle> throttle;  // May be null.
 
-  // The rest belongs to the queue, as a Timeline does.
+  // Only queue/ uses the fields below, with its lock held.
   Timeline timeline;
   std::shared_ptr<Command> last_host_copy;  // The last command that touches the caller's host memory.
   std::size_t waiting_commands = 0;

@@ -23,7 +23,7 @@ struct Origin {
 };
 
 // Runs a step of queued work, and returns its error. That will reach another call than the one that failed, so its
-// status never says that the call was bad or may be repeated. This one does not need the lock.
+// status never says that the call was bad or may be repeated. It does not need the queue's lock.
 template <class Step>
 std::optional<Error> attempt(const Step& step) {
   const kb_status status = guarded(step);

@@ -17,7 +17,7 @@ std::shared_ptr<TimeMark> TimeMark::put_on(Stream& stream) {
   return mark;
 }
 
-// A failure is reported only once, but a mark that it cost stays without a time.
+// A stream's failure is reported only once, so later waits for a mark that it dropped need an error of their own.
 Timestamp& TimeMark::await() {
   synchronize(order_);
   if (stamp_) return *stamp_;

@@ -16,7 +16,7 @@ class TimeMark {
  private:
   Timestamp& await();
 
-  std::shared_ptr<Buffer> order_;     // Has no memory. The mark's work writes it, so waiting for it waits for that.
+  std::shared_ptr<Buffer> order_;     // An empty buffer that the mark's work writes, to wait for that work by.
   std::unique_ptr<Timestamp> stamp_;  // Null until that work has run.
   const Device* device_ = nullptr;
 };

@@ -49,7 +49,7 @@ void wait_to_run(const Work& work, Behind behind) {
   throw_if_cancelled(work.stream);
 }
 
-// Inside other work the error only stops that work. Nobody has been told yet.
+// Inside a host function the error only stops that function. Its caller has not been told, so nothing is settled.
 void submission::report_cancellation(Stream& stream) {
   if (!Access::is_held()) {
     const QueueLock lock = lock_queue();

@@ -9,7 +9,8 @@
 
 namespace kbrt {
 
-// What work waits for on its stream. Work with nothing on the device can pass all but the copies of host memory.
+// Which of its stream's commands a piece of work stays behind. Work that uses only host memory can pass all but the
+// copies of host memory.
 enum class Behind { all_work, host_copies };
 
 // For work that its caller waits for: waits until it may run, and throws the failures that it is the one to report.
@@ -25,7 +26,7 @@ namespace submission {
 [[noreturn]] void report_cancellation(Stream& stream);
 bool may_run_now(const Work& work);
 void run_later(const Work& work, std::function<void()> run);
-// Call in a handler.
+// Call inside a catch block. It keeps the exception, or throws it again if it cannot wait.
 void keep_failure_for_next_wait(const Work& work);
 
 }  // namespace submission
@@ -74,9 +75,9 @@ void wait_for_write(const SharedData& data);
 void synchronize(Stream& stream);
 void synchronize(Device& device);
 void synchronize(const std::shared_ptr<Buffer>& buffer);
-// Waits as that does, but leaves the failures for a later wait.
+// Waits for a buffer as `synchronize` does, but leaves the failures for a later wait.
 void wait_without_reporting(const std::shared_ptr<Buffer>& buffer) noexcept;
-// The same for a device. It throws only if the wait itself fails.
+// The same for a device, but this throws only if the wait itself fails.
 void wait_without_reporting(Device& device);
 
 }  // namespace kbrt

@@ -93,7 +93,7 @@ void start_copy_task(const Work& work, std::function<void()> copy, const Callbac
 
 void start_wait_task(Stream& stream, const Callback& callback) { start_on_stream({stream, {}}, nullptr, callback); }
 
-// Each of these follows the one before, so however many there are, one thread at a time waits for the device.
+// A wait for the device follows the one before, so however many there are, only one thread waits for the device.
 void start_wait_task(Device& device, const Callback& callback) {
   refuse_if_recording(nullptr, "a wait");
   const auto wait = [&device] {

@@ -16,7 +16,7 @@ struct SharedData {
 
   // These belong to the queue, as a Timeline does.
   std::shared_ptr<Command> last_write;
-  std::vector<std::shared_ptr<Command>> readers;  // Since that write, the last of each stream.
+  std::vector<std::shared_ptr<Command>> readers;  // Each stream's last reader since that write.
 };
 
 struct Work {
@@ -25,7 +25,7 @@ struct Work {
   std::span<SharedData* const> reads = {};
 };
 
-// The locks that a thread needs to hand work to its stream.
+// Holds the locks on a piece of work's buffers and shared data, which a thread needs to hand it to its stream.
 class Access {
  public:
   explicit Access(const Buffers& buffers) : Access(buffers, {}, nullptr) {}
@@ -43,7 +43,7 @@ class Access {
   // Whether this thread holds one, as it does in a host function. Its work is then part of the outer call: it runs at
   // once, and must not wait for commands, which may be waiting for the outer call's locks.
   static bool is_held() { return depth_ > 0; }
-  // Whether it holds one inside another.
+  // Whether this thread holds one Access inside another.
   static bool is_nested() { return depth_ > 1; }
 
  private:

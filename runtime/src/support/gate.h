@@ -10,7 +10,7 @@ namespace kbrt {
 
 class Gate {
  public:
-  // Exists during a call.
+  // Counts one call as inside. It first waits if the code is being changed.
   class Pass {
    public:
     explicit Pass(Gate& gate) : count_(gate.count_for(this)) {

@@ -34,7 +34,7 @@ class SharedObject {
   // A copy is unloaded, and what the runtime kept in its slots (slot.h) is freed.
   ~SharedObject();
 
-  // Null if it has none of that name.
+  // Returns null if the library has no symbol of that name.
   void* symbol(const char* name) const;
 
   FileVersion version;  // Of the file that was copied.
@@ -43,10 +43,10 @@ class SharedObject {
   SharedObject() = default;
 
   void* handle_ = nullptr;
-  std::filesystem::path copy_;  // Empty unless this loaded one.
+  std::filesystem::path copy_;  // Empty unless this came from load_copy.
 };
 
-// The one spelling of a path in UTF-8, and the text of a path for messages.
+// The first two make a path absolute and normal, so that paths can be compared. The third gives its text for messages.
 std::filesystem::path full_path(const std::filesystem::path& path);
 std::filesystem::path path_from_utf8(const char* text);
 std::string to_utf8(const std::filesystem::path& path);

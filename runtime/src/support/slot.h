@@ -1,4 +1,6 @@
-// The runtime keeps what it knows about a kernel or a library in pointer-sized slots, which are null at first.
+// A *slot* is a pointer in a library's tables, null at first, in which the runtime keeps what it knows about a kernel
+// or the library. An object in a slot may have slots too. The runtime lists the slots that it has filled, so that it
+// can free their objects when it unloads the library.
 #pragma once
 
 #include <atomic>

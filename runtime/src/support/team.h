@@ -16,8 +16,8 @@ constexpr float kWorthAThreadNanoseconds = 10'000;
 // Tells the core that this thread is spinning.
 void relax();
 
-// Any seat may stay empty, so `work` must share out its items itself; seat 0 is the caller's. What cancels the
-// caller's work cancels the workers' too.
+// The threads that work on one job. Each has a number, its *seat*, and the caller has seat 0. Any other seat may stay
+// empty, so `work` must share out its items itself. What cancels the caller's work cancels the workers' too.
 class Team {
  public:
   using Work = std::function<void(int seat)>;

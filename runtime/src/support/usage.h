@@ -1,4 +1,4 @@
-// Running totals of what each device has been asked to do. Counting takes no lock, and threads seldom share a line.
+// Running totals of what each device has been asked to do. Counting takes no lock, and seldom shares a cache line.
 #pragma once
 
 #include <kernelbind/runtime.h>

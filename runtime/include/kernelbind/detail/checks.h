@@ -68,7 +68,7 @@ KB_REPORTER kb_fault* report([[maybe_unused]] int kind, site where) {
   return fault;
 }
 
-// Its arguments are numbers, because anything that it got by reference would have to be in memory on every access.
+// Reports a bad subscript. It takes plain numbers, as a reference would force its value into memory on every access.
 template <class... Numbers>
 KB_REPORTER void report_bounds(const char* file, int line, Numbers... index_then_extents) {
   kb_fault* fault = report(KB_FAULT_BOUNDS, {file, line});

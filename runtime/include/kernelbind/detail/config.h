@@ -1,9 +1,14 @@
-// Which compiler is reading the kernel vocabulary: the tool, nvcc, or a host compiler.
+// Which compiler is reading the kernel vocabulary:
+//
+//                     the tool   the system's compiler   the built-in compiler
+//   for the CPU       KB_PARSE   none of these           KB_LANES
+//   for a GPU                    KB_NVCC                 KB_NVCC and KB_CLANG_CUDA
 #pragma once
 
-// KB_NVCC means that the compiler really is nvcc, or the built-in one in its place. __CUDACC__ alone does not tell,
-// because the tool (KB_PARSE) also defines it, to see the user's GPU branches. KB_BACKEND names an inline namespace,
-// which keeps the linker from merging one back end's copy of a function with the other's.
+// KB_NVCC means that this is the GPU back end's copy of a source, compiled by nvcc or by the built-in compiler.
+// __CUDACC__ alone does not tell, because the tool (KB_PARSE) also defines it, to see the user's GPU branches.
+// KB_BACKEND names an inline namespace, which keeps the linker from merging one back end's copy of a function with the
+// other's.
 #if defined(__CUDACC__) && !defined(KB_PARSE)
 #define KB_NVCC 1
 #define KB_BACKEND on_cuda

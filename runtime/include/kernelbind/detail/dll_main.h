@@ -1,7 +1,7 @@
 // Calls a source's DllMain, which no loader finds in generated code.
 //
-// It hears of the process attaching just before the library's first host code runs, and only on that back end. The
-// other back end's copy would start a device that nobody uses. It hears of no thread.
+// DllMain gets DLL_PROCESS_ATTACH just before the library's first host code runs, and only on that back end. The
+// other back end's copy would start a device that nobody uses. It gets no calls for threads.
 #pragma once
 
 #include <kernelbind/detail/host.h>
@@ -22,7 +22,7 @@ struct start_up {
 };
 inline const start_up* start_ups;
 
-// It is destroyed before the sources' variables, because it is made after them.
+// Attaches when made, and detaches when destroyed. It is made after the sources' variables, so they outlive it.
 class attachment {
  public:
   explicit attachment(const kb_host_call& call) : call_{call.library, call.kernel, call.device, {}, {}, {}} {

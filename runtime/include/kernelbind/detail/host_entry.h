@@ -96,8 +96,8 @@ struct as_given {
   }
 };
 
-// An export that returns a value is trusted to report CUDA's errors through it. One that has no device does not use
-// CUDA, which may not even start.
+// Calls a hand-written export, and then checks CUDA's last error. It does not if the export returns a value, which is
+// trusted to report errors, or if it has no device, as CUDA may then not even start.
 template <auto Function>
 void call_hand_written(const kb_host_call& call, const void* const* arguments) {
   using types = decltype(signature_of(Function));

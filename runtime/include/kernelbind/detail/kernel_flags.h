@@ -6,7 +6,7 @@
 
 namespace kb::inline KB_BACKEND::detail {
 
-// It reaches the flag through functions, because a compiler would make less of a variable whose address is taken.
+// An entry of the list. It reaches its flag through functions, as taking the flag's address would hinder optimising.
 class kernel_flag {
  public:
   kernel_flag(bool (*is_set)(), void (*clear)()) noexcept : is_set_(is_set), clear_(clear), next_(first_) {

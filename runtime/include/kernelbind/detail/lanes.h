@@ -15,32 +15,35 @@ extern "C" {
 
 // ---- For an entry: a function that runs a kernel with one instruction set
 
-// Makes the caller an entry, and gives the lanes of a vector. It gives 0 if the kernel can only run as scalar code.
-// Without blocks it may give -1: scalar code too, but with this instruction set, as its own loops are vectors.
-// Unless it is for any rows, the entry must not run a block whose row_lanes are below the trait kb_row_lanes.
+// Marks the caller as the entry of a thread function for an instruction set, and returns how many lanes a vector has.
+// 0 means that the kernel can only run as scalar code. For an index kernel, -1 means scalar code whose own loops are
+// vectors of this instruction set. Unless `is_for_any_rows`, the entry must not run a block whose kb_block::row_lanes
+// is below the trait kb_row_lanes.
 int kb_lanes_width(const void* thread, int isa, bool is_for_any_rows = false) noexcept;
 
 enum kb_lanes_traits {
   kb_runs_as_warps,   // A vector is a warp. Otherwise it is a stretch of a row.
   kb_has_whole_copy,  // kb_lanes_try_whole may be called.
   kb_joins_blocks,    // The kernel cannot tell a row of blocks from one long block.
-  kb_pauses,          // It has barriers.
-  kb_frame_bytes,     // What a warp keeps while it waits at one.
+  kb_pauses,          // The kernel has barriers.
+  kb_frame_bytes,     // The size of what a warp keeps while it waits at a barrier.
   kb_row_lanes,       // How many of a warp's threads the code takes to be in one row of their block.
 };
 unsigned kb_lanes_trait(kb_lanes_traits which) noexcept;
 
-// Runs the lanes, of which there is at least one. The arguments are the thread function's.
+// Runs the thread function for the lanes in the mask, which is not empty. The arguments are that function's.
 void kb_lanes_run(std::uint64_t lanes, ...) noexcept;
-// The same for all lanes, but faster. It may instead do nothing, and give false.
+// As kb_lanes_run for a full mask, but faster. It may instead do nothing, and return false.
 bool kb_lanes_try_whole(std::uint64_t lanes, ...) noexcept;
 
+// Whether the kernel must run on a stack of the runtime's, because the caller's may be too small.
 bool kb_lanes_needs_own_stack(const void* thread) noexcept;
 // Why the kernel cannot run at all, or null.
 const char* kb_lanes_refusal(const void* thread) noexcept;
 
 // ---- For a thread function. In scalar code they do nothing, and give 0.
 
+// Whether this copy of the function runs as lanes, whether they are a warp, and the number of this thread's lane.
 bool kb_lanes_on() noexcept;
 bool kb_lanes_as_warps() noexcept;
 std::int64_t kb_lanes_lane() noexcept;
@@ -60,11 +63,11 @@ void kb_lanes_long_loop(std::int64_t count) noexcept;
 // Says that the kernel is wrong unless its warps keep in step.
 void kb_lanes_needs_lock_step(const char* why) noexcept;
 
-// The lanes that are here see all that the warp has stored so far.
+// After this, the active lanes see all that the warp has stored so far.
 void kb_lanes_in_step() noexcept;
-// The same, at a warp operation.
+// As kb_lanes_in_step, for the start of a warp operation.
 void kb_lanes_meet() noexcept;
-// These three take the values of the lanes that are here. Another lane's counts as 0.
+// These three read the values of the active lanes. An inactive lane's value counts as 0.
 unsigned kb_lanes_ballot(bool vote) noexcept;
 unsigned kb_lanes_any_bits(unsigned bits) noexcept;
 unsigned kb_lanes_permute(unsigned value, unsigned source_lane) noexcept;
@@ -82,7 +85,7 @@ void kb_add_in_turn(void* address, ...) noexcept;
 #define KB_RARELY(condition) __builtin_expect(kb_lanes_rarely(condition), false)
 #define KB_LONG_LOOP(count) kb_lanes_long_loop(count)
 #define KB_ADD_IN_TURN(address, value) kb_add_in_turn(address, value)
-// Marks a function that lanes had better call one after another.
+// Marks a function that the lanes call one after another, because it would be slower as a vector.
 #define KB_LANE_BY_LANE __attribute__((noinline))
 // The tool writes this at the start of a function that seems to count on its warp's lock step.
 #define KB_NEEDS_LOCK_STEP(why) (__builtin_is_constant_evaluated() ? void() : kb_lanes_needs_lock_step(why))

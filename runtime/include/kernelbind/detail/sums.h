@@ -29,7 +29,7 @@ KB_INLINE KB_ANALYSED auto sum_of(std::int64_t count, Term term) {
 #elif KB_LANES
 #pragma clang loop interleave_count(2)
 #else
-  // The system's compiler may not reorder a sum, but it can make a vector of sixteen.
+  // The system's compiler may not reorder a sum, but it can keep sixteen separate sums in a vector.
   if (count >= 16) {
     total parts[16] = {};
     for (; k + 16 <= count; k += 16) {

@@ -54,7 +54,7 @@ inline void compiler_fence() { std::atomic_signal_fence(std::memory_order_seq_cs
 #endif
 
 // Replaces a value with next(value) atomically, and returns the old one. The exchange compares bits, so a NaN cannot
-// make this loop for ever. Lanes in step would all but one fail in each round.
+// make this loop for ever. Lanes call it in turn, because together all but one would fail in each round.
 template <class T, class Function>
 KB_LANE_BY_LANE inline T update(T* address, Function next) {
   T old = atomically(address).load();

@@ -95,7 +95,7 @@ struct dynamic_shared {
   static unsigned char* bytes() {
     alignas(128) static thread_local unsigned char memory[KB_MAX_SHARED_BYTES + guard_bytes];
 #if KB_CHECKS
-    // The size of the launch is not known here, so the first use fills all.
+    // The launch's size is not known here, so the first use fills all of the memory with the guard's bytes.
     if (!used_) std::memset(used_ = memory, 0xa5, sizeof memory);
 #endif
     return memory;

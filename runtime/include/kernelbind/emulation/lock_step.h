@@ -30,7 +30,7 @@ struct warp_state {
 [[maybe_unused]] static thread_local kb_block* current_block;
 [[maybe_unused]] static thread_local warp_state* current_warp;
 
-// The runtime's fibers have the same messages.
+// Fails the launch for threads that wait in different places, with the message that the runtime's fibers give.
 [[noreturn, gnu::cold]] static inline void diverged(const char* what, wait_site here, wait_site elsewhere) {
   static thread_local char why[512];
   std::snprintf(why, sizeof why, "the %s is divergent: other threads wait at %s:%d", what, elsewhere.file,

@@ -64,7 +64,7 @@ KB_INLINE constexpr std::int64_t beside(std::int64_t coordinate, std::int64_t of
 #endif
 }
 
-// The same in a kernel that requires each of its counts to be at most KB_NARROW_LIMIT.
+// As `beside`, in a kernel that requires each of its counts to be at most KB_NARROW_LIMIT.
 KB_INLINE std::int64_t beside_narrow(std::int64_t coordinate, std::int64_t offset) {
   at_most<KB_NARROW_LIMIT>(coordinate);
   return KB_LANES ? wrap_by_comparing(coordinate + offset) : beside(coordinate, offset);

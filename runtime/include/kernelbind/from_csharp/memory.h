@@ -33,7 +33,7 @@ KB_INLINE word<T> as_word(T value) {
   return __builtin_bit_cast(word<T>, value);
 }
 
-// The same with the sign of T, for the atomics that compare.
+// As `word`, but with the sign of T, for the atomics that compare.
 template <class T>
 using number = std::conditional_t<std::is_signed_v<T>, std::make_signed_t<word<T>>, word<T>>;
 

@@ -28,7 +28,7 @@ extern "C" __attribute__((weak)) const kb_cuda_api* KB_CALL kb_cuda_api_table(in
 
 namespace kb::inline KB_BACKEND::detail::host_api {
 
-// Each library has its own, as it has with cudart linked into it.
+// What cudaGetLastError returns. Each library has its own, as it would with cudart linked into it.
 inline thread_local cudaError_t last_error = cudaSuccess;
 
 // On the CPU: how a kernel of this thread has failed. As on a GPU, every later call reports it.
@@ -39,7 +39,8 @@ inline const void* owner() { return &last_error; }
 
 inline constexpr const char* old_runtime = "it needs a kernelbind runtime of ABI version 3; update the runtime";
 
-// Returns null beside an older runtime. That refuses every export, but the library's static initialisers still run.
+// Returns the API's table, or null if the runtime is too old to have one. Such a runtime refuses every export, but the
+// library's static initialisers still run.
 inline const kb_cuda_api* table(int which) {
 #if (KB_LANES || KB_CLANG_CUDA) && defined(_WIN32)
   // A DLL cannot import weakly.

@@ -1,5 +1,5 @@
-// Runs thread blocks on one OS thread. A block's threads are a plain loop until one has to wait. That one keeps its
-// fiber, and the loop goes on in another.
+// Runs thread blocks on one OS thread. A block's threads are a plain loop until one has to wait. That thread keeps the
+// loop's fiber, and the loop goes on in a new one. Kernels that run as lanes need no more than the first fiber.
 #pragma once
 
 #include <kernelbind/abi.h>
@@ -33,7 +33,7 @@ class BlockRunner : public kb_block {
   std::uint64_t warp(std::uint32_t thread, const kb_warp_request& request);
   [[noreturn]] void trap(const char* why, const char* file, int line) { fail({file, line}, why); }
 
-  // The one that this OS thread is running, or null.
+  // The runner that this OS thread is in, or null.
   static BlockRunner* current();
   // Whether the running thread's stack has room for this many more bytes, and for the runtime's own calls after that.
   bool has_stack_for(std::int64_t bytes) const;
@@ -49,7 +49,7 @@ class BlockRunner : public kb_block {
     std::size_t bytes;
     Fiber fiber;
     std::uintptr_t top = 0;
-    std::uint32_t thread = kNobody;  // The one that has waited on it.
+    std::uint32_t thread = kNobody;  // The thread that has waited on this stack.
   };
 
   struct Site {
@@ -84,7 +84,7 @@ class BlockRunner : public kb_block {
   const BlockQueue* queue_ = nullptr;
   Shares::Taker* taker_ = nullptr;
   kb_threads_entry entry_ = nullptr;
-  std::int64_t block_ = 0;  // The one after `end`.
+  std::int64_t block_ = 0;  // The first block of the batch that has not been given out.
   std::int64_t batch_end_ = 0;
   std::int64_t taken_ = 0;
 
@@ -95,7 +95,7 @@ class BlockRunner : public kb_block {
   std::uint32_t arrived_ = 0;
   std::uint32_t votes_ = 0;
   std::uint32_t last_votes_ = 0;
-  Site barrier_{};  // Empty until one arrives.
+  Site barrier_{};  // Where the threads wait. Empty until one arrives.
   std::array<ThreadStack*, kMostThreads> arrivals_{};
 
   std::array<Warp, kMostThreads / 32> warps_{};

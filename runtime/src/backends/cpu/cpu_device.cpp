@@ -70,7 +70,7 @@ class CpuStream final : public Stream {
   void copy(const Copy& copy) override { copy_in_parallel(copy.to, copy.from); }
   void fill(const Fill& fill) override { fill_in_parallel(fill.to, fill.element); }
 
-  // Programs catch a divergent barrier at the call.
+  // A __global__ kernel is never queued, so that a divergent barrier is reported by its own call.
   bool never_queues(const Call& call) const override { return call.is_global_kernel() && is_default(); }
   bool would_block(const Call& call) const override {
     if (!is_default()) return true;

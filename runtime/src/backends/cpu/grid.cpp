@@ -51,7 +51,8 @@ class BlockRunners {
   std::vector<Shelf> shelves_ = std::vector<Shelf>(settings().threads);
 };
 
-// A thread's time may depend on the arguments, so only a launch of few threads trusts that of earlier ones.
+// Returns how many cores a launch gets. The time that a thread took in earlier launches may not hold for other
+// arguments, so only a launch of few threads goes by it.
 std::int64_t seats_for(std::int64_t blocks, float threads, float thread_time) {
   constexpr float kFewThreads = 1 << 17;
   const auto most = static_cast<float>(std::min<std::int64_t>(blocks, settings().threads));

@@ -12,10 +12,11 @@
 namespace kbrt::cpu {
 namespace {
 
-// Another core ends a wait much sooner than this, if it ever will.
+// A kernel that has spun this long is waiting for a thread that cannot start.
 constexpr std::chrono::seconds kLongestWait{3};
 
-// An entry has no result, and an exception must not pass through it. The message is the thread's last error.
+// A kernel's entry has no result, and no exception may pass through it. So a failure on the runtime's stack is noted
+// here, with its message as the thread's last error.
 thread_local bool has_tile_failed = false;
 
 struct Tile {

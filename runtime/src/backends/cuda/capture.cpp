@@ -11,7 +11,7 @@ constexpr const char* kRecording = "recording a graph";
 class GpuReplay final : public Replay {
  public:
   GpuReplay(Gpu& gpu, Buffers scratch) : gpu_(gpu), scratch_(std::move(scratch)) {}
-  // The driver keeps what queued runs need.
+  // Runs may still be queued. The driver frees the program after them.
   ~GpuReplay() override {
     if (program_) gpu_.clean_up([this] { driver().cuGraphExecDestroy(program_); });
   }
@@ -34,7 +34,7 @@ class GpuReplay final : public Replay {
   Gpu& gpu_;
   Buffers scratch_;
   GraphProgram program_ = nullptr;
-  std::mutex mutex_;  // Guards the other two.
+  std::mutex mutex_;  // Guards `scratch_` and `program_`.
 };
 
 }  // namespace
@@ -105,7 +105,7 @@ std::unique_ptr<Replay> capture(GpuStream& home, std::span<const Step> steps) {
   } catch (const Error& error) {
     if (error.status != KB_ERROR_OUT_OF_MEMORY) throw;
   }
-  home.gpu().trim_pool();  // That waits for the context, which it could not during the capture.
+  home.gpu().trim_pool();  // Trimming waits for the context, so it cannot be done during a capture.
   return attempt();
 }
 

@@ -8,7 +8,7 @@
 
 namespace kbrt::cuda {
 
-// The capture of the thread that made it. It needs the context.
+// One capture, from its start to its end. Only the thread that made it may use it, with the context current.
 class Capture {
  public:
   // Scratch memory is allocated in the order of `home`.
@@ -17,13 +17,14 @@ class Capture {
   Capture& operator=(const Capture&) = delete;
   ~Capture();
 
-  // Null unless this thread is capturing, or capturing that queue.
+  // These return this thread's capture, or null. `of` returns it only if it is capturing that queue.
   static Capture* current() { return current_; }
   static Capture* of(Queue queue) { return current_ && current_->stream_->queue() == queue ? current_ : nullptr; }
 
   GpuStream& stream() { return *stream_; }
 
-  // These take the place of the Gpu's. A graph is a chain, so a later step may have what an earlier one has freed.
+  // The Gpu calls these for a captured queue, in place of its pool. A graph's steps run one after another, so a later
+  // step may reuse what an earlier one has freed.
   char* allocate(std::int64_t bytes);
   void free(const char* memory) noexcept;
   char* workspace();

@@ -11,7 +11,7 @@ namespace kbrt::cuda {
 
 using Result = int;
 using Context = struct OpaqueContext*;
-using Queue = struct OpaqueQueue*;  // CUstream
+using Queue = struct OpaqueQueue*;  // CUstream. "Stream" is the runtime's own class, which has one of these.
 using Event = struct OpaqueEvent*;
 using Function = struct OpaqueFunction*;
 using Module = struct OpaqueModule*;
@@ -114,7 +114,7 @@ struct Copy3D {
 
 struct ArrayDescription {
   std::size_t columns;
-  std::size_t rows;  // These are 0 for an axis that it lacks.
+  std::size_t rows;  // Rows and planes are 0 for an axis that the array lacks.
   std::size_t planes;
   int format;
   unsigned channels;
@@ -123,7 +123,7 @@ struct ArrayDescription {
 
 struct Resource {
   int type;
-  void* memory;  // An Array or an Address. The next five describe the second.
+  void* memory;  // An Array or an Address. The next five fields describe the memory at an Address.
   int format;
   unsigned channels;
   std::size_t length;  // The bytes of linear memory, or the texels in a row of pitched memory.

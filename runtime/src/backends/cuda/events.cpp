@@ -49,7 +49,7 @@ class GpuTimestamp final : public Timestamp {
   OwnedEvent event_;
 };
 
-// The driver has the piece of work that is running and the next, so the GPU is not idle while we hand over a third.
+// Lets the driver have two pieces of work: the running one and the next. So the GPU is not idle while it gets a third.
 class GpuThrottle final : public Throttle {
  public:
   GpuThrottle(Gpu& gpu, Queue queue) : gpu_(gpu), queue_(queue), ends_{{gpu, kFlags}, {gpu, kFlags}} {}

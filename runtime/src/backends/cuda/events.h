@@ -1,4 +1,4 @@
-// What a stream does with events of its own: it tells the time, and keeps a cancellable stream's queue short.
+// Timestamp and Throttle (queue/device.h) for a GPU. Both are made of CUDA events.
 #pragma once
 
 #include "backends/cuda/gpu.h"

@@ -63,7 +63,7 @@ class Execution {
     return operand.buffer && operand.buffer->kind == Buffer::Kind::page_locked;
   }
 
-  // Whether the kernel can work on a pinned buffer where it lies, which pays for the same reason as in can_map.
+  // Whether the kernel can work on a pinned buffer where it lies. That pays if it touches each element about once.
   bool is_used_in_place(const Operand& operand) const {
     return is_page_locked(operand) && operand.windowed && !call_.has_loops() && operand.region.is_aligned(16) &&
            !operand.needs_repacking();
@@ -109,7 +109,7 @@ class Execution {
     if (substitute(operand)) copy_on_device(gpu_, queue_, temporaries_.back().second, operand.region);
   }
 
-  // With no slot, reducers write their results themselves.
+  // Launches the indices of `box`. Reducers leave their results in the slot, or with none, in the caller's views.
   void start(Queue queue, Arguments& arguments, const Box& box, const StagingSlot* slot, kb_fault* fault = nullptr) {
     if (!call_.results.empty() || call_.kernel->has_bins) {
       return launch_reduction(gpu_, queue, call_, arguments, box, slot ? slot->results() : nullptr, fault);

@@ -23,14 +23,14 @@ struct Functions {
   std::unique_ptr<Repeats> repeats;  // Null if the kernel's calls cannot be repeated.
 };
 
-// Returns what names the kernel's library in modules.h, or null if the library has cudart and loads its own code.
+// Returns the key of the kernel's library in modules.h. Null for a library from nvcc, whose cudart loads its code.
 const void* library_with_ptx(const kb_kernel& kernel);
 
 // Returns a KB_CUDA_ variant in the current context, or null if the kernel has none. Throws KB_ERROR_UNAVAILABLE if the
 // library has no code for this GPU.
 Function find_function(Gpu& gpu, const kb_kernel& kernel, int variant);
 
-// Loads all variants at the first call.
+// Returns the kernel's variants on this GPU, and loads them all at the first call.
 const Functions& functions_of(Gpu& gpu, const Kernel& kernel);
 // Returns null if functions_of has not loaded them yet.
 inline const Functions* loaded_functions(const Gpu& gpu, const Kernel& kernel) {

@@ -151,7 +151,7 @@ std::unique_lock<SharedMutex> Gpu::exclude_context_waits() {
   return std::unique_lock(context_waits_);
 }
 
-// A failure is left to the next wait.
+// Asking after a queue makes WDDM send its batch. A failure is left to the next wait.
 void Gpu::send_batch(Queue queue) {
   if (!Capture::of(queue)) driver().cuStreamQuery(queue);
 }

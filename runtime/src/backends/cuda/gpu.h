@@ -19,7 +19,7 @@ namespace kbrt::cuda {
 class GpuStream;
 class Staging;
 
-// An event that has been recorded on a queue. The last copy gives it back for reuse.
+// An event that has been recorded on a queue. When the last pointer goes, the GPU keeps it for reuse.
 using RecordedEvent = std::shared_ptr<OpaqueEvent>;
 
 constexpr std::int64_t kWorkspaceBytes = 256 << 10;
@@ -52,7 +52,7 @@ class Gpu final : public Device {
   void bind_to_thread();
   bool has_context(Context context) const { return started_ && context == context_; }
 
-  // Makes the primary context current, and restores the thread's own. Needed for all that follows.
+  // While this exists, the primary context is current in place of the thread's own. The members below need one.
   class Scope {
    public:
     explicit Scope(Gpu& gpu);
@@ -69,13 +69,13 @@ class Gpu final : public Device {
     if (result != 0) fail(result, doing);
   }
 
-  // Use this for cuCtxSynchronize. That fails while any stream is being captured, and spoils the capture. So it waits
-  // for another thread's capture to end, and is refused during this thread's own.
+  // Call this in place of cuCtxSynchronize, which fails while any stream is being captured, and spoils the capture.
+  // This first waits for another thread's capture to end, and is refused during this thread's own.
   Result wait_for_context();
-  // Returns the lock that a capture holds.
+  // Returns a lock that holds wait_for_context back. A capture keeps it from start to end.
   std::unique_lock<SharedMutex> exclude_context_waits();
 
-  // Memory from the pool, usable in the order of `queue`. A queue that is being captured has its graph's (capture.h).
+  // Memory from the pool, usable in the order of `queue`. A captured queue gets its graph's memory (capture.h).
   char* allocate_on(Queue queue, std::int64_t bytes);
   char* allocate_zeroed(Queue queue, std::int64_t bytes);
   void free_on(Queue queue, char* memory) noexcept;
@@ -87,7 +87,7 @@ class Gpu final : public Device {
   // As try_allocating, but throws.
   void allocate_with(std::int64_t bytes, const std::function<Result()>& attempt);
 
-  // kWorkspaceBytes for the reductions on a queue, which run one at a time. Zero at first.
+  // Returns the queue's kWorkspaceBytes of memory for reductions, which use it one at a time. It starts as zeros.
   char* workspace(Queue queue);
   void free_workspace(Queue queue) noexcept;
 
@@ -111,8 +111,8 @@ class Gpu final : public Device {
 
   // Debug code finds the one fault record through a global variable, so debug calls run one at a time.
   std::recursive_mutex& debug_mutex() { return debug_mutex_; }
-  // The record is on the device, and zero between calls. The caller holds the debug mutex, and waits for `queue`
-  // before it lets go.
+  // Returns that fault record, which is on the device, and zero between calls. The caller holds the debug mutex, and
+  // waits for `queue` before it lets go.
   kb_fault* fault_record(Queue queue);
 
   int handle() const { return handle_; }
@@ -147,7 +147,7 @@ class Gpu final : public Device {
   std::map<Queue, char*> workspaces_;
   std::vector<Event> spare_events_;
   SharedMutex context_waits_;
-  std::mutex turnstile_;  // A capture holds it while it waits for that lock, so that no new waits get ahead.
+  std::mutex turnstile_;  // Held by a capture that waits for context_waits_, so that no new wait gets ahead.
   std::atomic<const DriverError*> lost_ = nullptr;  // The first sticky error.
 };
 

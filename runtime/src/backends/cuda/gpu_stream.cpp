@@ -35,7 +35,8 @@ std::unique_ptr<Timestamp> GpuStream::stamp() {
   return make_timestamp(gpu_, queue_);
 }
 
-// The function launches for itself, perhaps through its own cudart. So its launches go to a capture that is discarded.
+// A host function launches for itself, perhaps through its own cudart, so the runtime cannot hold its launches back.
+// They go to a capture that is then discarded.
 void GpuStream::rehearse(const Call& call) {
   const Gpu::Scope scope(gpu_);
   Capture discarded(*this);

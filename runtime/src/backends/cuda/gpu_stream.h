@@ -31,9 +31,9 @@ class GpuStream final : public Stream {
   Gpu& gpu() const { return gpu_; }
   std::shared_ptr<GpuStream> shared() { return std::static_pointer_cast<GpuStream>(shared_from_this()); }
 
-  // Makes this stream wait for the buffers' earlier work on other streams.
+  // Call before queueing work on the buffers. It makes this stream wait for their earlier work on other streams.
   void begin_use(const Buffers& buffers);
-  // Records that the buffers' work ends here. `is_done` if it has been waited for.
+  // Call after queueing that work, so that other streams can wait for it. `is_done` if it has been waited for.
   void end_use(const Buffers& buffers, bool is_done = false);
   // Copies between the regions, with no regard to buffers or a texture.
   void transfer(const Copy& copy);

@@ -109,7 +109,7 @@ void describe_pointer(Gpu& /*gpu*/, kb_cuda_pointer* description, const void* me
   if (is_managed(memory)) description->kind = KB_MEMORY_MANAGED;
 }
 
-// What the pool holds in reserve would count as used.
+// The pool is trimmed first, because the driver counts its reserve as used.
 void measure_memory(Gpu& gpu, size_t* free_bytes, size_t* all_bytes) {
   gpu.trim_pool();
   check(driver().cuMemGetInfo(free_bytes, all_bytes));
@@ -167,7 +167,7 @@ Copy3D::Side side_of(const kb_cuda_place& place, int direction, bool is_on_devic
           nullptr, place.pitch, place.rows};
 }
 
-// Only the driver's function for rows takes any pitch.
+// A single plane takes the driver's 2D copies, because only cuMemcpy2DUnaligned is sure to accept any pitch.
 void copy_box(Gpu& /*gpu*/, const kb_cuda_place* to, const kb_cuda_place* from, const size_t* size, int direction,
               kb_cuda_order order) {
   if (!check_box(*to, *from, size, direction)) return;

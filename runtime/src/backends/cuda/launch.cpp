@@ -66,8 +66,8 @@ bool are_packs_aligned(const Call& call, const Arguments& arguments, const Box& 
 }
 
 bool can_pack(const Call& call, const Arguments& arguments, const Box& box, int lanes) {
-  // A ragged edge takes a second launch, which only a large call earns back. The variants may fuse other products,
-  // so the choice must not depend on how the call is cut into chunks.
+  // The columns that are left over take a second launch, which pays only in a large call. The variants may round
+  // differently, so the choice must not depend on how the call is cut into chunks.
   if (box.count[2] < lanes || (call.range[2] % lanes != 0 && volume(call.range) < kLargeCall)) return false;
   return are_packs_aligned(call, arguments, box, lanes);
 }

@@ -26,7 +26,7 @@ inline void start_kernel(Gpu& gpu, Queue queue, Function function, const kb_laun
 // Queues the indices of `box`. All views must lie where the GPU reaches them.
 void launch_index_kernel(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box,
                          kb_fault* fault = nullptr);
-// Queues a kernel with reducers. Their wide values go to `wide`, or if that is null, the results to their places.
+// Queues a kernel with reducers. Their results go to `wide` as 64-bit words, or if that is null, to the caller's views.
 void launch_reduction(Gpu& gpu, Queue queue, const Call& call, Arguments& arguments, const Box& box,
                       std::uint64_t* wide, kb_fault* fault);
 // Queues a __global__ kernel, whose caller chose the grid.

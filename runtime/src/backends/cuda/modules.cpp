@@ -19,8 +19,8 @@ struct Source {
   const void* library;
   const char* texts;
   std::mutex loading;
-  std::array<Module, kMaxDevices>
-      modules{};  // By the GPU's position. Written with both `loading` and the registry's mutex.
+  // By the GPU's position. A writer holds both `loading` and the registry's mutex.
+  std::array<Module, kMaxDevices> modules{};
 };
 
 struct Symbol {
@@ -104,7 +104,7 @@ void free_orphans(Gpu& gpu) {
 
 Module module_of(Gpu& gpu, Source& source) {
   if (const std::shared_lock lock(registry().mutex); source.modules[gpu.position]) return source.modules[gpu.position];
-  // This waits for the context, which a capture does not allow. So it comes before a lock that a capture may need.
+  // free_orphans waits for other threads' captures to end. So it comes before `loading`, which a capture may need.
   if (!Capture::current()) free_orphans(gpu);
   const std::lock_guard one_load(source.loading);
   if (const Module loaded = source.modules[gpu.position]) return loaded;
@@ -175,8 +175,8 @@ void check_targets(Gpu& gpu, const void* library) {
   for (const std::vector<Ptx>& texts : texts_of(library)) check_one_suits(gpu, texts, platform);
 }
 
-// A source is compiled as if the GPU had at least this capability, so on an older one its inline PTX may be refused.
-// On any other, an empty kernel shows that the driver has its compiler.
+// The built-in compiler tells each source that the GPU has at least capability 7.5. An older GPU may refuse its inline
+// PTX, so there every source is tried. On a newer one, an empty kernel shows that the driver has its compiler.
 void try_compiling(Gpu& gpu, const void* library) {
   constexpr int kAssumedCapability = 75;
   constexpr char kEmpty[] = ".version 7.0\n.target sm_52\n.address_size 64\n.visible .entry probe()\n{\nret;\n}\n\0";

@@ -14,11 +14,12 @@ void remove_source(void* source) noexcept;
 // Throws, and says what is too old, unless each of the library's sources has a text for the GPU. Needs no context.
 void check_targets(Gpu& gpu, const void* library);
 
-// The rest needs the GPU's context, and throws a DriverError.
+// The functions below need the GPU's context, and throw a DriverError.
 
 // Throws if the driver cannot compile the library. It keeps nothing, and compiles as little as it can.
 void try_compiling(Gpu& gpu, const void* library);
 
+// `address` is the one that add_symbol was given. These two compile its source if the GPU has not yet.
 Function load_function(Gpu& gpu, const void* address);
 
 struct Variable {

@@ -69,7 +69,7 @@ class Pipeline {
     in_.open(admitted());
   }
 
-  // What the caller does.
+  // The calling thread's part: it talks to the driver, and copies when it has time.
   void lead() {
     try {
       while (freed_ < chunks_.size()) advance();
@@ -81,7 +81,7 @@ class Pipeline {
     end();
   }
 
-  // What the other threads do. They sleep through a long kernel.
+  // The other threads' part: they only copy, and sleep through a long kernel.
   void help() {
     using Clock = std::chrono::steady_clock;
     ++helpers_;

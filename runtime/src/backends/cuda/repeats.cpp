@@ -27,11 +27,11 @@ bool is_same(const kb_view& known, const kb_view& given) {
   return true;
 }
 
-// Whether the call has been checked to be launches on its views where they lie, with nothing else to wait for.
+// Whether the call is only launches: it copies no view, and waits for no constant.
 bool is_only_launches(const Call& call) {
   if (call.debug || call.buffers.empty() || volume(call.range) == 0) return false;
   if (reads_constants(*call.library, *call.kernel)) return false;
-  if (call.is_global_kernel() && call.config().shared_bytes > 0) return false;  // That may need the driver's consent.
+  if (call.is_global_kernel() && call.config().shared_bytes > 0) return false;  // It may have to opt in to that.
   return std::ranges::none_of(call.owners, [](const Operand* owner) { return owner->needs_repacking(); });
 }
 
@@ -130,7 +130,7 @@ class Repeats::Plan {
   const kb_library* library_;
   const Kernel& kernel_;
   std::vector<View> views_;
-  std::vector<int> values_;            // Their positions.
+  std::vector<int> values_;            // The positions of the parameters that are values.
   std::vector<const void*> pointers_;  // As Arguments::after gives them.
   std::vector<std::weak_ptr<Buffer>> remembered_buffers_;
   Buffers buffers_;  // Null between calls.
@@ -164,8 +164,8 @@ std::uint64_t Repeats::hash_of(const void* const* arguments) const {
   return hash;
 }
 
-// A plan is made only for the second call in a row that falls on a bucket with the same views. One that does not fit
-// the third, as when the range follows a value, is not made again until other views have come between.
+// A plan is made when a bucket gets the same views twice in a row. If the plan then does not fit, as when the range
+// depends on a value, no other is made until the bucket has had other views.
 void Repeats::remember(const Call& call) {
   const std::uint64_t hash = hash_of(call.arguments);
   if (hash == 0 || Recording::current()) return;

@@ -18,21 +18,21 @@ class Repeats {
   // Whether a call of the kernel can be nothing but launches.
   static bool can_repeat(const Kernel& kernel);
 
-  // As the Device's functions of these names.
+  // As Device::remember and Device::repeat.
   void remember(const Call& call);
   bool repeat(const kb_library& library, kb_stream* stream, const void* const* arguments);
 
  private:
   class Plan;
 
-  // A thread that finds it taken does without.
+  // Holds one remembered call. A thread that finds the bucket locked takes the ordinary path.
   struct Bucket {
     std::mutex mutex;
-    std::atomic<std::uint64_t> last_hash = 0;  // Of the last call that fell here.
+    std::atomic<std::uint64_t> last_hash = 0;  // Of the last call in this bucket; inverted once a plan was tried.
     std::unique_ptr<Plan> plan;
   };
 
-  // Of the views. It is 0 unless all are in this GPU's buffers.
+  // Returns a hash of the call's views, or 0 unless all of them are in this GPU's buffers.
   std::uint64_t hash_of(const void* const* arguments) const;
   Bucket& bucket_for(std::uint64_t hash) { return buckets_[hash >> 60]; }
 

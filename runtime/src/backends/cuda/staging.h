@@ -15,13 +15,13 @@ namespace kbrt::cuda {
 constexpr std::int64_t kSlotBytes = 2 << 20;
 constexpr std::int64_t kResultBytes = std::int64_t{8} * kMostResultWords * KB_MAX_PARAMETERS;
 
-// Room for one chunk on each side, and a stream to work on it.
+// Room for one chunk of data in host memory and on the device, and a stream to work on it.
 struct StagingSlot {
   char* pinned = nullptr;  // The GPU reaches it at the same address.
   char* device = nullptr;
   Queue queue = nullptr;
 
-  // The reducers' wide values, at an end that no chunk reaches.
+  // Where a chunk's partial results of reducers go: the end of the slot, which no chunk reaches.
   std::uint64_t* results() const { return reinterpret_cast<std::uint64_t*>(pinned + kSlotBytes - kResultBytes); }
 };
 
@@ -32,7 +32,8 @@ struct ReturnSlots {
   Staging* staging;
   void operator()(SlotPair* pair) const;
 };
-// The slots' streams must be idle when it ends. A thread never waits for one while it holds one.
+// The use of one pair. The slots' streams must be idle when the lease ends. A thread that holds a lease must not wait
+// for another, or all threads could be waiting.
 using Lease = std::unique_ptr<SlotPair, ReturnSlots>;
 
 class Staging {

@@ -112,7 +112,7 @@ void fill_on_device(Gpu& gpu, Queue queue, const Region& to, std::span<const std
     for (std::size_t at = 0; at < element.size(); at += step) set(region.data + at, element.subspan(at, step), 1);
     done.count[2] = 1;
   }
-  // The runtime has no kernel for this, so what is done doubles until it is all.
+  // The runtime has no kernel for fills. So it copies the part that is filled, doubling it until the region is full.
   for (int axis = 2; axis >= 0; --axis) {
     while (done.count[axis] < region.extents[axis]) {
       Box source = done;

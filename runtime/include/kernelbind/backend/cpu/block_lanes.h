@@ -133,7 +133,7 @@ struct block_loops {
       if (kb_lanes_trait(kb_row_lanes) > 1 && block->row_lanes < kb_lanes_trait(kb_row_lanes))
         return entry<KB_ISA_AVX2, true>(block, first);
     }
-    // A copy of its own can stay in registers.
+    // A local copy of the body can stay in registers.
     const std::conditional_t<std::is_trivially_copyable_v<Body>, Body, const Body&> body =
         *static_cast<const Body*>(block->grid->closure);
     enter_blocks(*block, 0);

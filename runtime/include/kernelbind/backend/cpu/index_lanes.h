@@ -105,7 +105,7 @@ struct index_loops<Kernel, N, std::index_sequence<K...>, Args...> {
     tile<Isa>(launch, arguments);
   }
 
-  // Lanes load before they store, so views that are the same memory need no other code, nor does the tool's proof.
+  // Lanes load before they store. So aliased views need no code of their own, and the tool's proofs are not used.
   template <bool Lanes, bool AliasedLanes>
   static constexpr kb_cpu_code code(kb_prologue prologue) {
     return {prologue, KB_EACH_ISA(entry), KB_EACH_ISA(entry), nullptr};

@@ -43,7 +43,7 @@ struct lane_partials<components<T, Count>> {
   }
 };
 
-// An argument, for each of the first `lanes` lanes.
+// Gives each of the first `lanes` lanes its form of an argument: a reducer's own part, or else the argument itself.
 template <class T>
 class per_lane {
  public:

@@ -42,7 +42,7 @@ __device__ __forceinline__ const T* in_global_memory(const T* address) {
 #endif
 }
 
-// Another lane cannot read a thread's local array.
+// Whether teams can read these rows. They cannot read a thread's local array.
 template <class T>
 __device__ __forceinline__ bool suits_teams(const T* a, const T* b, std::int64_t count) {
   return count >= 32 && count < (1 << 30) && is_in_global_memory(a) && is_in_global_memory(b);

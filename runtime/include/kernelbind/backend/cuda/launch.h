@@ -46,7 +46,7 @@ constexpr held<T> hold(const T& constant) {
   }
 }
 
-// One copy for all uses, so that pointers into it can be compared.
+// Returns the device's copy of a constant. All uses share it, so that pointers into it can be compared.
 template <auto& Constant>
 __device__ auto* device_twin() {
   static constexpr auto twin = hold(Constant);

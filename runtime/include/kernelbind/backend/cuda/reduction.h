@@ -15,7 +15,7 @@ __device__ __forceinline__ Wide by_words(const Wide& value, Move move) {
   return __builtin_bit_cast(Wide, words);
 }
 
-// Thread 0 gets the result. A block is whole warps.
+// Combines the values of a block's threads, and gives thread 0 the result. The block must be whole warps.
 template <class Operation, class Wide>
 __device__ Wide across_block(Wide value) {
   __shared__ Wide warps[KB_REDUCING_THREADS / 32];
@@ -32,7 +32,7 @@ __device__ Wide across_block(Wide value) {
   return value;
 }
 
-// An argument, for one thread.
+// Gives one thread its form of an argument: a reducer's own part, its block's bins, or else the argument itself.
 template <class T>
 struct per_thread {
   const T value;
@@ -155,7 +155,7 @@ __device__ __forceinline__ void run_reducing(const kb_launch& launch, Held&&... 
   bool is_last = false;
   if (threadIdx.x == 0) {
     __threadfence();
-    is_last = atomicInc(arrivals, gridDim.x - 1) == gridDim.x - 1;  // Which leaves it zero.
+    is_last = atomicInc(arrivals, gridDim.x - 1) == gridDim.x - 1;  // The last arrival resets it to 0.
     if (is_last) __threadfence();
   }
   if (__syncthreads_or(is_last)) (held.finish_grid(), ...);

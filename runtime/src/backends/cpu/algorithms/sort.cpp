@@ -15,7 +15,7 @@ void with_bits(std::int64_t size, const Use& use) {
   size == 4 ? use(std::uint32_t{}) : use(std::uint64_t{});
 }
 
-// Has the memory that a sort needs, so that the sort cannot run out of it.
+// Allocates all that a sort needs beforehand, so that the sort cannot fail halfway.
 template <class Key, class Value>
 class Sorter {
  public:

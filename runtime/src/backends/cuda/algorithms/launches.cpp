@@ -42,7 +42,7 @@ T* Launcher::allocate_zeros(std::int64_t count) {
   return reinterpret_cast<T*>(memory);
 }
 
-// No GPU has the memory for more tiles than a grid can have.
+// `blocks` always fits a grid, because no GPU has the memory for that many tiles.
 template <class Parameters>
 void Launcher::launch(const std::string& kernel, std::int64_t blocks, int threads, Parameters parameters) {
   void* arguments[] = {&parameters};
@@ -56,7 +56,7 @@ std::int64_t Launcher::blocks_to_read(std::int64_t bytes, int threads) const {
   return std::max(std::min(divide_up(bytes, std::int64_t{threads} * 64), resident), divide_up(bytes, INT32_MAX));
 }
 
-// Has the memory for a sort of keys, with values of `value_size` 0, 4 or 8.
+// Owns the scratch memory for a sort of keys, with values of `value_size` 0, 4 or 8.
 class Launcher::Sorter {
  public:
   Sorter(Launcher& launcher, const Row& keys, std::int64_t value_size)

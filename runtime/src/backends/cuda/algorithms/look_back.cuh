@@ -1,6 +1,7 @@
 // Gives each tile the sum of the tiles before it, within one launch: the decoupled look-back of Merrill and Garland's
 // "Single-pass Parallel Prefix Scan with Decoupled Look-back". A tile publishes its own sum at once, and its running
-// sum when it knows that. It waits only for tiles of lower blocks, which the GPU has started before it.
+// sum when it knows that. It waits only for tiles of lower blocks. CUDA does not promise to start those first, but its
+// GPUs do, and CUB's scan counts on that too.
 //
 // How far a tile must look back depends on timing. So floats are added from the running sum that was found onward, one
 // tile at a time, which gives the same bits wherever that was.
