@@ -68,8 +68,10 @@ Exit fail_in(const Scenario& scenario, long skipped, int error) {
   }
   const std::optional<Failure> again = attempt(scenario.run);
   expect(!again, "the next run failed: " + (again ? again->message : ""));
-  // All that stays is the default stream with its workspace, and one lane with its own. Events are kept for reuse,
-  // and a debug build has its fault record in place of workspaces.
+  // A first run that failed may have left cancelled commands, which hold its buffer until a thread has dropped them.
+  attempt(wait_for_device);
+  // All that stays is the default stream with its workspace, and one pair of staging slots with theirs.
+  // Events are kept for reuse, and a debug build has its fault record in place of workspaces.
   const std::map<std::string, int> kept{{"stream", 3},
                                         {"pinned", 1},
                                         {"memory", 1},
