@@ -27,7 +27,8 @@ namespace CheckedIn
         /// <exception cref="global::KernelBind.KernelException">
         /// The file cannot be loaded, or its signatures have changed. The old code is still running.
         /// </exception>
-        public static void Reload() => Library.Reload();
+        // The parameter lets a Reload() in the program's own part of this class take this one's place.
+        public static void Reload(global::KernelBind.Interop.Overload _ = default) => Library.Reload();
 
         /// <summary>Squares each element in place.</summary>
         /// <remarks>Runs once for each element of <paramref name="data"/>.</remarks>

@@ -56,15 +56,15 @@ internal static class Cases
     {
         byte[] whole = File.ReadAllBytes(Library);
         Install("changed");
-        Throws<KernelException>(Kernels.Reload, "signatures, types or constants have changed");
+        Throws<KernelException>(() => Kernels.Reload(), "signatures, types or constants have changed");
         foreach (byte[] bytes in (byte[][])[[], [1, 2, 3], whole[..(whole.Length / 2)]])
         {
             File.WriteAllBytes(Library, bytes);
-            Throws<KernelException>(Kernels.Reload, "cannot load");
+            Throws<KernelException>(() => Kernels.Reload(), "cannot load");
         }
 
         File.Delete(Library);
-        Throws<KernelException>(Kernels.Reload, "missing");
+        Throws<KernelException>(() => Kernels.Reload(), "missing");
         Expect(1, Kernels.VersionUnless(false));
         Expect(2, LoadedCopies());
     }
@@ -76,7 +76,7 @@ internal static class Cases
         KernelGraph Record() => stream.Record(() =>
         {
             Kernels.TwoDigits(data, stream);
-            Throws<InvalidOperationException>(Kernels.Reload, "while recording");
+            Throws<InvalidOperationException>(() => Kernels.Reload(), "while recording");
         });
         using (KernelGraph old = Record())
         {

@@ -18,10 +18,18 @@ internal static class Crowd
         Kernels.SetOffset(Offset);
         Reload(checksMemory ? 60 : 0);
         (long host, long device) = Memory();
-        Reload(reloads);
-        (long hostAfter, long deviceAfter) = Memory();
-        Console.WriteLine($"{reloads} reloads: {s_results[1]} old and {s_results[2]} new results; host memory " +
-            $"{(hostAfter - host) >> 10:+0;-0} KiB, device memory {(deviceAfter - device) >> 10:+0;-0} KiB");
+        (long hostAfter, long deviceAfter) = (host, device);
+        // A pool stops growing from one part to the next, and a leak does not.
+        int parts = checksMemory ? 5 : 1;
+        for (int part = 1; part <= parts; part++)
+        {
+            Reload(reloads / parts);
+            (hostAfter, deviceAfter) = Memory();
+            Console.WriteLine(
+                $"{reloads / parts * part} reloads: {s_results[1]} old and {s_results[2]} new results; host memory " +
+                $"{(hostAfter - host) >> 10:+0;-0} KiB, device memory {(deviceAfter - device) >> 10:+0;-0} KiB");
+        }
+
         Expect(true, s_results[1] > 0 && s_results[2] > 0);
         Expect(2, LoadedCopies());
         // Over 500 reloads, a leak of one copy of anything that a build has would be several times this.

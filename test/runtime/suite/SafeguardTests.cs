@@ -40,9 +40,15 @@ internal static class SafeguardTests
         Check.Throws<KernelException>(() => CheckedSafeguards.InRows(new int[4], 0), "safeguards.cu:8:", "by zero");
         Check.Throws<KernelException>(() => CheckedSafeguards.Mean(new int[40], zeros), "safeguards.cu:12:", "by zero");
         Check.Throws<KernelException>(
-            () => CheckedSafeguards.MeanInMacro(new long[1], new long[1], Cpu), "safeguards.cu:15:", "by zero");
-        Check.Throws<KernelException>(
             () => CheckedSafeguards.BlockMean(new(1, 40), new int[40], zeros), "safeguards.cu:18:", "by zero");
+    }
+
+    [Test]
+    public static void ChecksNameADivisionByZeroInAMacroOrAHostFunction()
+    {
+        Check.SkipUnlessBuiltIn();
+        Check.Throws<KernelException>(
+            () => CheckedSafeguards.MeanInMacro(new long[1], new long[1], Cpu), "safeguards.cu:15:", "by zero");
         Check.Throws<KernelException>(() => CheckedSafeguards.HostQuotient(1, 0), "safeguards.cu:20:", "by zero");
     }
 

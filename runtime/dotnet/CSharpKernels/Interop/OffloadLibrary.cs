@@ -124,7 +124,7 @@ public sealed unsafe class OffloadLibrary
     // An assembly registers its library only once some of its code has run.
     private static ComputeDevice DeviceWithoutLibrary()
     {
-        string wanted = Environment.GetEnvironmentVariable("KERNELBIND_DEVICE") ?? "";
+        string wanted = KernelSettings.Device ?? Environment.GetEnvironmentVariable("KERNELBIND_DEVICE") ?? "";
         if (wanted == "cpu")
         {
             return ComputeDevice.Cpu;

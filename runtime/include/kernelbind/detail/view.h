@@ -137,8 +137,13 @@ class view {
   KB_INLINE T& at(const index<N>& i, detail::site where) const {
     // A launcher makes a view of one register only for an element that is there.
     if (last_stride() == 0) return at(i);
+#if KB_LANES || KB_CLANG_CUDA
+    // The built-in compiler's passes follow an address only if it is computed outside the check's branch.
     T& element = at(i);
     return detail::check_bounds(i, shape_, where) ? element : detail::scratch<value_type>();
+#else
+    return detail::check_bounds(i, shape_, where) ? at(i) : detail::scratch<value_type>();
+#endif
   }
 
   // Only an empty view has no nearest element, which is the same for all threads.
@@ -146,8 +151,12 @@ class view {
     bool is_empty = false;
     for (int axis = 0; axis < N; ++axis) is_empty |= shape_[axis] == 0;
     if (KB_RARELY(is_empty)) detail::report_outside(i, shape_, where);
+#if KB_LANES || KB_CLANG_CUDA
     T& element = at(i);
     return is_empty ? detail::scratch<value_type>() : element;
+#else
+    return is_empty ? detail::scratch<value_type>() : at(i);
+#endif
   }
 #else
   KB_INLINE T& nearest(const index<N>& i) const { return at(i); }
