@@ -65,12 +65,8 @@ internal sealed class Lane
     private void WarmUp(Contender contender)
     {
         contender.Upload();
-        // The first call also loads modules and fills pools, so its time is no guide to the batch size. But if it is
-        // very slow, batches of one call will do.
-        if (contender.Time(1) > 0.25)
-        {
-            return;
-        }
+        // The first call also loads modules and fills pools, so its time is no guide to the batch size.
+        contender.Time(1);
         while (contender.Time(_batch) < BatchSeconds)
         {
             _batch *= 2;

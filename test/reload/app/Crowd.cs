@@ -16,7 +16,8 @@ internal static class Crowd
     public static void Run(int reloads, bool checksMemory)
     {
         Kernels.SetOffset(Offset);
-        Reload(checksMemory ? 60 : 0);
+        // A GPU's driver fills its pools over the first several hundred reloads.
+        Reload(!checksMemory ? 0 : Kernels.Device.Kind == DeviceKind.Cpu ? 60 : 1000);
         (long host, long device) = Memory();
         (long hostAfter, long deviceAfter) = (host, device);
         // A pool stops growing from one part to the next, and a leak does not.
