@@ -14,6 +14,9 @@ internal static class CaptureTests
     private static int Hundred { get; } = 100;
 
     [Test]
+    public static void AStaticFieldIsNotFixedBeforeItIsSet() => Check.Equal((0, 7), (Late.Early, Late.Read()));
+
+    [Test]
     public static void ValuesOfEveryKind()
     {
         (bool flag, sbyte tiny, char letter, ulong large, nint native) = (true, -3, 'é', ulong.MaxValue, -5);
@@ -217,6 +220,19 @@ internal static class CaptureTests
         {
             Offload.For(_data.Length, i => _data[i] = Shift(_data[i] * factor) + Total);
             return [.. _data];
+        }
+    }
+
+    private static class Late
+    {
+        public static readonly int Early = Read();
+        private static readonly int Value = Environment.ProcessorCount > 0 ? 7 : 0;
+
+        public static int Read()
+        {
+            int[] result = [-1];
+            Offload.For(1, i => result[i] = Value);
+            return result[0];
         }
     }
 }

@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
@@ -35,7 +36,7 @@ public sealed class Capture
     {
         if (_static is not null)
         {
-            return ref RawView.FieldsOf(_staticValue ??= _static.GetValue(null)!);
+            return ref RawView.FieldsOf(_staticValue ?? ReadStatic(_static));
         }
 
         ClosureRoute route = RouteFrom(closure);
@@ -66,6 +67,16 @@ public sealed class Capture
         {
             return (byte*)Marshal.UnsafeAddrOfPinnedArrayElement(array, 1) - first;
         }
+    }
+
+    // Keeps the value, so that later calls allocate nothing. Zeros are not kept, because the caller may be the static
+    // constructor, which has yet to set the field.
+    [UnconditionalSuppressMessage("Trimming", "IL2072", Justification = "A struct needs no constructor.")]
+    private object ReadStatic(FieldInfo field)
+    {
+        object value = field.GetValue(null)!;
+        bool isZeros = RuntimeHelpers.Equals(value, RuntimeHelpers.GetUninitializedObject(value.GetType()));
+        return isZeros ? value : _staticValue = value;
     }
 
     private ClosureRoute RouteFrom(object? closure)
