@@ -61,7 +61,8 @@ std::unique_ptr<Entrance> entrance_to(const std::shared_ptr<Library>& library, c
   return entrance;
 }
 
-// A program may reach one file both through kb_library_open and by its own import. They must share their state.
+// Makes the entrance of tables that the system loaded. A program may reach one file both by its own import and through
+// kb_library_open, and the two must then be one library.
 std::unique_ptr<Entrance> adopt(const kb_library& table) {
   const std::filesystem::path file = SharedObject::file_at(&table);
   std::shared_ptr<Library> library = as_listed(table) ? Library::opened_from(file) : nullptr;
@@ -105,6 +106,12 @@ Build::~Build() {
 Library::Library(std::shared_ptr<Build> first, std::filesystem::path file, FileVersion version)
     : first(std::move(first)), file(std::move(file)), version(version), running_(this->first) {
   running_->gate = gate;
+}
+
+// The first build's static destructors run after this, and may call kb_run. So its entrance must forget this library.
+Library::~Library() {
+  if (auto* entrance = first->copy ? state_if_any<Entrance>(entrance_slot(first->table)) : nullptr)
+    entrance->library = nullptr;
 }
 
 std::shared_ptr<Library> Library::of(const kb_library& table) {
@@ -182,11 +189,11 @@ BuildsInUse::BuildsInUse(std::span<const std::shared_ptr<Build>> builds) {
   }
 }
 
-// A step of a graph may be queued across a reload. Its own launches must stay in its build, as must those of C++ AMP,
-// whose tables are in no list.
-Visit::Visit(const kb_library& entered, const kb_kernel* given) : library(&entered), kernel(given) {
+// Two kinds of call keep their own build: the launches of a host function, which as a graph's step may have been queued
+// before a reload, and those of C++ AMP, whose tables are in no list.
+ActiveCall::ActiveCall(const kb_library& entered, const kb_kernel* given) : library(&entered), kernel(given) {
   const Entrance& entrance = entrance_of(entered);
-  if (entrance.library && !is_guarded(entered)) pass_.emplace(*entrance.library->gate);
+  if (entrance.library && !holds_guard_of(entered)) pass_.emplace(*entrance.library->gate);
   if (given && (given->kind == KB_KIND_HOST || given->kind == KB_KIND_HAND_WRITTEN)) nesting_.emplace();
   if (!pass_) return;
   const Build& running = *entrance.library->running();

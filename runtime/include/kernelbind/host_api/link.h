@@ -24,11 +24,11 @@ extern "C" __attribute__((weak)) const kb_cuda_api* KB_CALL kb_cuda_api_table(in
 #define KB_HOST_API KB_ANNOTATE("kb::host_api") inline
 // Marks one that on a GPU uses CUDA's default stream, or waits for it. A KB_EXPORT that calls it runs on that stream.
 #define KB_STREAM_API KB_ANNOTATE("kb::default_stream") KB_HOST_API
-#define KB_SERVED(row, ...) ::kb::detail::host_api::call(&kb_cuda_api::row, __VA_ARGS__)
+#define KB_SERVED(member, ...) ::kb::detail::host_api::call(&kb_cuda_api::member, __VA_ARGS__)
 
 namespace kb::inline KB_BACKEND::detail::host_api {
 
-// Each library has its own, as it has with cudart linked into it.
+// What cudaGetLastError returns. Each library has its own, as it would with cudart linked into it.
 inline thread_local cudaError_t last_error = cudaSuccess;
 
 // On the CPU: how a kernel of this thread has failed. As on a GPU, every later call reports it.
@@ -39,7 +39,8 @@ inline const void* owner() { return &last_error; }
 
 inline constexpr const char* old_runtime = "it needs a kernelbind runtime of ABI version 3; update the runtime";
 
-// Returns null beside an older runtime. That refuses every export, but the library's static initialisers still run.
+// Returns the API's table, or null if the runtime is too old to have one. Such a runtime refuses every export, but the
+// library's static initialisers still run.
 inline const kb_cuda_api* table(int which) {
 #if (KB_LANES || KB_CLANG_CUDA) && defined(_WIN32)
   // A DLL cannot import weakly.
@@ -63,11 +64,12 @@ inline cudaError_t record(cudaError_t error) {
 
 inline cudaError_t require(bool condition) { return record(condition ? cudaSuccess : cudaErrorInvalidValue); }
 
-template <class Row, class... Arguments>
-cudaError_t call(Row kb_cuda_api::* row, Arguments... arguments) {
+template <class Function, class... Arguments>
+cudaError_t call(Function kb_cuda_api::* member, Arguments... arguments) {
   if (sticky_error != cudaSuccess) return record(sticky_error);
-  const kb_cuda_api* rows = table();
-  return record(rows ? static_cast<cudaError_t>((rows->*row)(arguments...)) : cudaErrorInitializationError);
+  const kb_cuda_api* functions = table();
+  return record(functions ? static_cast<cudaError_t>((functions->*member)(arguments...))
+                          : cudaErrorInitializationError);
 }
 
 inline kb_cuda_order blocking() { return {0, !current_call || current_call->stream, nullptr}; }

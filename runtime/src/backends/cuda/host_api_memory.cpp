@@ -1,5 +1,6 @@
-// The GPUs' rows for allocating, copying and filling. Two things make them faster than cudart's: device memory comes
-// from the runtime's pool, and a large copy of ordinary memory goes through its staging blocks, on several threads.
+// The GPUs' functions of CUDA's runtime API for allocating, copying and filling. Two things make them faster than
+// cudart's: device memory comes from the runtime's pool, and a large copy of ordinary memory goes through its staging
+// blocks, on several threads.
 #include <cstdint>
 
 #include "backends/cuda/host_api.h"
@@ -108,7 +109,7 @@ void describe_pointer(Gpu& /*gpu*/, kb_cuda_pointer* description, const void* me
   if (is_managed(memory)) description->kind = KB_MEMORY_MANAGED;
 }
 
-// What the pool holds in reserve would count as used.
+// The pool is trimmed first, because the driver counts its reserve as used.
 void measure_memory(Gpu& gpu, size_t* free_bytes, size_t* all_bytes) {
   gpu.trim_pool();
   check(driver().cuMemGetInfo(free_bytes, all_bytes));
@@ -130,12 +131,12 @@ bool copy_through_staging(Gpu& gpu, void* to, void* from, size_t bytes, int dire
       driver().cuPointerGetAttribute(&ordinal, kPointerDevice, is_upload ? from : to) == 0) {
     return false;
   }
-  Lease lane = gpu.staging().try_acquire();
-  if (!lane) return false;
+  Lease lease = gpu.staging().try_acquire();
+  if (!lease) return false;
   // A blocking copy follows the work of the legacy stream, and so that of every stream which is not non-blocking.
-  check(driver().cuEventSynchronize(gpu.mark(legacy_queue()).get()));
+  check(driver().cuEventSynchronize(gpu.record_event(legacy_queue()).get()));
   const Extents all{1, 1, static_cast<std::int64_t>(bytes)};
-  (is_upload ? upload : download)(gpu, lane, Region::dense(static_cast<char*>(to), all, 1),
+  (is_upload ? upload : download)(gpu, lease, Region::dense(static_cast<char*>(to), all, 1),
                                   Region::dense(static_cast<char*>(from), all, 1));
   return true;
 }
@@ -166,7 +167,7 @@ Copy3D::Side side_of(const kb_cuda_place& place, int direction, bool is_on_devic
           nullptr, place.pitch, place.rows};
 }
 
-// Only the driver's function for rows takes any pitch.
+// A single plane takes the driver's 2D copies, because only cuMemcpy2DUnaligned is sure to accept any pitch.
 void copy_box(Gpu& /*gpu*/, const kb_cuda_place* to, const kb_cuda_place* from, const size_t* size, int direction,
               kb_cuda_order order) {
   if (!check_box(*to, *from, size, direction)) return;
@@ -195,7 +196,7 @@ void fill(Gpu& /*gpu*/, void* to, size_t pitch, int byte, size_t row_bytes, size
 
 }  // namespace
 
-void add_memory_rows(kb_cuda_api& table) {
+void add_memory_functions(kb_cuda_api& table) {
   table.find_variable = on_gpu<find_variable>;
   table.allocate = on_gpu<allocate>;
   table.release = on_gpu<release>;
