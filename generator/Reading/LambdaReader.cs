@@ -18,7 +18,10 @@ internal static class LambdaReader
             KnownNames.Of(method.ContainingType) == KnownNames.Offload;
     }
 
-    public static Reading Read(InvocationExpressionSyntax syntax, SourceSet sources, CancellationToken token)
+    public static Reading Read(InvocationExpressionSyntax syntax, SourceSet sources, CancellationToken token) =>
+        LargeStack.Run(() => ReadHere(syntax, sources, token));
+
+    private static Reading ReadHere(InvocationExpressionSyntax syntax, SourceSet sources, CancellationToken token)
     {
         try
         {

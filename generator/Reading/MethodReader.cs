@@ -14,14 +14,18 @@ internal static class MethodReader
     public static bool WasCompiled(IMethodSymbol method)
     {
         string id = IdOf(method);
-        return Marks(method).Count() == method.ContainingType.GetMembers().SelectMany(each => each.GetAttributes())
-            .Count(
-            each =>
-                each.AttributeClass?.Name == BindingsWriter.RunsAttribute &&
-                    id.Equals(each.ConstructorArguments[0].Value));
+        // Only an instance of a generic method may have a longer name.
+        var overloads = method.Arity == 0
+            ? method.ContainingType.GetMembers(method.Name)
+            : method.ContainingType.GetMembers();
+        return Marks(method).Count() == overloads.SelectMany(each => each.GetAttributes()).Count(each =>
+            each.AttributeClass?.Name == BindingsWriter.RunsAttribute && id.Equals(each.ConstructorArguments[0].Value));
     }
 
-    public static Reading Read(MethodDeclarationSyntax syntax, SourceSet sources, CancellationToken token)
+    public static Reading Read(MethodDeclarationSyntax syntax, SourceSet sources, CancellationToken token) =>
+        LargeStack.Run(() => ReadHere(syntax, sources, token));
+
+    private static Reading ReadHere(MethodDeclarationSyntax syntax, SourceSet sources, CancellationToken token)
     {
         List<KernelModel> kernels = [];
         Refusal? first = null;
@@ -55,7 +59,21 @@ internal static class MethodReader
             first = refusal;
         }
 
-        return new(kernels, first);
+        KernelModel[] distinct = [.. kernels.GroupBy(SignatureOf).Select(same => same.First())];
+        if (distinct.Length < kernels.Count)
+        {
+            first ??= new Refusal(
+                Rules.Declaration,
+                "Two [Kernel] attributes would give the same overload; remove one, or give a type another name");
+        }
+
+        return new(distinct, first);
+    }
+
+    private static string SignatureOf(KernelModel kernel)
+    {
+        var site = (CallSite.Overload)kernel.Site;
+        return string.Join(",", site.Range.Concat(site.Parameters).Select(each => each.Type).Prepend(site.Head));
     }
 
     private static string IdOf(IMethodSymbol method) => Names.Hash(method.OriginalDefinition.ToDisplayString());
@@ -174,6 +192,8 @@ internal static class MethodReader
         string? text = !parameter.HasExplicitDefaultValue ? null : parameter.ExplicitDefaultValue switch
         {
             null or string => "default",
+            // A cast to a nullable type is no constant. Such a kernel is refused, so the value does not matter.
+            _ when parameter.Type.OriginalDefinition.SpecialType == SpecialType.System_Nullable_T => "default",
             bool value => value ? "true" : "false",
             char value => Convert.ToString((int)value, CultureInfo.InvariantCulture),
             float value => Real(value),
