@@ -22,7 +22,7 @@ def error_codes(arguments: list[str]) -> set[str]:
     except subprocess.TimeoutExpired:
         raise Failure("hangs") from None
     messages = run.stderr.decode(errors="replace")
-    codes = set(re.findall(r"error: .*\[(KB\d+)\]", messages))
+    codes = set(re.findall(r"(?s)error: .*?\[(KB\d+)\]", messages))
     if run.returncode != (1 if codes else 0) or re.search("(?i)internal error|please report|LLVM ERROR", messages):
         raise Failure(f"gives status {run.returncode}:\n{messages[-2000:]}")
     return codes

@@ -20,7 +20,9 @@ switch (args)
         Array.ForEach(files, file => Console.WriteLine($"{file}: {Check(Load(file), file[..^".cs".Length])}"));
         break;
     case ["time", .. string[] files]:
-        Array.ForEach(files, file => Console.WriteLine(Enumerable.Range(0, 4).Min(_ => Seconds(Load(file)))));
+        // Each round takes all files, so that none is timed only while .NET is still compiling the generator.
+        double[][] rounds = [.. Enumerable.Range(0, 4).Select(_ => files.Select(Load).Select(Seconds).ToArray())];
+        Console.WriteLine(string.Join(' ', files.Select((_, k) => rounds.Min(round => round[k]))));
         break;
     default:
         throw new ArgumentException("The top of Program.cs lists the commands.");
