@@ -70,10 +70,11 @@ kernelbind_phase(compile
     passes/divisions.cpp passes/failed_checks.cpp passes/global_tables.cpp passes/loop_ranges.cpp passes/pipeline.cpp
     passes/private_functions.cpp passes/sites.cpp passes/short_loops.cpp passes/undefined_functions.cpp
     passes/managed_variables.cpp passes/vector_math.cpp
-    lanes/barriers.cpp lanes/calls.cpp lanes/common_case.cpp lanes/counters.cpp lanes/flatten.cpp lanes/kernel.cpp
-    lanes/in_turn.cpp lanes/lanes.cpp lanes/nest.cpp lanes/polish.cpp lanes/primitives.cpp lanes/private_memory.cpp lanes/shapes.cpp
-    lanes/simplify.cpp lanes/stack.cpp lanes/strides.cpp lanes/waits.cpp lanes/widen_control.cpp lanes/widen_lanes.cpp
-    lanes/widen_memory.cpp lanes/widen_values.cpp
+    lanes/addresses.cpp lanes/barriers.cpp lanes/calls.cpp lanes/common_case.cpp lanes/counters.cpp lanes/flatten.cpp
+    lanes/in_step.cpp lanes/in_turn.cpp lanes/kernel.cpp lanes/lanes.cpp lanes/nest.cpp lanes/polish.cpp
+    lanes/primitives.cpp lanes/private_memory.cpp lanes/shapes.cpp lanes/simplify.cpp lanes/stack.cpp lanes/strides.cpp
+    lanes/waits.cpp lanes/widen_control.cpp lanes/widen_lanes.cpp lanes/widen_memory.cpp lanes/widen_strides.cpp
+    lanes/widen_values.cpp
   USES kernelbind_model kernelbind_lld kernelbind_llvm)
 target_compile_options(kernelbind_compile PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(driver

@@ -8,6 +8,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compile/lanes/addresses.h"
 #include "compile/lanes/primitives.h"
 #include "compile/lanes/shapes.h"
 

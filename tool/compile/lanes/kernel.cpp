@@ -6,6 +6,7 @@
 #include "compile/lanes/calls.h"
 #include "compile/lanes/common_case.h"
 #include "compile/lanes/counters.h"
+#include "compile/lanes/in_step.h"
 #include "compile/lanes/primitives.h"
 #include "compile/lanes/private_memory.h"
 #include "compile/lanes/stack.h"

@@ -10,6 +10,7 @@
 
 #include "compile/lanes/primitives.h"
 #include "compile/lanes/private_memory.h"
+#include "compile/lanes/strides.h"
 
 namespace kbt::lanes {
 
@@ -32,6 +33,12 @@ Shape either(Shape a, Shape b) {
 
 // A comparison can be decided from its operands only where those are at hand.
 Shape stored(Shape shape) { return shape.is(Kind::threshold) ? Shape::varying() : shape; }
+
+// Whether an instruction whose operands are uniform can run once for all lanes.
+bool can_run_once(const Instruction& instruction) {
+  if (const auto* call = dyn_cast<CallInst>(&instruction)) return call->onlyReadsMemory();
+  return !isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction);
+}
 
 bool have_parted(const SparseBitVector<>& a, const SparseBitVector<>& b) {
   for (const unsigned side : a) {
@@ -193,11 +200,6 @@ Shape Shapes::infer(const Instruction& instruction) {
   if (all_of(operands, [](Shape operand) { return operand.is_uniform(); }) && can_run_once(instruction))
     return Shape::uniform();
   return instruction.mayReadOrWriteMemory() ? Shape::varying() : shape_from_operands(instruction, operands);
-}
-
-bool can_run_once(const Instruction& instruction) {
-  if (const auto* call = dyn_cast<CallInst>(&instruction)) return call->onlyReadsMemory();
-  return !isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction);
 }
 
 }  // namespace kbt::lanes

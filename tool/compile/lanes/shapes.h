@@ -33,12 +33,6 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-// The shape of an instruction that neither reads memory nor is a phi, from those of its operands.
-Shape shape_from_operands(const llvm::Instruction& instruction, llvm::ArrayRef<Shape> operands);
-
-// Whether an instruction whose operands are uniform can run once for all lanes.
-bool can_run_once(const llvm::Instruction& instruction);
-
 // Makes an instruction varying, whatever its operands are.
 void keep_varying(llvm::Instruction& instruction);
 

@@ -2,7 +2,7 @@
 // code, so lanes would no longer meet in it, and GVN keeps in a register what another lane has since stored.
 #include "compile/lanes/simplify.h"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -25,7 +25,6 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 
-#include "compile/lanes/primitives.h"
 #include "compile/passes/short_loops.h"
 
 namespace kbt::lanes {
@@ -67,36 +66,6 @@ void run_passes(Function& function, Analyses& analyses, Passes... passes) {
   analyses.forget(function);
 }
 
-SmallVector<const Value*> objects_of(const Value* address) {
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
-  return objects;
-}
-
-bool is_thread_local(const Value* object) {
-  const auto* address = dyn_cast<IntrinsicInst>(object);
-  const auto* variable = dyn_cast<GlobalValue>(object);
-  return (address && address->getIntrinsicID() == Intrinsic::threadlocal_address) ||
-         (variable && variable->isThreadLocal());
-}
-
-// A kernel's arguments are loaded from what its thread function is given, and point to the caller's memory.
-bool may_be_shared(const Value* address) {
-  return any_of(objects_of(address), [](const Value* object) {
-    if (const auto* load = dyn_cast<LoadInst>(object))
-      return !isa<Argument>(getUnderlyingObject(load->getPointerOperand()));
-    return is_thread_local(object) || !isa<AllocaInst, Argument, Constant>(object);
-  });
-}
-
-bool may_talk_to_lanes(const Instruction& access) {
-  if (access.isVolatile()) return true;
-  if (const auto* copy = dyn_cast<MemTransferInst>(&access); copy && may_be_shared(copy->getSource())) return true;
-  if (const auto* fill = dyn_cast<MemIntrinsic>(&access)) return may_be_shared(fill->getDest());
-  const Value* address = getLoadStorePointerOperand(&access);
-  return address && may_be_shared(address);
-}
-
 // The product that a sum or a difference may take into a multiply-add, or null.
 Instruction* fusable_product(Instruction& sum, unsigned operand) {
   auto* product = dyn_cast<Instruction>(sum.getOperand(operand));
@@ -131,10 +100,6 @@ bool is_only_a_hint(const Instruction& instruction) {
 
 }  // namespace
 
-bool is_shared(const Value* address) { return all_of(objects_of(address), is_thread_local); }
-
-bool is_local(const Value* address) { return all_of(objects_of(address), IsaPred<AllocaInst>); }
-
 void tidy(Function& function, Analyses& analyses) {
   for (bool has_changed = true; has_changed;) {
     run_passes(function, analyses, SROAPass(SROAOptions::PreserveCFG), EarlyCSEPass());
@@ -149,16 +114,6 @@ void drop_dead_code(Function& function, Analyses& analyses) { run_passes(functio
 
 void learn_from_branches(Function& function, Analyses& analyses) {
   run_passes(function, analyses, InstCombinePass(), EarlyCSEPass(), InstCombinePass());
-}
-
-void keep_in_step(Function& function) {
-  for (Instruction* access : to_vector(make_pointer_range(instructions(function)))) {
-    if (!may_talk_to_lanes(*access)) continue;
-    IRBuilder<> code(access);
-    if (!isa<StoreInst>(access)) call_primitive(code, Primitive::in_step, code.getVoidTy());
-    code.SetInsertPoint(access->getNextNode());
-    if (!isa<LoadInst>(access)) call_primitive(code, Primitive::in_step, code.getVoidTy());
-  }
 }
 
 void optimise(Function& function, Analyses& analyses) {

@@ -35,9 +35,7 @@ void drop_dead_code(llvm::Function& function, Analyses& analyses);
 // Simplifies the code after each branch by what the branch has tested.
 void learn_from_branches(llvm::Function& function, Analyses& analyses);
 
-// Stops the passes of `optimise` from copying, merging or moving the accesses through which a warp's lanes may talk.
-void keep_in_step(llvm::Function& function);
-
+// Hoists, unrolls and simplifies. A function whose lanes can talk must go through `keep_in_step` first.
 void optimise(llvm::Function& function, Analyses& analyses);
 
 // Chooses the products and sums that are fused, so that every copy of the function rounds alike.
@@ -45,10 +43,5 @@ void fuse_products(llvm::Function& function);
 
 // Leaves only what `widen` takes: scalar values, branches with at most two ways, and loops in canonical form.
 void normalise(llvm::Function& function, Analyses& analyses);
-
-// Whether the address is surely in a block's shared memory.
-bool is_shared(const llvm::Value* address);
-// Whether it is surely in one of the function's own locals.
-bool is_local(const llvm::Value* address);
 
 }  // namespace kbt::lanes

@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compile/lanes/addresses.h"
 #include "compile/lanes/widener.h"
 
 namespace kbt::lanes {

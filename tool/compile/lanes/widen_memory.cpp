@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compile/lanes/addresses.h"
 #include "compile/lanes/common_case.h"
 #include "compile/lanes/widener.h"
 

@@ -107,7 +107,7 @@ class Widener {
   static bool is_true(const Value* value);
   void note(const Instruction& instruction, const std::string& message);
 
-  // strides.cpp: the lines of strided values.
+  // widen_strides.cpp: the lines of strided values.
   Line line(Value* value);
   Line compute_line(Instruction& instruction);
   Value* start_of(Instruction& instruction, unsigned part, Value*& holds);

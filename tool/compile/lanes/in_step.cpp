@@ -1,0 +1,36 @@
+#include "compile/lanes/in_step.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include "compile/lanes/addresses.h"
+#include "compile/lanes/primitives.h"
+
+namespace kbt::lanes {
+
+using namespace llvm;
+
+namespace {
+
+bool may_talk_to_lanes(const Instruction& access) {
+  if (access.isVolatile()) return true;
+  if (const auto* copy = dyn_cast<MemTransferInst>(&access); copy && may_be_shared(copy->getSource())) return true;
+  if (const auto* fill = dyn_cast<MemIntrinsic>(&access)) return may_be_shared(fill->getDest());
+  const Value* address = getLoadStorePointerOperand(&access);
+  return address && may_be_shared(address);
+}
+
+}  // namespace
+
+void keep_in_step(Function& function) {
+  for (Instruction* access : to_vector(make_pointer_range(instructions(function)))) {
+    if (!may_talk_to_lanes(*access)) continue;
+    IRBuilder<> code(access);
+    if (!isa<StoreInst>(access)) call_primitive(code, Primitive::in_step, code.getVoidTy());
+    code.SetInsertPoint(access->getNextNode());
+    if (!isa<LoadInst>(access)) call_primitive(code, Primitive::in_step, code.getVoidTy());
+  }
+}
+
+}  // namespace kbt::lanes
