@@ -13,6 +13,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral kMadeConvergent = "kernelbind-made-convergent";
+
 bool may_talk_to_lanes(const Instruction& access) {
   if (access.isVolatile()) return true;
   if (const auto* copy = dyn_cast<MemTransferInst>(&access); copy && may_be_shared(copy->getSource())) return true;
@@ -22,6 +24,24 @@ bool may_talk_to_lanes(const Instruction& access) {
 }
 
 }  // namespace
+
+// No pass copies a call of a convergent function. On the CPU, Clang marks none so.
+void forbid_copying_calls(Module& module) {
+  if (none_of(module, [](const Function& each) { return primitive_of(each) == Primitive::width; })) return;
+  for (Function& function : module) {
+    if (function.isDeclaration() || function.isConvergent()) continue;
+    function.setConvergent();
+    function.addFnAttr(kMadeConvergent);
+  }
+}
+
+void allow_copying_calls(Module& module) {
+  for (Function& function : module) {
+    if (!function.hasFnAttribute(kMadeConvergent)) continue;
+    function.setNotConvergent();
+    function.removeFnAttr(kMadeConvergent);
+  }
+}
 
 void keep_in_step(Function& function) {
   for (Instruction* access : to_vector(make_pointer_range(instructions(function)))) {

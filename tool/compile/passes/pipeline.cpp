@@ -11,6 +11,7 @@
 
 #include <functional>
 
+#include "compile/lanes/in_step.h"
 #include "compile/lanes/lanes.h"
 #include "compile/lanes/polish.h"
 #include "compile/passes/passes.h"
@@ -64,6 +65,7 @@ void add_passes(llvm::PassBuilder& builder, std::vector<std::vector<Note>>& erro
   builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, Level) {
     passes.addPass(ModuleStep(llvm::Triple::x86_64, make_divisions_harmless));
     passes.addPass(ModuleStep(llvm::Triple::x86_64, redirect_managed_variables));
+    passes.addPass(ModuleStep(llvm::Triple::x86_64, lanes::forbid_copying_calls));
     passes.addPass(ModuleStep(llvm::Triple::nvptx64, mark_managed_variables));
     passes.addPass(ModuleStep(llvm::Triple::nvptx64, move_tables_to_global_memory));
     passes.addPass(ModuleStep(llvm::Triple::nvptx64, make_device_functions_private));
@@ -71,6 +73,7 @@ void add_passes(llvm::PassBuilder& builder, std::vector<std::vector<Note>>& erro
   // Locals are in registers by now, and nothing has been inlined or copied.
   builder.registerPipelineEarlySimplificationEPCallback(
       [=](llvm::ModulePassManager& passes, Level level, llvm::ThinOrFullLTOPhase) {
+        passes.addPass(ModuleStep(llvm::Triple::x86_64, lanes::allow_copying_calls));
         passes.addPass(ModuleStep(llvm::Triple::x86_64, [=](llvm::Module& module) {
           std::vector<LaneReport> reports = run_threads_as_lanes(module, /*is_optimised=*/level != Level::O0);
           if (!only_reports) return;
