@@ -23,8 +23,8 @@ bool reports_bounds(const llvm::Instruction& instruction) { return calls_reporte
 
 // Barriers, shuffles, locks and flags; and any call that may hide one.
 bool may_be_awaited(const llvm::Instruction& instruction) {
-  if (instruction.isVolatile() || llvm::isa<llvm::AtomicCmpXchgInst, llvm::FenceInst>(instruction)) return true;
-  if (llvm::isa<llvm::AtomicRMWInst>(instruction)) return !instruction.use_empty();
+  if (instruction.isVolatile()) return true;
+  if (instruction.isAtomic()) return !llvm::isa<llvm::AtomicRMWInst>(instruction) || !instruction.use_empty();
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (!call || reports_bounds(*call) || calls_reporter(*call, "6reportE")) return false;
   if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()))
@@ -49,7 +49,9 @@ bool end_threads_at_failed_checks(llvm::Function& function) {
     block->getTerminator()->eraseFromParent();
     llvm::ReturnInst::Create(function.getContext(), block);
   }
-  return !reports.empty() && llvm::removeUnreachableBlocks(function);
+  if (reports.empty()) return false;
+  llvm::removeUnreachableBlocks(function);
+  return true;
 }
 
 }  // namespace kbt
