@@ -85,7 +85,7 @@ internal sealed partial class FunctionWriter
 
         (List<Line> code, Value right) = Aside(() => Evaluate(assignment.Value));
         Target target = TargetOf(assignment.Target, holds: code.Count > 0);
-        bool isChecked = Checks(assignment.IsChecked);
+        bool isChecked = ChecksAt(assignment.Syntax);
         if (code.Count == 0 && assignment.OperatorMethod is null &&
             TryUpdate(assignment, target, assignment.OperatorKind, right, isChecked))
         {

@@ -15,7 +15,7 @@ internal sealed partial class FunctionWriter
         ITypeSymbol owner = receiver?.Type ??
             (constrained is null ? method.ContainingType : function.Types.Apply(constrained));
         method = KnownNames.Of(owner) is null ? Implementation(method, owner) : method;
-        if (BackingField(method, receiver) is { } field)
+        if (AutomaticField(method, receiver) is { } field)
         {
             if (method.MethodKind == MethodKind.PropertyGet)
             {
@@ -63,6 +63,21 @@ internal sealed partial class FunctionWriter
     }
 
     /// <summary>Returns the field that an accessor with no body reads or writes, and otherwise null.</summary>
+    private Value? AutomaticField(IMethodSymbol accessor, Value? receiver)
+    {
+        if (accessor.AssociatedSymbol is null)
+        {
+            return null;
+        }
+
+        IMethodSymbol written = accessor.OriginalDefinition.PartialImplementationPart ?? accessor;
+        SyntaxNode? syntax = written.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax();
+        bool hasBody = syntax is ArrowExpressionClauseSyntax or AccessorDeclarationSyntax { Body: not null }
+            or AccessorDeclarationSyntax { ExpressionBody: not null };
+        return hasBody && KnownNames.Of(accessor.ContainingType) is null ? null : BackingField(accessor, receiver);
+    }
+
+    /// <summary>Returns the field that the compiler has made for an accessor's property, if there is one.</summary>
     private Value? BackingField(IMethodSymbol accessor, Value? receiver)
     {
         if (accessor.AssociatedSymbol is not IPropertySymbol property)
@@ -71,20 +86,12 @@ internal sealed partial class FunctionWriter
         }
 
         string name = TypeTable.BackingField(property.Name);
-        SyntaxNode? syntax = accessor.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax();
-        bool hasBody = syntax is ArrowExpressionClauseSyntax or AccessorDeclarationSyntax { Body: not null }
-            or AccessorDeclarationSyntax { ExpressionBody: not null };
-        bool isUsers = KnownNames.Of(accessor.ContainingType) is null;
-        if (hasBody && isUsers)
-        {
-            return null;
-        }
-
         if (receiver is not null)
         {
             return (Cpp(receiver.Type) as StructType)?.Find(name) is { } field ? Member(receiver, field) : null;
         }
 
+        bool isUsers = KnownNames.Of(accessor.ContainingType) is null;
         return isUsers && FieldNamed(accessor.ContainingType, name) is { } captured
             ? Reference(translation.Captures.Field(captured, captured.Type))
             : null;

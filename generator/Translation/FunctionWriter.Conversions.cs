@@ -34,9 +34,12 @@ internal sealed partial class FunctionWriter
         }
 
         Value value = operand is IDefaultValueOperation { Type: null } ? Default(to) : Evaluate(operand);
+        bool isChecked = conversion.Conversion.IsNumeric || conversion.Conversion.IsImplicit
+            ? Checks(conversion.IsChecked)
+            : ChecksAt(conversion.Syntax);
         return conversion.OperatorMethod is { } method
-            ? ConvertBy(method, conversion.ConstrainedToType, value, to, Checks(conversion.IsChecked))
-            : Convert(value, to, Checks(conversion.IsChecked));
+            ? ConvertBy(method, conversion.ConstrainedToType, value, to, isChecked)
+            : Convert(value, to, isChecked);
     }
 
     private Value ConvertBy(IMethodSymbol method, ITypeSymbol? constrained, Value value, ITypeSymbol to, bool isChecked)

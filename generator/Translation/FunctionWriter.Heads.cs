@@ -95,14 +95,13 @@ internal sealed partial class FunctionWriter
         Value self = Reference(function.Self!);
         NoteWrite(self);
         Hoist($"{Cpp(self.Type).Name} {self.Text}{{}};");
-        // `this()` calls no code unless the struct declares such a constructor.
-        if (body?.Initializer is IExpressionStatementOperation { Operation: IInvocationOperation chained })
-        {
-            IMethodSymbol other = function.Types.Apply(chained.TargetMethod);
-            if (!other.IsImplicitlyDeclared)
+        // Unless the struct declares a constructor without parameters, `this()` only runs the fields' initialisers.
+        if (body?.Initializer is IExpressionStatementOperation
             {
-                Store(self, Construct(other, chained.Arguments));
-            }
+                Operation: IInvocationOperation { TargetMethod.IsImplicitlyDeclared: false } chained,
+            })
+        {
+            Store(self, Construct(function.Types.Apply(chained.TargetMethod), chained.Arguments));
         }
         else
         {
@@ -136,8 +135,11 @@ internal sealed partial class FunctionWriter
         {
             SyntaxNode? syntax = (field.AssociatedSymbol ?? field).DeclaringSyntaxReferences
                 .FirstOrDefault()?.GetSyntax();
+            SyntaxNode? otherPart = (field.AssociatedSymbol as IPropertySymbol)?.PartialImplementationPart
+                ?.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax();
             var clause = (syntax as VariableDeclaratorSyntax)?.Initializer ??
-                (syntax as PropertyDeclarationSyntax)?.Initializer;
+                (syntax as PropertyDeclarationSyntax)?.Initializer ??
+                (otherPart as PropertyDeclarationSyntax)?.Initializer;
             if (clause is not null &&
                 translation.Sources.ModelOf(clause).GetOperation(clause) is ISymbolInitializerOperation given)
             {

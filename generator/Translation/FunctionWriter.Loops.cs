@@ -145,7 +145,8 @@ internal sealed partial class FunctionWriter
         {
             if (loop.LoopControlVariable is IVariableDeclaratorOperation { Symbol: var local })
             {
-                Declare(local, local.IsRef ? element : Convert(element.Copy(), function.Types.Apply(local.Type)));
+                ITypeSymbol type = function.Types.Apply(local.Type);
+                Declare(local, local.IsRef ? element : Convert(element.Copy(), type, ChecksAt(loop.Syntax)));
             }
             else
             {

@@ -32,6 +32,14 @@ internal sealed partial class FunctionWriter
     // The library's own code is unchecked, whatever the project's setting.
     private bool Checks(bool isChecked) => isChecked && function.CalledAt is null;
 
+    // Roslyn's IsChecked misses some conversions that .NET checks: those of enums and tuples, that of a foreach
+    // variable, and that of the result of `<<=`. So for those this asks what C# does, which is the text around them.
+    private bool ChecksAt(SyntaxNode node) => Checks(
+        node.FirstAncestorOrSelf<SyntaxNode>(each => each is CheckedExpressionSyntax or CheckedStatementSyntax)
+            is { } context
+            ? context.Kind() is SyntaxKind.CheckedExpression or SyntaxKind.CheckedStatement
+            : translation.Sources.ModelOf(node).Compilation.Options.CheckOverflow);
+
     private NumberType NumberOf(Value operand) =>
         Cpp(operand.Type) as NumberType ??
             throw Unsupported("this operator on an array", "compare its elements or its length");

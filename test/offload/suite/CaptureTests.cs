@@ -71,6 +71,28 @@ internal static class CaptureTests
     }
 
     [Test]
+    public static void VariablesOfPatternsInSwitches()
+    {
+        static long InCase(object item)
+        {
+            switch (item)
+            {
+                case int[] data:
+                    return Offload.Sum(data.Length, i => (long)data[i]);
+                default:
+                    return 0;
+            }
+        }
+
+        // The kernel's closure also leads to the outer n, which it must not take.
+        int n = 100, scale = 2;
+        Func<int> outer = () => n;
+        long InArm(object item) => item switch { int n => Offload.Sum(1, _ => (long)n * scale), _ => outer() };
+        Check.Equal(3, InCase((int[])[1, 2]));
+        Check.Equal(14, InArm(7));
+    }
+
+    [Test]
     public static void AsyncMethods()
     {
         static async Task<int[]> Run(int first)

@@ -35,7 +35,7 @@ internal static class CheckTests
         Check.SkipUnless(false, "a build with checks");
 #endif
         long[] edges = [0, 1, -1, 2, int.MaxValue, int.MinValue, uint.MaxValue, 1L << 32, long.MaxValue, long.MinValue];
-        var cases = from a in edges from b in edges from k in Enumerable.Range(0, 9) select (a, b, k);
+        var cases = from a in edges from b in edges from k in Enumerable.Range(0, 13) select (a, b, k);
         foreach ((long a, long b, int kind) in cases)
         {
             Check.With($"{a}, {b}, {kind}", () => Check.Equal(
@@ -53,8 +53,29 @@ internal static class CheckTests
             5 => checked(unchecked((int)a) * unchecked((int)b)),
             6 => checked((int)a + (uint)b),
             7 => checked((int)(a - 0.5)),
-            _ => checked((long)(ulong)(float)a),
+            8 => checked((long)(ulong)(float)a),
+            9 => (long)checked((DayOfWeek)a),
+            10 => checked(((int, uint))Pair(a, b)).Item2,
+            11 => Shifted(unchecked((byte)a), unchecked((int)b)),
+            _ => Narrowed([a, b]),
         };
+
+        static (long, long) Pair(long a, long b) => (a, b);
+        static long Shifted(byte value, int count) => checked(value <<= count);
+
+        static long Narrowed(ReadOnlySpan<long> items)
+        {
+            long sum = 0;
+            checked
+            {
+                foreach (int item in items)
+                {
+                    sum += item;
+                }
+            }
+
+            return sum;
+        }
     }
 
     private static long? Outcome<T>(Func<long> run) where T : Exception

@@ -57,6 +57,20 @@ internal static class StructTests
     });
 
     [Test]
+    public static void InitialisersAndAccessorsRun() => Twice.Same(() =>
+    {
+        int[] r = new int[8];
+        Offload.For(2, i =>
+        {
+            var gauge = new Gauge(i + 1);
+            int first = gauge.Level;
+            gauge.Level = i + 3;
+            new Row<int>(r, i, 4).Add(gauge.Limit, gauge.Doubled, first, gauge.Level);
+        });
+        return r;
+    });
+
+    [Test]
     public static void LayoutsAreThoseOfDotNet() => Twice.Same(() =>
     {
         Mixed[] items = [.. Enumerable.Range(0, 5).Select(k => new Mixed((byte)k, k * 1000L) { Letter = 'a' })];
@@ -219,5 +233,22 @@ internal static class StructTests
         public T Greater => First > Second ? First : Second;
 
         public Pair<T> Swapped() => new(Second, First);
+    }
+
+    private partial struct Gauge
+    {
+        public int Limit = 40;
+
+        public Gauge(int half)
+            : this() => Doubled = half;
+
+        public readonly int Doubled => field * 2;
+
+        public partial int Level { readonly get; set; }
+    }
+
+    private partial struct Gauge
+    {
+        public partial int Level { readonly get => field + 1; set => field = value * 10; } = 5;
     }
 }

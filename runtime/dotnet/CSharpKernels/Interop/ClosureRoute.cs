@@ -82,7 +82,11 @@ internal sealed class ClosureRoute
             type = type.BaseType;
         }
 
-        return type?.GetField(name, Declared);
+        // A pattern's variable in a switch is named as in <data>5__2, as another case may have one of the same name.
+        // The generator refuses a kernel if two such are captured.
+        bool IsInSwitch(FieldInfo field) => field.Name.StartsWith($"<{name}>5__", StringComparison.Ordinal);
+        return type?.GetField(name, Declared) ??
+            (owner is null ? Array.Find(holder.GetFields(Declared), IsInSwitch) : null);
     }
 
     // Reflection would box the value at each call, and tells no offsets. So this sets the first byte of the field in a
