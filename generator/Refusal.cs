@@ -15,7 +15,7 @@ internal sealed class Refusal(DiagnosticDescriptor? rule, string message) : Exce
     /// Offers a place for the error, from the innermost outwards. The first in the project itself is kept. This always
     /// returns false, so that it can be an exception filter.
     /// </summary>
-    public bool Passes(SyntaxNode node, SourceSet sources)
+    public bool OfferPlace(SyntaxNode node, SourceSet sources)
     {
         if (_location is null && sources.IsInProject(node.SyntaxTree))
         {

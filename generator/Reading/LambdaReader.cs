@@ -66,7 +66,7 @@ internal static class LambdaReader
             Rules.Delegate,
             "A kernel is compiled with the project, so its lambda must be written at the call; " +
             "write one here, which may call a static method, as in 'i => Work(i, data)'");
-        refusal.Passes(body.Value.Syntax, sources);
+        refusal.OfferPlace(body.Value.Syntax, sources);
         throw refusal;
     }
 

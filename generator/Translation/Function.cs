@@ -1,13 +1,15 @@
 namespace KernelBind.Generator;
 
 /// <summary>One instance of a method, an accessor, a constructor or a local function; or the kernel itself.</summary>
-/// <param name="name">Its name in C++.</param>
+/// <param name="name">Its name in C++. Empty for the kernel, whose name needs a hash of all the code.</param>
 /// <param name="symbol">Has the type arguments.</param>
 /// <param name="parent">For a local function or a lambda, the function around it, if that is in the kernel.</param>
 /// <param name="types">Its type arguments.</param>
 internal sealed class Function(string name, IMethodSymbol symbol, Function? parent, Substitution types)
 {
     public string Name => name;
+
+    public bool IsKernel => name.Length == 0;
 
     public IMethodSymbol Symbol => symbol;
 

@@ -7,19 +7,19 @@ internal sealed partial class FunctionWriter
 
     // C# would let an array outlive its function, and give each round of a loop new memory. Reusing the function's
     // own is the same only if no variable that lives longer can come to refer to it.
-    private SyntaxNode? _shortLived;
-    private bool _keepsViews;
+    private SyntaxNode? _reusedMemory;
+    private bool _mayKeepViews;
 
     private void CheckLifetimes()
     {
-        if (_shortLived is not null && _keepsViews)
+        if (_reusedMemory is not null && _mayKeepViews)
         {
             var refusal = new Refusal(
                 Rules.Memory,
                 "This memory could be used after its function or its round of the loop has ended, because the " +
                 "function also assigns or returns an array, a span or a 'ref'; use 'stackalloc' outside all loops, " +
                 "and pass the span on");
-            refusal.Passes(_shortLived, translation.Sources);
+            refusal.OfferPlace(_reusedMemory, translation.Sources);
             throw refusal;
         }
     }
@@ -74,7 +74,7 @@ internal sealed partial class FunctionWriter
 
         bool isRepeated = _loopDepth > 0 || _hasLabels;
         // C# itself keeps the span of a collection expression inside its block.
-        _shortLived ??= isArray || (isRepeated && operation is not ICollectionExpressionOperation)
+        _reusedMemory ??= isArray || (isRepeated && operation is not ICollectionExpressionOperation)
             ? operation.Syntax
             : null;
         string name = _names.Claim("memory");

@@ -71,7 +71,7 @@ internal sealed partial class FunctionWriter
             ? VariableOf(local.Local)
             : throw Unsupported("'= ref' on anything but a local variable", "declare a 'ref' local");
         translation.Learn(variable.IsRebound);
-        _keepsViews = true;
+        _mayKeepViews = true;
         EmitEffect($"{NameOf(variable)} = &{Referred(Evaluate(assignment.Value), variable.IsReadOnly).Operand}");
         return IsUsed(assignment) ? Reference(variable) : Nothing;
     }

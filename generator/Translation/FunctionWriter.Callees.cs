@@ -127,12 +127,12 @@ internal sealed partial class FunctionWriter
             bool needsCopy = parameter.IsReference && !value.IsReference &&
                 (callee.HasEffects || method.RefKind != RefKind.None);
             operands.Add(Flow(needsCopy ? Scratch(value) : value, parameter));
-            _keepsViews |= parameter.IsReference && !parameter.IsReadOnly && Cpp(parameter.Type).HoldsView;
+            _mayKeepViews |= parameter.IsReference && !parameter.IsReadOnly && Cpp(parameter.Type).HoldsView;
         }
 
-        _keepsViews |= callee.Self is { IsAssigned.Holds: true } self && receiver is not null &&
+        _mayKeepViews |= callee.Self is { IsAssigned.Holds: true } self && receiver is not null &&
             Cpp(self.Type).HoldsView;
-        _keepsViews |= callee.Lifted.Any(each => each.IsAssigned && Cpp(each.Type).HoldsView);
+        _mayKeepViews |= callee.Lifted.Any(each => each.IsAssigned && Cpp(each.Type).HoldsView);
         operands.AddRange(callee.Lifted.ToList().Select(Reference));
         return Result($"{callee.Name}({List(operands)})", method, callee.HasEffects);
     }

@@ -37,7 +37,7 @@ internal sealed partial class FunctionWriter
                 : Translate(operation);
             return value.Text.Length > LongestExpression && value.Storage is null ? Temporary(value) : value;
         }
-        catch (Refusal refusal) when (refusal.Passes(operation.Syntax, translation.Sources))
+        catch (Refusal refusal) when (refusal.OfferPlace(operation.Syntax, translation.Sources))
         {
             throw;
         }

@@ -131,7 +131,7 @@ internal sealed partial class FunctionWriter
         // RunManaged tells the arrays apart by the order in which a thread asks for them.
         IOperation? declarator = call.Parent is IVariableInitializerOperation initializer ? initializer.Parent : null;
         IOperation? scope = declarator?.Parent?.Parent?.Parent;
-        if (function.Name.Length > 0 || _hasLabels ||
+        if (!function.IsKernel || _hasLabels ||
             scope is not IBlockOperation { Parent: IAnonymousFunctionOperation or IMethodBodyOperation })
         {
             throw new Refusal(

@@ -53,7 +53,7 @@ internal sealed partial class FunctionWriter
             Finish($"KB_FROM_CSHARP {kind} void {NativeKernel.NameMark}({string.Join(", ", parameters)})", start);
             return (range, arguments);
         }
-        catch (Refusal refusal) when (refusal.Passes(
+        catch (Refusal refusal) when (refusal.OfferPlace(
             lambda?.Syntax ?? ((MethodDeclarationSyntax)syntax).ParameterList, translation.Sources))
         {
             throw;

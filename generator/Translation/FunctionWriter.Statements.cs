@@ -31,7 +31,7 @@ internal sealed partial class FunctionWriter
                 WriteStatement(operation);
             }
         }
-        catch (Refusal refusal) when (refusal.Passes(operation.Syntax, translation.Sources))
+        catch (Refusal refusal) when (refusal.OfferPlace(operation.Syntax, translation.Sources))
         {
             throw;
         }
@@ -123,15 +123,15 @@ internal sealed partial class FunctionWriter
         }
 
         Value value = Escape(Evaluate(result));
-        if (_include is not null)
+        if (_addToResult is not null)
         {
-            Emit(_include(value));
+            Emit(_addToResult(value));
             Emit("return;");
             return;
         }
 
         bool isByReference = function.Symbol.RefKind != RefKind.None;
-        _keepsViews |= isByReference || Cpp(value.Type).HoldsView;
+        _mayKeepViews |= isByReference || Cpp(value.Type).HoldsView;
         Emit($"return {(isByReference ? Referred(value, function.Symbol.ReturnsByRefReadonly) : value).Text};");
     }
 

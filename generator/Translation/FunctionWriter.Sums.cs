@@ -4,7 +4,7 @@ namespace KernelBind.Generator;
 internal sealed partial class FunctionWriter
 {
     // Gives the statement that takes a lambda's result.
-    private Func<Value, string>? _include;
+    private Func<Value, string>? _addToResult;
 
     /// <summary>Returns the kernel's parameter for a method of Offload such as Sum.</summary>
     private string OpenReduction(string reduction)
@@ -17,7 +17,7 @@ internal sealed partial class FunctionWriter
         {
             string vector = $"{fields[0].Type.Name}{fields.Count}";
             string Components(Value whole) => string.Join(", ", fields.Select(each => $"{whole.Operand}.{each.Name}"));
-            _include = value => $"{result} += {vector}{{{Components(Hold(value))}}};";
+            _addToResult = value => $"{result} += {vector}{{{Components(Hold(value))}}};";
             return $"kb::sum<{vector}>& {result}";
         }
 
@@ -28,7 +28,7 @@ internal sealed partial class FunctionWriter
                 Rules.Type, $"Offload.{reduction} takes an integer, a float or a double{others}; convert the result");
         }
 
-        _include = value => reduction == "Sum" ? $"{result} += {value.Text};" : $"{result}.include({value.Text});";
+        _addToResult = value => reduction == "Sum" ? $"{result} += {value.Text};" : $"{result}.include({value.Text});";
         string reducer = reduction switch
         {
             "Sum" => "sum",
@@ -58,7 +58,7 @@ internal sealed partial class FunctionWriter
         IMethodSymbol lambda = LambdaReader.LambdaOf(call, translation.Sources).Symbol;
         Value count = Evaluate(call.Arguments.First(each => each.Parameter?.Ordinal == 0).Value);
         Function term = translation.FunctionFor(lambda, function, _place);
-        _keepsViews |= term.Lifted.Any(each => each.IsAssigned && Cpp(each.Type).HoldsView);
+        _mayKeepViews |= term.Lifted.Any(each => each.IsAssigned && Cpp(each.Type).HoldsView);
         string k = _names.Claim("k");
         Value[] operands =
             [Convert(new Value(k, Long), lambda.Parameters[0].Type), .. term.Lifted.ToList().Select(Reference)];

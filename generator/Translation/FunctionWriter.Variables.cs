@@ -37,7 +37,7 @@ internal sealed partial class FunctionWriter
         }
 
         // A kernel gets its `in` parameters by value.
-        refKind = owner.Name.Length == 0 && symbol is IParameterSymbol ? RefKind.None : refKind;
+        refKind = owner.IsKernel && symbol is IParameterSymbol ? RefKind.None : refKind;
         return owner.Variables.TryGetValue(symbol, out Variable? known)
             ? known
             : owner.Variables[symbol] = new Variable(symbol.Name, owner.Types.Apply(type), owner, refKind);
@@ -232,7 +232,7 @@ internal sealed partial class FunctionWriter
     {
         NoteWrite(target);
         CppType type = Cpp(target.Type) is IndexType ? throw IndexType.CannotChange : Cpp(target.Type);
-        _keepsViews |= type.HoldsView && !isInitial;
+        _mayKeepViews |= type.HoldsView && !isInitial;
         EmitEffect(
             $"{target.Operand} = {(target.Source is { } variable ? Flow(value, variable) : Escape(value)).Text}");
     }

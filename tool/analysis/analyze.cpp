@@ -27,21 +27,21 @@ struct Attempt {
 Attempt analyze_as(const Input& input, Contents contents, const Links& links) {
   const RepairedFiles repaired = contents.is_amp ? repair_amp(input, contents) : RepairedFiles();
   Attempt result;
-  const auto view = [&](Side side, unsigned architecture) {
-    return View{contents, repaired, side, architecture, {}, links};
+  const auto setup = [&](Side side, unsigned architecture) {
+    return ParseSetup{contents, repaired, side, architecture, {}, links};
   };
   const Side first = contents.tests_gpu ? Side::cpu : Side::both;
-  Outcome outcome = read(input, view(first, 0), result.diagnostics);
+  Outcome outcome = read(input, setup(first, 0), result.diagnostics);
   if (outcome.needs_old_cuda) {
     contents.has_old_cuda = true;
-    outcome = read(input, view(first, 0), result.diagnostics = {});
+    outcome = read(input, setup(first, 0), result.diagnostics = {});
   }
   if (!outcome.source) return result;
-  outcome.source->constants = read_constants(input, view(first, 0), result.diagnostics);
+  outcome.source->constants = read_constants(input, setup(first, 0), result.diagnostics);
   for (const unsigned architecture : architectures(contents)) {
-    std::optional<Source> for_gpu = read(input, view(Side::gpu, architecture), result.diagnostics).source;
+    std::optional<Source> for_gpu = read(input, setup(Side::gpu, architecture), result.diagnostics).source;
     if (!for_gpu || result.diagnostics.error_count() > 0) continue;
-    for_gpu->constants = read_constants(input, view(Side::gpu, architecture), result.diagnostics);
+    for_gpu->constants = read_constants(input, setup(Side::gpu, architecture), result.diagnostics);
     merge(*outcome.source, *for_gpu, result.diagnostics);
   }
   check_ranges(*outcome.source, result.diagnostics);

@@ -25,8 +25,8 @@ struct Program {
   const Selection& selection;
   Declarations* declarations;  // Null for a source that has only index kernels.
   TypeImporter types{unit};
-  Reach index_code{unit, Dialect::index};
-  Reach cuda_code{unit, Dialect::cuda};
+  Reach index_code{unit, KernelKind::index};
+  Reach cuda_code{unit, KernelKind::cuda};
   std::vector<Imported> exports = {};
   // What runs without being exported: what other sources need, and DllMain.
   std::vector<Declaration*> entry_points = {};

@@ -48,14 +48,14 @@ void import_exports(Program& program) {
 
 }  // namespace
 
-Outcome read(const Input& input, View view, Diagnostics& diagnostics) {
-  if (view.contents.is_cuda) view.ending = instantiations(input.selection);
+Outcome read(const Input& input, ParseSetup setup, Diagnostics& diagnostics) {
+  if (setup.contents.is_cuda) setup.ending = instantiations(input.selection);
   bool compiles = false;
   bool needs_old_cuda = false;
-  Source source = parse_source(input, view, diagnostics, [&](const Reading& reading) {
+  Source source = parse_source(input, setup, diagnostics, [&](const Reading& reading) {
     const Unit& unit = reading.unit;
     std::optional<Declarations> declarations;
-    needs_old_cuda = view.side != Side::gpu && unit.source.has_host_code && !unit.source.has_old_cuda &&
+    needs_old_cuda = setup.side != Side::gpu && unit.source.has_host_code && !unit.source.has_old_cuda &&
                      lacks_old_cuda(reading.messages);
     if (needs_old_cuda) return;
     explain_clashes_with_cuda(unit, reading.messages);

@@ -13,6 +13,6 @@ struct Outcome {
   bool needs_old_cuda = false;  // It must be read again with the names that CUDA has dropped.
 };
 
-Outcome read(const Input& input, View view, Diagnostics& diagnostics);
+Outcome read(const Input& input, ParseSetup setup, Diagnostics& diagnostics);
 
 }  // namespace kbt

@@ -130,10 +130,10 @@ Json kernel_data(const Export& entry) {
             {"over", callable.over ? Json(*callable.over) : Json()},
             {"requirements", Json::array()},
             {"parameters", Json::array()},
-            {"gpu_lanes", packed.lanes},
-            {"gpu_rows", stacking(callable).lanes},
+            {"gpu_lanes", packed.indices},
+            {"gpu_rows", stacking(callable).indices},
             {"not_packed", reason(packed.obstacle)},
-            {"not_lanes", reason(is_index ? lanes_obstacle(callable) : std::nullopt)}};
+            {"not_lanes", reason(is_index ? omp_simd_obstacle(callable) : std::nullopt)}};
   // The generator has added a hash to the name of the C# method.
   if (callable.is_from_csharp) data["csharp_name"] = callable.name.substr(0, callable.name.rfind('_'));
   for (const Requirement& requirement : callable.requirements) data["requirements"].push_back(requirement.text);

@@ -46,19 +46,19 @@ Json entry_data(const Export& entry) {
   }
   const std::string prologue = callable.scope + prologue_name(callable.name) +
                                (callable.prologue_is_template ? callable.template_arguments : "");
-  const bool is_stacked = stacking(callable).lanes > 0;
+  const bool is_stacked = stacking(callable).indices > 0;
   const Packing packed = is_stacked ? stacking(callable) : packing(callable);
   return {{"id", entry.id},
           {"function", callable.cpp_name()},
           {"prologue", callable.has_prologue ? prologue : ""},
           {"parameters", fmt::to_string(fmt::join(parameters, ", "))},
           {"arguments", fmt::to_string(fmt::join(arguments, ", "))},
-          {"lanes", lanes_obstacle(callable)                         ? "unproven"
+          {"lanes", omp_simd_obstacle(callable)                      ? "unproven"
                     : may_alias(callable) || callable.is_from_csharp ? "safe_unless_aliased"
                                                                      : "safe"},
           {"packing",
            {{"kind", is_stacked ? "stacked" : "packed"},
-            {"lanes", packed.lanes},
+            {"indices", packed.indices},
             {"loads", fmt::format("{:#b}", packed.loads)},
             {"stores", fmt::format("{:#b}", packed.stores)}}}};
 }

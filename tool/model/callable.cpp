@@ -40,7 +40,7 @@ void merge_facts(Callable& callable, const Callable& other) {
   callable.is_stateful |= other.is_stateful;
   callable.uses_default_stream |= other.uses_default_stream;
   merge(callable.has_loop, other.has_loop);
-  merge(callable.has_private_memory, other.has_private_memory);
+  merge(callable.may_use_local_array, other.may_use_local_array);
   for (std::size_t k = 0; k < callable.parameters.size(); ++k) {
     ViewUse& use = callable.parameters[k].use;
     const ViewUse& more = other.parameters[k].use;
@@ -68,7 +68,7 @@ void merge_facts(Callable& callable, const Callable& other) {
 void assume_the_worst(Callable& callable, const Note& why, InPlace in_place) {
   callable.uses_position = true;
   callable.may_read_constants = true;
-  callable.has_private_memory = why;
+  callable.may_use_local_array = why;
   for (Parameter& parameter : callable.parameters) {
     if (parameter.rank == 0) continue;
     parameter.use.sampled = parameter.is_texture() && parameter.is_const;
@@ -115,8 +115,8 @@ Packing packing(const Callable& callable) {
   // A long body is limited by arithmetic, and needs its threads more than wide loads.
   if (callable.has_loop) return blocked(*callable.has_loop);
   // The widest view sets the count, so that a warp's accesses to every view stay contiguous.
-  result.lanes = static_cast<int>(16 / std::gcd<std::int64_t>(16, widest->type.size));
-  if (result.lanes * widest->type.size > 64) {
+  result.indices = static_cast<int>(16 / std::gcd<std::int64_t>(16, widest->type.size));
+  if (result.indices * widest->type.size > 64) {
     return blocked({widest->location, "whole 16-byte words of '" + widest->name + "' would take too many registers"});
   }
   return result;
@@ -129,7 +129,7 @@ Packing stacking(const Callable& callable) {
     const Parameter& parameter = callable.parameters[k];
     const ViewUse& use = parameter.use;
     if (parameter.is_texture()) return {};
-    if (use.touched && use.not_elementwise) result.lanes = 4;
+    if (use.touched && use.not_elementwise) result.indices = 4;
     if (!use.written) continue;
     // The results wait in registers: a store between two loads would keep the compiler from merging them.
     if (use.not_elementwise || parameter.type.size > 16) return {};
@@ -139,13 +139,13 @@ Packing stacking(const Callable& callable) {
   return result;
 }
 
-Obstacle lanes_obstacle(const Callable& callable) {
+Obstacle omp_simd_obstacle(const Callable& callable) {
   for (const Parameter& parameter : callable.parameters) {
     const ViewUse& use = parameter.use;
     if (parameter.is_texture()) return uses_texture(parameter);
     if (use.written && use.not_elementwise) return about(parameter, *use.not_elementwise);
   }
-  return callable.has_private_memory;
+  return callable.may_use_local_array;
 }
 
 bool may_alias(const Callable& callable) {

@@ -128,7 +128,7 @@ struct Callable {
   bool is_from_csharp = false;      // So any two of its views may be the same memory, as two C# variables may.
   bool may_read_constants = false;  // It may depend on a __constant__ variable that has a setter.
   Obstacle has_loop;
-  Obstacle has_private_memory;  // Something that neighbouring indices would share if they ran as one vector.
+  Obstacle may_use_local_array;  // Something that neighbouring indices would share if they ran as one vector.
 
   Obstacle gpu_only;
   Obstacle needs_lanes;  // Why it is GPU-only too where the CPU's threads are fibers, as with the system's compiler.
@@ -161,19 +161,19 @@ std::vector<ShapeRule> shape_rules(const Callable& callable);
 
 // How a GPU thread runs several adjacent indices with 16-byte accesses.
 struct Packing {
-  int lanes = 0;
+  int indices = 0;          // That each thread runs.
   std::uint64_t loads = 0;  // Bit k is for parameter k.
   std::uint64_t stores = 0;
   Obstacle obstacle;
 };
 Packing packing(const Callable& callable);
 
-// How a GPU thread of a stencil runs several rows, so that it loads their common neighbours once. No lanes if it
+// How a GPU thread of a stencil runs several rows, so that it loads their common neighbours once. `indices` is 0 if it
 // cannot.
 Packing stacking(const Callable& callable);
 
 // Whether the system's compiler may run adjacent indices as the lanes of a vector without its own proof.
-Obstacle lanes_obstacle(const Callable& callable);
+Obstacle omp_simd_obstacle(const Callable& callable);
 // Whether a valid call can pass one written view twice.
 bool may_alias(const Callable& callable);
 

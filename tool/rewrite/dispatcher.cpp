@@ -51,36 +51,36 @@ std::string head(const Dispatcher& dispatcher, bool with_defaults) {
   return text + " restrict(amp, cpu)" + (has_result ? " -> " + dispatcher.result : "");
 }
 
-std::string call_of(const Dispatcher& dispatcher, Place place) {
+std::string call_of(const Dispatcher& dispatcher, AmpSide side) {
   const std::string arguments = list_of(dispatcher.parameters, [](const Dispatcher::Parameter& parameter) {
     return "static_cast<decltype(" + parameter.name + ")&&>(" + parameter.name + (parameter.is_pack ? ")..." : ")");
   });
   if (is_constructor(dispatcher)) {
     const bool is_in_place = dispatcher.kind == Dispatcher::Kind::constructor_in_place;
-    return (is_in_place ? "::new (static_cast<void*>(this)) " : "") + dispatcher.name + "(" + twin_tag(place) + "()" +
+    return (is_in_place ? "::new (static_cast<void*>(this)) " : "") + dispatcher.name + "(" + twin_tag(side) + "()" +
            (arguments.empty() ? "" : ", ") + arguments + ")";
   }
   const std::string chosen = list_of(dispatcher.template_parameters, [](const Dispatcher::Parameter& parameter) {
     return parameter.name + (parameter.is_pack ? "..." : "");
   });
-  return twin_name(dispatcher.stem, place) + (chosen.empty() ? "" : "<" + chosen + ">") + "(" + arguments + ")";
+  return twin_name(dispatcher.stem, side) + (chosen.empty() ? "" : "<" + chosen + ">") + "(" + arguments + ")";
 }
 
 }  // namespace
 
-std::string twin_name(const std::string& stem, Place place) {
-  return (place == Place::host ? "kb_cpu_" : "kb_amp_") + stem;
+std::string twin_name(const std::string& stem, AmpSide side) {
+  return (side == AmpSide::host ? "kb_cpu_" : "kb_amp_") + stem;
 }
 
-std::string twin_tag(Place place) {
-  return place == Place::host ? "::Concurrency::parts::for_cpu" : "::Concurrency::parts::for_amp";
+std::string twin_tag(AmpSide side) {
+  return side == AmpSide::host ? "::Concurrency::parts::for_cpu" : "::Concurrency::parts::for_amp";
 }
 
 std::string dispatcher_declaration(const Dispatcher& dispatcher) { return head(dispatcher, true) + "; "; }
 
 std::string dispatcher_definition(const Dispatcher& dispatcher, bool with_defaults) {
   const std::string start = " " + head(dispatcher, with_defaults);
-  const std::string call = by_side(call_of(dispatcher, Place::accelerator), call_of(dispatcher, Place::host));
+  const std::string call = by_side(call_of(dispatcher, AmpSide::accelerator), call_of(dispatcher, AmpSide::host));
   if (dispatcher.kind == Dispatcher::Kind::constructor_by_move)
     return start + " : " + dispatcher.name + "(" + call + ") {}";
   return start + (is_constructor(dispatcher) ? " { " : " { return ") + call + "; }";

@@ -7,8 +7,8 @@
 
 namespace kbt {
 
-// The two places where C++ AMP's code runs.
-enum class Place { host, accelerator };
+// The two sides on which C++ AMP's code runs.
+enum class AmpSide { host, accelerator };
 
 // Its strings are C++ that is valid where the twins are declared.
 struct Dispatcher {
@@ -41,10 +41,10 @@ struct Dispatcher {
   bool is_const = false;
 };
 
-// The new name of the twin for that place.
-std::string twin_name(const std::string& stem, Place place);
+// The new name of the twin for that side.
+std::string twin_name(const std::string& stem, AmpSide side);
 // The type of the first parameter that a twin constructor gains, since it cannot be renamed.
-std::string twin_tag(Place place);
+std::string twin_tag(AmpSide side);
 
 // Each of these is one line. Only the first that is written of a dispatcher may have the default arguments.
 std::string dispatcher_declaration(const Dispatcher& dispatcher);

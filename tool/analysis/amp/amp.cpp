@@ -14,15 +14,15 @@ using namespace clang;
 
 namespace {
 
-// Whether the function's restrict lists this place.
-bool is_restricted_to(const FunctionDecl& function, StringRef place) {
+// Whether the function's restrict lists this side: "amp" or "cpu".
+bool is_restricted_to(const FunctionDecl& function, StringRef side) {
   const TypeSourceInfo* written = as_written(function).getTypeSourceInfo();
   for (TypeLoc type = written ? written->getTypeLoc() : TypeLoc(); type && !type.getAs<FunctionTypeLoc>();
        type = type.getNextTypeLoc()) {
     auto attributed = type.getAs<AttributedTypeLoc>();
     const auto* annotation = attributed ? attributed.getAttrAs<AnnotateTypeAttr>() : nullptr;
     if (!annotation || annotation->getAnnotation() != "kb::restrict") continue;
-    if (cast<StringLiteral>((*annotation->args_begin())->IgnoreImplicit())->getString().contains(place)) return true;
+    if (cast<StringLiteral>((*annotation->args_begin())->IgnoreImplicit())->getString().contains(side)) return true;
   }
   return false;
 }

@@ -26,7 +26,7 @@ struct Call {
   llvm::SmallVector<Expr*> given;  // The arguments as they are written, before any conversion.
   const DeclRefExpr* name;         // Null unless the callee is a free function that the call names.
   const Expr* whole;
-  std::optional<Place> only_on;  // Set inside a KB_AMP_BY_SIDE.
+  std::optional<AmpSide> only_on;  // Set inside a KB_AMP_BY_SIDE.
 };
 
 llvm::SmallVector<Expr*> as_given(ArrayRef<const Expr*> arguments) {
@@ -60,9 +60,9 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
 
   bool TraverseConditionalOperator(const ConditionalOperator* choice) override {
     if (!as_choice_by_side(*choice)) return ConstDynamicRecursiveASTVisitor::TraverseConditionalOperator(choice);
-    const llvm::SaveAndRestore<std::optional<Place>> inside(only_on_, Place::accelerator);
+    const llvm::SaveAndRestore<std::optional<AmpSide>> inside(only_on_, AmpSide::accelerator);
     TraverseStmt(choice->getTrueExpr());
-    only_on_ = Place::host;
+    only_on_ = AmpSide::host;
     return TraverseStmt(choice->getFalseExpr());
   }
 
@@ -97,12 +97,12 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
 
  private:
   const FunctionDecl* caller_ = nullptr;
-  std::optional<Place> only_on_;
+  std::optional<AmpSide> only_on_;
 };
 
 // Our headers' functions run on either side. So do those that the compiler writes.
-bool can_run(const Unit& unit, const FunctionDecl& function, Place place) {
-  if (place == Place::host) return !runs_only_on_accelerator(function);
+bool can_run(const Unit& unit, const FunctionDecl& function, AmpSide side) {
+  if (side == AmpSide::host) return !runs_only_on_accelerator(function);
   return runs_on_accelerator(function) || unit.is_ours(as_written(function)) || function.isImplicit();
 }
 
@@ -130,27 +130,27 @@ llvm::SetVector<NamedDecl*> overloads(const Unit& unit, const Call& call) {
 }
 
 // The conversion functions of the object's class that can run there.
-llvm::SmallVector<const FunctionDecl*> conversions(const Unit& unit, const Call& call, Place place) {
+llvm::SmallVector<const FunctionDecl*> conversions(const Unit& unit, const Call& call, AmpSide side) {
   llvm::SmallVector<const FunctionDecl*> found;
   for (const NamedDecl* each : cast<CXXMethodDecl>(call.callee)->getParent()->getVisibleConversionFunctions()) {
     const FunctionDecl* function = each->getUnderlyingDecl()->getAsFunction();
-    if (function && can_run(unit, *function, place)) found.push_back(function);
+    if (function && can_run(unit, *function, side)) found.push_back(function);
   }
   return found;
 }
 
 // The overload that C++ AMP would choose there. Clang's choice stands if it can run there, or if no other can.
-const FunctionDecl* choice(const Unit& unit, const Call& call, Place place) {
-  if (can_run(unit, *call.callee, place)) return call.callee;
+const FunctionDecl* choice(const Unit& unit, const Call& call, AmpSide side) {
+  if (can_run(unit, *call.callee, side)) return call.callee;
   if (isa<CXXConversionDecl>(call.callee)) {
-    const llvm::SmallVector<const FunctionDecl*> others = conversions(unit, call, place);
+    const llvm::SmallVector<const FunctionDecl*> others = conversions(unit, call, side);
     return others.empty() ? call.callee : others.front();
   }
   UnresolvedSet<8> candidates;
   bool has_users = false;
   for (NamedDecl* each : overloads(unit, call)) {
     const FunctionDecl& function = *each->getUnderlyingDecl()->getAsFunction();
-    if (!can_run(unit, function, place)) continue;
+    if (!can_run(unit, function, side)) continue;
     candidates.addDecl(each, each->getAccess());
     has_users |= unit.is_users(function);
   }
@@ -182,7 +182,7 @@ const FunctionDecl* choice(const Unit& unit, const Call& call, Place place) {
 // All that one place in the text stands for: in a template, or in a function for both sides, that is several calls.
 struct Site {
   Call call;
-  std::map<Place, llvm::SetVector<const FunctionDecl*>> wanted;
+  std::map<AmpSide, llvm::SetVector<const FunctionDecl*>> wanted;
   bool is_wrong = false;
   bool has_one_type = true;  // Each overload that is wanted has the return type of the one that Clang chose.
 };
@@ -196,12 +196,12 @@ std::vector<Site> wrong_sites(const Unit& unit) {
     // These follow CUDA's rules, which have no overloading by side.
     if (is_marked(caller, "kb::kernel") || is_marked(caller, "kb::global") || is_marked(caller, "kb::device")) continue;
     const std::pair key(unit.sources().getSpellingLoc(call.where), call.callee->getDeclName());
-    for (const Place place : {Place::host, Place::accelerator}) {
-      const bool runs_there = place == Place::host ? !runs_only_on_accelerator(caller) : runs_on_accelerator(caller);
-      if (call.only_on ? call.only_on != place : !runs_there) continue;
+    for (const AmpSide side : {AmpSide::host, AmpSide::accelerator}) {
+      const bool runs_there = side == AmpSide::host ? !runs_only_on_accelerator(caller) : runs_on_accelerator(caller);
+      if (call.only_on ? call.only_on != side : !runs_there) continue;
       Site& site = sites.try_emplace(key, Site{call, {}}).first->second;
-      const FunctionDecl* wanted = choice(unit, call, place)->getCanonicalDecl();
-      site.wanted[place].insert(wanted);
+      const FunctionDecl* wanted = choice(unit, call, side)->getCanonicalDecl();
+      site.wanted[side].insert(wanted);
       site.has_one_type &= unit.ast.hasSameType(wanted->getReturnType(), call.callee->getReturnType());
       if (wanted != call.callee->getCanonicalDecl() && !std::exchange(site.is_wrong, true)) site.call = call;
     }
@@ -236,7 +236,7 @@ void steer_to_templates(const Unit& unit, const Call& call, Repairs& repairs) {
 
 // Arguments of exactly the parameters' types choose a function, and template arguments rule out all but templates.
 // The next round finds out whether that was enough.
-void steer(const Unit& unit, const Call& call, const FunctionDecl& wanted, Place place, Repairs& repairs) {
+void steer(const Unit& unit, const Call& call, const FunctionDecl& wanted, AmpSide side, Repairs& repairs) {
   // Another instantiation of the caller may convert nothing here, and a cast would change that one too.
   const auto* construction = dyn_cast<CXXConstructExpr>(call.whole);
   const bool is_conversion =
@@ -244,7 +244,7 @@ void steer(const Unit& unit, const Call& call, const FunctionDecl& wanted, Place
   if (is_conversion && call.caller->isTemplateInstantiation()) return;
   if (isa<CXXConversionDecl>(wanted)) {
     const std::optional<Anchor> object = unit.anchor(call.object->getSourceRange());
-    if (object && !wanted.getDescribedFunctionTemplate() && conversions(unit, call, place).size() == 1)
+    if (object && !wanted.getDescribedFunctionTemplate() && conversions(unit, call, side).size() == 1)
       repairs[object->file].insert(
           {object->span, Repair::Kind::converted_argument, spell(unit.ast, wanted.getReturnType())});
     return;
@@ -285,11 +285,11 @@ void add_overload_repairs(const Unit& unit, Repairs& repairs) {
   // A call whose type is about to change may be an argument of another, which then has to wait for the next round.
   if (!llvm::all_of(sites, std::mem_fn(&Site::has_one_type))) std::erase_if(sites, std::mem_fn(&Site::has_one_type));
   for (const Site& site : sites) {
-    const auto& [place, wanted] = *site.wanted.begin();
+    const auto& [side, wanted] = *site.wanted.begin();
     if (wanted != site.wanted.rbegin()->second) {
       split(unit, site, repairs);
     } else if (wanted.size() == 1) {
-      steer(unit, site.call, *wanted.front(), place, repairs);
+      steer(unit, site.call, *wanted.front(), side, repairs);
     } else if (llvm::all_of(wanted, std::mem_fn(&FunctionDecl::getPrimaryTemplate))) {
       steer_to_templates(unit, site.call, repairs);
     }

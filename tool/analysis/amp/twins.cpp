@@ -149,13 +149,13 @@ class Separator {
   }
 
   void rename(const FunctionDecl& function, const std::string& stem) {
-    const Place place = runs_on_accelerator(function) ? Place::accelerator : Place::host;
+    const AmpSide side = runs_on_accelerator(function) ? AmpSide::accelerator : AmpSide::host;
     if (isa<CXXConstructorDecl>(function)) {
       const FunctionTypeLoc type = function.getFunctionTypeLoc();
-      if (function.param_empty()) return replace(type.getParensRange(), "(" + twin_tag(place) + ")");
-      return insert_after(type.getLParenLoc(), twin_tag(place) + ", ");
+      if (function.param_empty()) return replace(type.getParensRange(), "(" + twin_tag(side) + ")");
+      return insert_after(type.getLParenLoc(), twin_tag(side) + ", ");
     }
-    replace(function.getNameInfo().getSourceRange(), twin_name(stem, place));
+    replace(function.getNameInfo().getSourceRange(), twin_name(stem, side));
     if (!isa<CXXConversionDecl>(function)) return;
     const SourceLocation start =
         function.getQualifierLoc() ? function.getQualifierLoc().getBeginLoc() : function.getLocation();

@@ -62,9 +62,9 @@ std::pair<const Expr*, const Expr*> sides_of_assignment(const Stmt& statement) {
 
 // Follows the accesses to shared memory in the order of the text. Between two waits, a thread that writes its own
 // element and then reads a neighbour's expects the neighbour to have kept pace.
-class Exchanges {
+class UnguardedReadFinder {
  public:
-  Exchanges(const Unit& unit, const FunctionDecl& function) : unit_(unit), function_(function) {}
+  UnguardedReadFinder(const Unit& unit, const FunctionDecl& function) : unit_(unit), function_(function) {}
 
   SourceLocation run() {
     walk(function_.getBody());
@@ -215,7 +215,7 @@ void judge_scheduling(const Unit& unit, const FunctionDecl& function, Declaratio
       note(declaration.needs_lanes, part.getBeginLoc(),
            "this loop may wait for a thread that the CPU would run only after it");
   });
-  note(lock_step, Exchanges(unit, function).run(),
+  note(lock_step, UnguardedReadFinder(unit, function).run(),
        "this may read what another thread wrote, with no barrier between; add __syncwarp() or __syncthreads()");
   if (!lock_step) return;
 

@@ -9,9 +9,9 @@ using namespace clang;
 namespace {
 
 // Which parameters each variable, field and function may hold, whatever the order of the statements.
-class Handles {
+class ObjectFlow {
  public:
-  Handles(const Unit& unit, const FunctionDecl& root, const Callable& kernel) : unit_(unit) {
+  ObjectFlow(const Unit& unit, const FunctionDecl& root, const Callable& kernel) : unit_(unit) {
     const FunctionDecl& definition = root.getDefinition() ? *root.getDefinition() : root;
     for (const auto& [k, parameter] : llvm::enumerate(kernel.parameters)) {
       if (parameter.is_texture()) holders_[definition.getParamDecl(k)] = std::uint64_t{1} << k;
@@ -139,10 +139,10 @@ bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declara
     return false;
   }
 
-  const Handles handles(unit, function, kernel);
-  for (const CallExpr* call : handles.calls()) {
+  const ObjectFlow objects(unit, function, kernel);
+  for (const CallExpr* call : objects.calls()) {
     const FunctionDecl& callee = *call->getDirectCallee();
-    const std::uint64_t sources = handles.in(object_of(*call));
+    const std::uint64_t sources = objects.in(object_of(*call));
     if (sources == 0 && has_objects) {
       unit.error(Code::unsupported_type, call->getExprLoc(),
                  "this object cannot be traced to a parameter of the kernel; pass it on in plain variables, fields and "

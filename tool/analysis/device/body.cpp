@@ -156,7 +156,7 @@ class BodyReader {
 
   void object(QualType type, SourceLocation at) {
     if (type->isReferenceType()) return;
-    if (contains_array(type)) first(body_.private_memory, at);
+    if (contains_array(type)) first(body_.local_array, at);
     const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (record && record->hasDefinition() && !record->hasTrivialDestructor() && record->getDestructor()) {
       body_.calls.push_back({record->getDestructor(), at});
@@ -220,7 +220,7 @@ class BodyReader {
       body_.divisors.push_back(binary.getRHS());
     }
     if ((kind == BO_Add || kind == BO_Sub) && binary.getType()->isPointerType())
-      first(body_.private_memory, binary.getExprLoc());
+      first(body_.local_array, binary.getExprLoc());
   }
 
   void expression(const Expr& expression) {
@@ -249,9 +249,9 @@ class BodyReader {
     } else if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
       operation(*binary);
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
-      if (unary->isIncrementDecrementOp() && type->isPointerType()) first(body_.private_memory, at);
+      if (unary->isIncrementDecrementOp() && type->isPointerType()) first(body_.local_array, at);
     } else if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(&expression)) {
-      if (!subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()) first(body_.private_memory, at);
+      if (!subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()) first(body_.local_array, at);
     } else if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(&expression)) {
       visit_as_if_at(*argument->getExpr(), at);
     } else if (const auto* initial = dyn_cast<CXXDefaultInitExpr>(&expression)) {

@@ -19,7 +19,7 @@ namespace {
 std::vector<const FunctionDecl*> mark_unbound_code(Program& program) {
   Diagnostics ignored;
   const Unit quiet = program.unit.reporting_to(ignored);
-  Reach rest(quiet, Dialect::cuda);
+  Reach rest(quiet, KernelKind::cuda);
   for (const Declaration& declaration : program.declarations->all()) {
     for (const FunctionDecl* body : declaration.bodies) {
       // nvcc's message about a kernel that launches another would not say what to do.

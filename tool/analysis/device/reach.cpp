@@ -52,7 +52,7 @@ Reach::Node& Reach::explore(const FunctionDecl& function, Node* caller, SourceLo
         report(node, {verdict.code, call.where, verdict.message, false, verdict.is_plain_cuda});
       }
     }
-    const bool is_virtual = dialect_ == Dialect::cuda && method && method->isVirtual() && method->hasBody();
+    const bool is_virtual = kind_ == KernelKind::cuda && method && method->isVirtual() && method->hasBody();
     if (verdict.kind != Verdict::Kind::follow && !is_virtual) continue;
     Node& callee = explore(*call.callee, &node, call.where);
     node.callees.push_back(&callee);
@@ -78,7 +78,7 @@ SourceLocation Reach::users_line(const Node* node, SourceLocation at) const {
 void Reach::report(const Node& node, const Violation& violation) {
   // What only the CPU's branches call may be any host function.
   if (unit_.side == Side::cpu && violation.code == Code::host_only_function) return;
-  if (dialect_ == Dialect::cuda && violation.is_plain_cuda) return;
+  if (kind_ == KernelKind::cuda && violation.is_plain_cuda) return;
   const SourceLocation at = users_line(&node, violation.where);
   const Location location = unit_.locate(at);
   // A std::vector allocates in many of its functions, and a variable has many uses. One error is enough for each.
@@ -110,13 +110,12 @@ Reached Reach::from(const FunctionDecl& root) {
     const Node& node = *pending[k];
     if (node.is_users) reached.functions.push_back(node.function);
     first(reached.loop, node, node.body.loop, "it has a loop");
-    first(reached.private_memory, node, node.body.private_memory,
-          "it has a local array, or does arithmetic on a pointer");
+    first(reached.local_array, node, node.body.local_array, "it has a local array, or does arithmetic on a pointer");
     if (node.is_users) first(reached.drops_const, node, node.body.drops_const, "a cast removes const");
     first(reached.const_write, node, node.body.const_write, "something const may be written");
     if (node.calls_self) {
       first(reached.loop, node, node.function->getLocation(), "it is recursive");
-      first(reached.private_memory, node, node.function->getLocation(), "it is recursive");
+      first(reached.local_array, node, node.function->getLocation(), "it is recursive");
     }
     reached.prints |= node.prints;
     reached.cast_alignment = std::max(reached.cast_alignment, node.body.cast_alignment);

@@ -13,7 +13,7 @@ namespace kbt {
 // What a kernel and all that it calls may do. Body describes each fact.
 struct Reached {
   Obstacle loop;
-  Obstacle private_memory;
+  Obstacle local_array;
   Obstacle drops_const;
   Obstacle const_write;  // Something const may be written.
   bool prints = false;
@@ -23,11 +23,11 @@ struct Reached {
 };
 
 // An index kernel promises more than CUDA asks of a __global__ one.
-enum class Dialect { index, cuda };
+enum class KernelKind { index, cuda };
 
 class Reach {
  public:
-  Reach(const Unit& unit, Dialect dialect) : unit_(unit), dialect_(dialect) {}
+  Reach(const Unit& unit, KernelKind kind) : unit_(unit), kind_(kind) {}
 
   Reached from(const clang::FunctionDecl& root);
 
@@ -58,7 +58,7 @@ class Reach {
   clang::SourceLocation users_line(const Node* node, clang::SourceLocation at) const;
 
   const Unit& unit_;
-  Dialect dialect_;
+  KernelKind kind_;
   std::map<const clang::FunctionDecl*, Node> nodes_;
   std::vector<Node*> order_;
   std::vector<const Node*> exploring_;

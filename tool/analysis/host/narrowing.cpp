@@ -10,9 +10,9 @@ using namespace clang;
 namespace {
 
 // The variables, fields and functions that may hold something worked out from an extent.
-class Extents {
+class ExtentFlow {
  public:
-  explicit Extents(const HostCode& code) {
+  explicit ExtentFlow(const HostCode& code) {
     const auto follow = [&](const Expr* from, const Decl* to) { flow(from, to); };
     for (std::size_t known = ~std::size_t{0}; std::exchange(known, holders_.size()) != holders_.size();) {
       for (const FunctionDecl* function : code.functions()) {
@@ -76,7 +76,7 @@ bool narrows(const ASTContext& ast, QualType from, QualType to) {
 
 bool check_narrowing(const Program& program, const HostCode& code) {
   const Unit& unit = program.unit;
-  const Extents extents(code);
+  const ExtentFlow extents(code);
   std::vector<const FunctionDecl*> on_device = program.index_code.functions();
   llvm::append_range(on_device, program.cuda_code.functions());
   bool all_checked = true;

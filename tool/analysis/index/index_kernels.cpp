@@ -81,7 +81,7 @@ class IndexKernelImporter {
     if (!kernel) return;
     import_prologue(unit_, function, *kernel);
     kernel->has_loop = reached.loop;
-    kernel->has_private_memory = reached.private_memory;
+    kernel->may_use_local_array = reached.local_array;
     kernel->prints = reached.prints;
     analyze_access(unit_, function, reached, *kernel);
     if (reached.const_write) assume_the_worst(*kernel, *reached.const_write, InPlace::as_read);

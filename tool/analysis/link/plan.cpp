@@ -8,8 +8,8 @@
 namespace kbt {
 namespace {
 
-// A node of a source's graph.
-using Place = std::pair<std::size_t, int>;
+// A source's position, and that of a node in its graph.
+using NodeId = std::pair<std::size_t, int>;
 
 class Definitions {
  public:
@@ -30,9 +30,9 @@ class Definitions {
   }
 
   // Visits the nodes that these lead to, in any source, and each need on the way that some source meets.
-  void walk(llvm::ArrayRef<Place> starts, llvm::function_ref<void(const Symbols::Node&)> visit,
+  void walk(llvm::ArrayRef<NodeId> starts, llvm::function_ref<void(const Symbols::Node&)> visit,
             llvm::function_ref<void(std::size_t source, const std::string& key)> cross) const {
-    llvm::SetVector<Place> found(starts.begin(), starts.end());
+    llvm::SetVector<NodeId> found(starts.begin(), starts.end());
     for (std::size_t k = 0; k < found.size(); ++k) {
       const auto [source, position] = found[k];
       if (position < 0) continue;
@@ -47,7 +47,7 @@ class Definitions {
     }
   }
 
-  Demands demands_below(Place start) const {
+  Demands demands_below(NodeId start) const {
     Demands demands;
     walk(start, [&](const Symbols::Node& node) { demands |= node.demands; }, [](std::size_t, const std::string&) {});
     return demands;
@@ -130,7 +130,7 @@ class Planner {
   }
 
   void link_what_runs(Diagnostics& diagnostics) {
-    std::vector<Place> roots;
+    std::vector<NodeId> roots;
     for (std::size_t k = 0; k < sources_.size(); ++k) {
       for (const int root : sources_[k].symbols.roots) roots.emplace_back(k, root);
     }

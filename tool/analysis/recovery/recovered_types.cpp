@@ -10,7 +10,7 @@ using namespace clang;
 namespace {
 
 // Its traversal returns false if it meets an invalid typedef.
-class BrokenTypedefs : public ConstDynamicRecursiveASTVisitor {
+class BrokenTypedefFinder : public ConstDynamicRecursiveASTVisitor {
  public:
   bool VisitTypedefNameDecl(const TypedefNameDecl* decl) override { return !decl->isInvalidDecl(); }
   bool VisitTypedefType(const TypedefType* type) override {
@@ -21,7 +21,7 @@ class BrokenTypedefs : public ConstDynamicRecursiveASTVisitor {
 };
 
 // Its traversal returns false if it meets the type int, which is what Clang guesses.
-class Ints : public ConstDynamicRecursiveASTVisitor {
+class IntFinder : public ConstDynamicRecursiveASTVisitor {
  public:
   bool VisitBuiltinType(const BuiltinType* type) override { return type->getKind() != BuiltinType::Int; }
   bool VisitRecordType(const RecordType* type) override {
@@ -60,15 +60,15 @@ void distrust_declarations_at(const Unit& unit, const Declaration& declaration, 
     distrust(unit.sources(), *const_cast<Decl*>(decl), unit.sources().getExpansionLoc(error));
 }
 
-bool is_guessed(QualType type) { return !BrokenTypedefs().TraverseType(type); }
+bool is_guessed(QualType type) { return !BrokenTypedefFinder().TraverseType(type); }
 
 bool may_be_guessed(const FunctionDecl& instance, const Declarations& declarations) {
   const TemplateArgumentList* arguments = instance.getTemplateSpecializationArgs();
   Declaration* asker = arguments ? declarations.at(instance.getPointOfInstantiation()) : nullptr;
-  if (!asker || Ints().TraverseTemplateArguments(arguments->asArray())) return false;
+  if (!asker || IntFinder().TraverseTemplateArguments(arguments->asArray())) return false;
   return llvm::any_of(with_dependencies({asker}, Kernels::left_out), [](const Declaration* declaration) {
     return declaration->has_errors &&
-           llvm::any_of(declaration->decls, [](const Decl* decl) { return !BrokenTypedefs().TraverseDecl(decl); });
+           llvm::any_of(declaration->decls, [](const Decl* decl) { return !BrokenTypedefFinder().TraverseDecl(decl); });
   });
 }
 

@@ -20,9 +20,9 @@ SourceLocation launch_marker(const BinaryOperator& comma) {
   return marker;
 }
 
-class Finder : public ConstDynamicRecursiveASTVisitor {
+class UseFinder : public ConstDynamicRecursiveASTVisitor {
  public:
-  Finder(const Unit& unit, Declarations& declarations) : unit_(unit), declarations_(declarations) {
+  UseFinder(const Unit& unit, Declarations& declarations) : unit_(unit), declarations_(declarations) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
@@ -244,7 +244,7 @@ bool is_host_state(const Unit& unit, const ValueDecl& decl) {
 }
 
 void find_uses(const Unit& unit, Declarations& declarations) {
-  Finder(unit, declarations).run();
+  UseFinder(unit, declarations).run();
   for (Declaration& declaration : declarations.all()) use_by_name(declarations, declaration);
   for (Declaration& declaration : declarations.all()) use_initialisers(unit, declarations, declaration);
 }

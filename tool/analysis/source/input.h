@@ -40,7 +40,7 @@ struct Reading {
 };
 
 // What Clang is to see in one run.
-struct View {
+struct ParseSetup {
   Contents contents;
   RepairedFiles repaired = {};
   Side side = Side::both;
@@ -51,7 +51,7 @@ struct View {
 
 // Calls `use` unless an error ends the parse, and then reports the messages that it has left. Returns the source as
 // `use` filled it in.
-Source parse_source(const Input& input, const View& view, Diagnostics& diagnostics,
+Source parse_source(const Input& input, const ParseSetup& setup, Diagnostics& diagnostics,
                     llvm::function_ref<void(const Reading&)> use);
 
 // Like parse_source, but reads it as C, and reports nothing.
@@ -60,6 +60,6 @@ void parse_as_c(const Input& input, llvm::function_ref<void(const Reading&)> use
 // Runs only the preprocessor, as the host compiler or as nvcc would. Errors are left for the parse to find.
 void preprocess_source(const Input& input, Side side, llvm::function_ref<void(const Reading&)> use);
 // The same with the macros that parse_source would see.
-void preprocess_source(const Input& input, const View& view, llvm::function_ref<void(const Reading&)> use);
+void preprocess_source(const Input& input, const ParseSetup& setup, llvm::function_ref<void(const Reading&)> use);
 
 }  // namespace kbt

@@ -45,10 +45,10 @@ std::set<std::string> users_macro_names(const Input& input, const Source& source
 
 }  // namespace
 
-std::vector<Macro> find_macros(const Input& input, const View& view,
+std::vector<Macro> find_macros(const Input& input, const ParseSetup& setup,
                                llvm::function_ref<bool(StringRef name, bool is_users)> is_wanted) {
   std::vector<Macro> macros;
-  preprocess_source(input, view, [&](const Reading& reading) {
+  preprocess_source(input, setup, [&](const Reading& reading) {
     const Preprocessor& preprocessor = reading.parsed.preprocessor;
     const SourceManager& sources = reading.unit.sources();
     const std::set<std::string> users = users_macro_names(input, reading.unit.source);

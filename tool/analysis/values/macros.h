@@ -13,7 +13,7 @@ struct Macro {
 };
 
 // The macros that are defined at the source's end and pass the test, in the order of their definitions.
-std::vector<Macro> find_macros(const Input& input, const View& view,
+std::vector<Macro> find_macros(const Input& input, const ParseSetup& setup,
                                llvm::function_ref<bool(llvm::StringRef name, bool is_users)> is_wanted);
 // The text that declares their variables.
 std::string macro_variables(const std::vector<Macro>& macros);

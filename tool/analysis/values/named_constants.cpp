@@ -202,15 +202,15 @@ void distrust_broken_types(const Reading& reading) {
 
 }  // namespace
 
-Constants read_constants(const Input& input, View view, Diagnostics& diagnostics) {
+Constants read_constants(const Input& input, ParseSetup setup, Diagnostics& diagnostics) {
   if (input.selection.constants.empty()) return {};
-  const std::vector<Macro> macros = find_macros(input, view, [&](StringRef name, bool is_users) {
+  const std::vector<Macro> macros = find_macros(input, setup, [&](StringRef name, bool is_users) {
     return !match_name(input.selection, name, is_users).patterns.empty();
   });
-  view.ending = macro_variables(macros);
+  setup.ending = macro_variables(macros);
   Constants constants;
   Diagnostics ignored;  // The main reading has reported the source's own.
-  parse_source(input, view, ignored, [&](const Reading& reading) {
+  parse_source(input, setup, ignored, [&](const Reading& reading) {
     if (reading.unit.source.has_host_code) distrust_broken_types(reading);
     constants = ConstantReader(reading, input.selection, diagnostics).run(macros);
   });

@@ -6,6 +6,6 @@
 namespace kbt {
 
 // Parses the source once more, unless nothing is selected. That source must compile.
-Constants read_constants(const Input& input, View view, Diagnostics& diagnostics);
+Constants read_constants(const Input& input, ParseSetup setup, Diagnostics& diagnostics);
 
 }  // namespace kbt

@@ -55,13 +55,13 @@ bool all_uses(Value& value, function_ref<bool(User&)> is_good) {
 
 }  // namespace
 
-Kernel::Kernel(Function& thread, Workshop& workshop) : thread_(thread), workshop_(workshop) {
+Kernel::Kernel(Function& thread, ModuleState& state) : thread_(thread), state_(state) {
   const auto needs_lock_step = [](Instruction& each) { return primitive_of(each) == Primitive::needs_lock_step; };
   has_blocks_ = !calls_of(thread, Primitive::as_warps).empty();
   if (const Instruction* need = has_blocks_ ? find_reachable(&thread, needs_lock_step) : nullptr)
     lock_step_reason_ = need->getOperand(0);
 
-  if (workshop.is_optimised || lock_step_reason_) {
+  if (state.is_optimised || lock_step_reason_) {
     Function& copy = private_copy(thread);
     if (prepare(copy)) prepared_ = &copy;
   }
@@ -69,7 +69,7 @@ Kernel::Kernel(Function& thread, Workshop& workshop) : thread_(thread), workshop
     needs_own_stack_ |= lanes::needs_own_stack(*prepared_, runs_as_warps_ ? 1 : form_for(Isa::avx512).width);
     if (!runs_as_warps_ && prepared_->getInstructionCount() <= kMostInstructionsOfCommonCase) {
       common_case_ = &private_copy(*prepared_);
-      assume_common_case(*common_case_, workshop.analyses);
+      assume_common_case(*common_case_, state.analyses);
     }
   } else {
     needs_own_stack_ = lanes::needs_own_stack(thread, 1);
@@ -83,14 +83,14 @@ bool Kernel::refuse(const Instruction& where, const std::string& why) {
 }
 
 bool Kernel::prepare(Function& function) {
-  Analyses& analyses = workshop_.analyses;
+  Analyses& analyses = state_.analyses;
   for (Argument& argument : function.args()) {
     if (argument.hasNoAliasAttr()) argument.addAttr(Attribute::ReadOnly);
   }
   // Inlining a caller may show which function a pointer is.
   const bool has_pointers = find_reachable(
       &function, [](Instruction& each) { return isa<CallBase>(each) && cast<CallBase>(each).isIndirectCall(); });
-  for (int round = 0; round < (has_pointers ? 3 : 1); ++round) workshop_.for_lanes.flatten(function);
+  for (int round = 0; round < (has_pointers ? 3 : 1); ++round) state_.for_lanes.flatten(function);
   if (!take_built_ins(function)) return false;
 
   runs_as_warps_ = has_blocks_ && find_reachable(&function, may_talk_to_warp, Cold::left_out);
@@ -139,7 +139,7 @@ bool Kernel::take_built_ins(Function& function) {
     instruction.replaceAllUsesWith(local);
     instruction.eraseFromParent();
   }
-  tidy(function, workshop_.analyses);
+  tidy(function, state_.analyses);
 
   const auto needs_its_lane = [&](Instruction& each) {
     return locals.contains(thread_local_of(each)) || (has_blocks_ && primitive_of(each) == Primitive::needs_lock_step);
@@ -178,7 +178,7 @@ void Kernel::find_use_of_position(Function& function) {
     return joins(&user, Instruction::Add, is_origin, [&](Value* x) { return is(x, Position::thread_x); });
   };
 
-  drop_dead_code(function, workshop_.analyses);
+  drop_dead_code(function, state_.analyses);
   joins_blocks_ = has_blocks_ && !runs_as_warps_;
   for (CallInst* call : calls_of(function, Primitive::position)) {
     if (is(call, Position::thread_x)) joins_blocks_ &= all_uses(*call, is_column);
@@ -263,9 +263,9 @@ unsigned Kernel::row_lanes() const {
 void Kernel::watch_scalar_waits() {
   if (!find_reachable(&thread_, may_poll, Cold::left_out)) return;
   Function& copy = private_copy(thread_);
-  workshop_.for_scalars.flatten(copy);
-  normalise(copy, workshop_.analyses);
-  if (!watch_waits(copy, workshop_.analyses)) return;
+  state_.for_scalars.flatten(copy);
+  normalise(copy, state_.analyses);
+  if (!watch_waits(copy, state_.analyses)) return;
   thread_.replaceUsesWithIf(&copy, [](Use& use) { return primitive_of(*use.getUser()) == Primitive::none; });
   needs_own_stack_ = true;
 }

@@ -9,8 +9,8 @@
 namespace kbt::lanes {
 
 // What the kernels of a module share. A helper is flattened once for lanes, and once more if a scalar kernel needs it.
-struct Workshop {
-  explicit Workshop(bool is_optimised) : is_optimised(is_optimised) {}
+struct ModuleState {
+  explicit ModuleState(bool is_optimised) : is_optimised(is_optimised) {}
 
   bool is_optimised;
   Analyses analyses;
@@ -20,7 +20,7 @@ struct Workshop {
 
 class Kernel {
  public:
-  Kernel(llvm::Function& thread, Workshop& workshop);
+  Kernel(llvm::Function& thread, ModuleState& state);
 
   // What `widen` takes, for any instruction set. Null if the kernel stays scalar.
   llvm::Function* prepared() const { return prepared_; }
@@ -57,7 +57,7 @@ class Kernel {
   void watch_scalar_waits();
 
   llvm::Function& thread_;
-  Workshop& workshop_;
+  ModuleState& state_;
   llvm::Function* prepared_ = nullptr;
   llvm::Function* common_case_ = nullptr;
   std::optional<Note> obstacle_;

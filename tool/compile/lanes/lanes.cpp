@@ -74,26 +74,26 @@ struct Entry {
   Function* function;
   Isa isa;
   bool is_for_any_rows;
-  Function* masked = nullptr;
-  Function* whole = nullptr;  // May stay null.
+  Function* general = nullptr;
+  Function* common_case = nullptr;  // May stay null.
 
   // Whether another entry has the same instruction set.
-  bool is_spare() const { return is_for_any_rows && isa != Isa::baseline; }
+  bool is_second() const { return is_for_any_rows && isa != Isa::baseline; }
 };
 
-class Job {
+class EntryWriter {
  public:
-  Job(Function& thread, std::vector<Entry> entries, Workshop& workshop)
-      : report_(name_kernel(thread)), workshop_(workshop), kernel_(thread, workshop), entries_(std::move(entries)) {
+  EntryWriter(Function& thread, std::vector<Entry> entries, ModuleState& state)
+      : report_(name_kernel(thread)), state_(state), kernel_(thread, state), entries_(std::move(entries)) {
     if (kernel_.obstacle()) report_.notes.push_back(*kernel_.obstacle());
     if (!kernel_.prepared()) return;
     verify(*kernel_.prepared());
     report_.runs_as_warps = kernel_.runs_as_warps();
     for (Entry& entry : entries_) {
-      if (entry.is_spare() && !(kernel_.runs_as_warps() && kernel_.form_for(entry.isa).parts > 1)) continue;
-      entry.masked = &copy_for(*kernel_.prepared(), entry.isa);
+      if (entry.is_second() && !(kernel_.runs_as_warps() && kernel_.form_for(entry.isa).parts > 1)) continue;
+      entry.general = &copy_for(*kernel_.prepared(), entry.isa);
       if (kernel_.common_case() && entry.isa != Isa::baseline)
-        entry.whole = &copy_for(*kernel_.common_case(), entry.isa);
+        entry.common_case = &copy_for(*kernel_.common_case(), entry.isa);
     }
   }
 
@@ -101,13 +101,13 @@ class Job {
 
   LaneReport finish() {
     for (const Entry& entry : entries_) {
-      const unsigned width = entry.masked ? kernel_.form_for(entry.isa).width : 0;
-      if (!entry.is_spare()) report_.widths.at(static_cast<unsigned>(entry.isa)) = width;
+      const unsigned width = entry.general ? kernel_.form_for(entry.isa).width : 0;
+      if (!entry.is_second()) report_.widths.at(static_cast<unsigned>(entry.isa)) = width;
       resolve(*entry.function, Primitive::width, kernel_.has_long_loops() ? ~0U : width);
-      tidy(*entry.function, workshop_.analyses);
-      if (entry.masked) fill(entry);
+      tidy(*entry.function, state_.analyses);
+      if (entry.general) fill(entry);
       if (kernel_.has_long_loops()) {
-        workshop_.for_scalars.flatten(*entry.function);
+        state_.for_scalars.flatten(*entry.function);
         compile_for(*entry.function, entry.isa);
       }
     }
@@ -125,33 +125,34 @@ class Job {
   void fill(const Entry& entry) {
     VectorForm form = kernel_.form_for(entry.isa);
     form.has_even_rows = !entry.is_for_any_rows;
-    const Widened widened = widen(*entry.masked, form, kernel_.local_bytes_in_frame(), workshop_.analyses);
+    const Widened widened = widen(*entry.general, form, kernel_.local_bytes_in_frame(), state_.analyses);
     form.is_whole = true;
-    if (entry.whole) widen(*entry.whole, form, 0, workshop_.analyses);
+    if (entry.common_case) widen(*entry.common_case, form, 0, state_.analyses);
     // The baseline's notes would only repeat that it lacks instructions.
     if (entry.isa == Isa::avx512) report_.notes = widened.notes;
 
     Function& function = *entry.function;
-    workshop_.for_scalars.flatten(function);
+    state_.for_scalars.flatten(function);
     resolve(function, Primitive::trait, [&](CallInst& call) {
-      const std::array<std::uint64_t, 6> traits{kernel_.runs_as_warps(), entry.whole != nullptr, kernel_.joins_blocks(),
-                                                kernel_.pauses(),        widened.frame_bytes,    kernel_.row_lanes()};
+      const std::array<std::uint64_t, 6> traits{kernel_.runs_as_warps(), entry.common_case != nullptr,
+                                                kernel_.joins_blocks(),  kernel_.pauses(),
+                                                widened.frame_bytes,     kernel_.row_lanes()};
       return ConstantInt::get(call.getType(), traits.at(constant_argument(call, 0)));
     });
-    tidy(function, workshop_.analyses);
-    for (CallInst* run : calls_of(function, Primitive::run)) inline_run(*run, *entry.masked);
-    for (CallInst* run : calls_of(function, Primitive::try_whole)) inline_run(*run, *entry.whole);
+    tidy(function, state_.analyses);
+    for (CallInst* run : calls_of(function, Primitive::run)) inline_run(*run, *entry.general);
+    for (CallInst* run : calls_of(function, Primitive::try_whole)) inline_run(*run, *entry.common_case);
     verify(function);
     compile_for(function, entry.isa);
     // Its frame may be too large for the stack that its caller is on.
     function.addFnAttr(Attribute::NoInline);
     if (function.hasOptNone()) return;
-    tidy(function, workshop_.analyses);
+    tidy(function, state_.analyses);
     mark_for_polish(function);
   }
 
   LaneReport report_;
-  Workshop& workshop_;
+  ModuleState& state_;
   Kernel kernel_;
   std::vector<Entry> entries_;
 };
@@ -169,7 +170,7 @@ MapVector<Function*, std::vector<Entry>> find_entries(Module& module) {
 }
 
 // All code that is left runs one thread at a time.
-void resolve_the_rest(Module& module, const std::map<Function*, Job>& jobs) {
+void resolve_the_rest(Module& module, const std::map<Function*, EntryWriter>& writers) {
   for (Function& primitive : make_early_inc_range(module)) {
     const Primitive kind = primitive_of(primitive);
     if (kind == Primitive::none) continue;
@@ -178,8 +179,8 @@ void resolve_the_rest(Module& module, const std::map<Function*, Job>& jobs) {
       Value* value = call->getType()->isVoidTy() ? nullptr : Constant::getNullValue(call->getType());
       if (kind == Primitive::rarely) value = call->getArgOperand(0);
       if (kind == Primitive::needs_own_stack)
-        value = ConstantInt::get(call->getType(), jobs.at(thread_of(*call)).kernel().needs_own_stack());
-      if (Value* refusal = kind == Primitive::refusal ? jobs.at(thread_of(*call)).kernel().refusal() : nullptr)
+        value = ConstantInt::get(call->getType(), writers.at(thread_of(*call)).kernel().needs_own_stack());
+      if (Value* refusal = kind == Primitive::refusal ? writers.at(thread_of(*call)).kernel().refusal() : nullptr)
         value = refusal;
       if (value) call->replaceAllUsesWith(value);
       call->eraseFromParent();
@@ -198,13 +199,13 @@ std::vector<LaneReport> run_threads_as_lanes(llvm::Module& module, bool is_optim
   auto entries = find_entries(module);
   check_stack_before_deep_calls(llvm::to_vector(llvm::make_first_range(entries)));
 
-  Workshop workshop(is_optimised);
-  std::map<llvm::Function*, Job> jobs;
-  for (auto& [thread, its_entries] : entries) jobs.try_emplace(thread, *thread, std::move(its_entries), workshop);
+  ModuleState state(is_optimised);
+  std::map<llvm::Function*, EntryWriter> writers;
+  for (auto& [thread, its_entries] : entries) writers.try_emplace(thread, *thread, std::move(its_entries), state);
   if (is_optimised) offer_vector_math(module);
   std::vector<LaneReport> reports;
-  for (llvm::Function* thread : llvm::make_first_range(entries)) reports.push_back(jobs.at(thread).finish());
-  resolve_the_rest(module, jobs);
+  for (llvm::Function* thread : llvm::make_first_range(entries)) reports.push_back(writers.at(thread).finish());
+  resolve_the_rest(module, writers);
   lower_additions_in_turn(module);
   return reports;
 }

@@ -147,7 +147,7 @@ void Widener::write_block(const Node& node) {
   for (Instruction& instruction : *node.block) {
     code_.SetCurrentDebugLocation(instruction.getDebugLoc());
     if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
-      read_from(place_of(*phi), *phi);
+      read_from(storage_of(*phi), *phi);
     } else if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
       write_branch(node, *branch);
     } else if (isa<UnreachableInst>(instruction)) {
@@ -219,7 +219,7 @@ void Widener::follow(const Node& node, BasicBlock& to, Value* mask, Value* is_ta
   const bool replaces = arm || nest_.loops().isLoopHeader(&to);
   Value* condition = replaces ? nullptr : shapes_.gathers_lanes(to) ? mask : is_taken;
   for (PHINode& phi : to.phis())
-    write_to(place_of(phi), shapes_.of(&phi), phi.getIncomingValueForBlock(node.block), condition);
+    write_to(storage_of(phi), shapes_.of(&phi), phi.getIncomingValueForBlock(node.block), condition);
   if (arm) return write_node(*arm, mask);
 
   const Entrance& entrance = entrance_of(to);
@@ -235,9 +235,9 @@ void Widener::open_joins(const Node& node) {
     code_.CreateStore(code_.getFalse(), entrance.is_reached);
     // Or a loop around the join would seem to carry these from round to round.
     for (const PHINode& phi : join->block->phis()) {
-      const Place& place = place_of(phi);
-      SmallVector<Value*> variables(place.starts.begin(), place.starts.end());
-      append_values(variables, place.whole, place.holds);
+      const Storage& storage = storage_of(phi);
+      SmallVector<Value*> variables(storage.starts.begin(), storage.starts.end());
+      append_values(variables, storage.whole, storage.holds);
       for (Value* variable : variables) {
         if (variable) code_.CreateStore(PoisonValue::get(cast<AllocaInst>(variable)->getAllocatedType()), variable);
       }
@@ -265,22 +265,22 @@ const Widener::Entrance& Widener::entrance_of(const BasicBlock& block) {
   return entrance->second;
 }
 
-Widener::Place Widener::make_place(Type* type, Shape shape, function_ref<Value*(Type*)> allocate) {
-  Place place{allocate(shape.is_uniform() ? type : wide_type(type)), {}};
-  if (!shape.is(Shape::Kind::strided)) return place;
-  while (place.starts.size() < form_.parts) place.starts.push_back(allocate(type));
-  place.holds = allocate(code_.getInt1Ty());
-  return place;
+Widener::Storage Widener::make_storage(Type* type, Shape shape, function_ref<Value*(Type*)> allocate) {
+  Storage storage{allocate(shape.is_uniform() ? type : wide_type(type)), {}};
+  if (!shape.is(Shape::Kind::strided)) return storage;
+  while (storage.starts.size() < form_.parts) storage.starts.push_back(allocate(type));
+  storage.holds = allocate(code_.getInt1Ty());
+  return storage;
 }
 
-const Widener::Place& Widener::place_of(const PHINode& phi) {
-  const auto [place, is_new] = phis_.try_emplace(&phi);
+const Widener::Storage& Widener::storage_of(const PHINode& phi) {
+  const auto [storage, is_new] = phis_.try_emplace(&phi);
   if (is_new)
-    place->second = make_place(phi.getType(), shapes_.of(&phi), [&](Type* type) { return new_variable(type); });
-  return place->second;
+    storage->second = make_storage(phi.getType(), shapes_.of(&phi), [&](Type* type) { return new_variable(type); });
+  return storage->second;
 }
 
-const Widener::Place& Widener::place_of_slot(const CallInst& call, Type* type) {
+const Widener::Storage& Widener::storage_of_slot(const CallInst& call, Type* type) {
   const std::uint64_t slot = constant_argument(call, 1);
   const auto allocate = [&](Type* part) {
     const DataLayout& layout = function_.getDataLayout();
@@ -288,38 +288,38 @@ const Widener::Place& Widener::place_of_slot(const CallInst& call, Type* type) {
     result_.frame_bytes = offset + layout.getTypeStoreSize(part);
     return IRBuilder<>(entry_, entry_->begin()).CreatePtrAdd(call.getArgOperand(0), code_.getInt64(offset));
   };
-  const auto [place, is_new] = slots_.try_emplace(slot);
-  if (is_new) place->second = make_place(type, shapes_.of_slot(slot), allocate);
-  return place->second;
+  const auto [storage, is_new] = slots_.try_emplace(slot);
+  if (is_new) storage->second = make_storage(type, shapes_.of_slot(slot), allocate);
+  return storage->second;
 }
 
-void Widener::write_to(const Place& place, Shape shape, Value* value, Value* condition) {
+void Widener::write_to(const Storage& storage, Shape shape, Value* value, Value* condition) {
   const auto put = [&](Value* address, Value* contents) {
     const Align alignment = alignment_of(contents->getType(), function_.getDataLayout());
     if (condition)
       contents = blend(condition, contents, code_.CreateAlignedLoad(contents->getType(), address, alignment));
     code_.CreateAlignedStore(contents, address, alignment);
   };
-  put(place.whole, shape.is_uniform() ? scalar(value) : vector(value));
-  if (!place.holds) return;
-  const Line known = line(value);
-  for (const auto [address, start] : zip(place.starts, known.starts)) put(address, start);
-  put(place.holds, known.holds);
+  put(storage.whole, shape.is_uniform() ? scalar(value) : vector(value));
+  if (!storage.holds) return;
+  const Strided known = strided(value);
+  for (const auto [address, start] : zip(storage.starts, known.starts)) put(address, start);
+  put(storage.holds, known.holds);
 }
 
-void Widener::read_from(const Place& place, const Instruction& into) {
+void Widener::read_from(const Storage& storage, const Instruction& into) {
   const auto get = [&](Type* type, Value* address) {
     return code_.CreateAlignedLoad(type, address, alignment_of(type, function_.getDataLayout()));
   };
   if (shapes_.of(&into).is_uniform()) {
-    scalars_[&into] = get(into.getType(), place.whole);
+    scalars_[&into] = get(into.getType(), storage.whole);
     return;
   }
-  define_vector(&into, get(wide_type(into.getType()), place.whole));
-  if (!place.holds) return;
-  Line known{{}, get(code_.getInt1Ty(), place.holds)};
-  for (Value* address : place.starts) known.starts.push_back(get(into.getType(), address));
-  lines_[&into] = known;
+  define_vector(&into, get(wide_type(into.getType()), storage.whole));
+  if (!storage.holds) return;
+  Strided known{{}, get(code_.getInt1Ty(), storage.holds)};
+  for (Value* address : storage.starts) known.starts.push_back(get(into.getType(), address));
+  strided_[&into] = known;
 }
 
 }  // namespace kbt::lanes

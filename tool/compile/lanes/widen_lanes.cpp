@@ -61,7 +61,7 @@ Value* Widener::for_each_lane(Instruction& instruction) {
   DenseMap<Type*, unsigned> in_use;
   DenseMap<Value*, SmallVector<AllocaInst*, 1>> areas;
   const auto is_computed = [&](Value* value) {
-    return form_.parts == 1 && shapes_.of(value).is_linear() && is_true(line(value).holds);
+    return form_.parts == 1 && shapes_.of(value).is_linear() && is_true(strided(value).holds);
   };
   for (Value* operand : instruction.operands()) {
     if (shapes_.of(operand).is_uniform() || is_computed(operand) || areas.contains(operand)) continue;
@@ -94,7 +94,7 @@ Value* Widener::for_each_lane(Instruction& instruction) {
     const Shape shape = shapes_.of(operand);
     if (shape.is_uniform()) return scalar(operand);
     if (is_computed(operand)) {
-      Value* start = line(operand).starts.front();
+      Value* start = strided(operand).starts.front();
       Value* offset = code_.CreateMul(lane, code_.getInt64(shape.stride));
       return start->getType()->isPointerTy() ? code_.CreatePtrAdd(start, offset)
                                              : code_.CreateAdd(start, code_.CreateTrunc(offset, start->getType()));

@@ -47,7 +47,7 @@ std::optional<std::int64_t> Widener::step_of(Instruction& access) const {
   return step >= -1 && step <= kLongestStep ? std::optional(step) : std::nullopt;
 }
 
-Value* Widener::can_skip_gather(const Line& address, Type* element, std::int64_t step, bool may_give_up) {
+Value* Widener::can_skip_gather(const Strided& address, Type* element, std::int64_t step, bool may_give_up) {
   if (may_give_up) give_up_unless(address.holds);
   Value* holds = may_give_up ? code_.getTrue() : address.holds;
   return step == 0 || has_masked_access(element) ? holds : code_.CreateAnd(holds, all(mask_));
@@ -62,7 +62,7 @@ Value* Widener::widen_load(LoadInst& load) {
     note(load, "a gather: neighbouring threads do not read neighbouring elements");
     return gather(load);
   }
-  const Line address = line(load.getPointerOperand());
+  const Strided address = strided(load.getPointerOperand());
   const auto load_parts = [&] {
     const SmallVector<Value*> parts(
         map_range(seq(form_.parts), [&](unsigned part) { return load_part(load, address, part, *step); }));
@@ -73,7 +73,7 @@ Value* Widener::widen_load(LoadInst& load) {
       /*is_likely=*/true);
 }
 
-Value* Widener::load_part(LoadInst& load, const Line& address, unsigned part, std::int64_t step) {
+Value* Widener::load_part(LoadInst& load, const Strided& address, unsigned part, std::int64_t step) {
   const unsigned lanes = part_width();
   Type* element = load.getType();
   const Align alignment = commonAlignment(load.getAlign(), element_bytes(element));
@@ -164,7 +164,7 @@ void Widener::widen_store(StoreInst& store) {
     note(store, "a scatter: neighbouring threads do not write neighbouring elements");
     scatter_all();
   } else {
-    const Line address = line(stores.front()->getPointerOperand());
+    const Strided address = strided(stores.front()->getPointerOperand());
     const auto store_parts = [&]() -> Value* {
       for (unsigned part = 0; part < form_.parts; ++part) store_part(stores, address.starts[part], part, *step);
       return nullptr;

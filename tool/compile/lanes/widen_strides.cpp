@@ -12,8 +12,8 @@ namespace kbt::lanes {
 using namespace llvm;
 using namespace PatternMatch;
 
-Line Widener::line(Value* value) {
-  if (!shapes_.of(value).is_uniform()) return lines_.at(value);
+Strided Widener::strided(Value* value) {
+  if (!shapes_.of(value).is_uniform()) return strided_.at(value);
   return {SmallVector<Value*, 2>(form_.parts, scalar(value)), code_.getTrue()};
 }
 
@@ -38,7 +38,7 @@ Value* Widener::compares_throughout(CmpInst::Predicate predicate, Value* left, V
     return code_.CreateOr(compares_throughout(CmpInst::ICMP_ULT, left, right),
                           compares_throughout(CmpInst::ICMP_UGT, left, right));
   }
-  const Line a = line(left), b = line(right);
+  const Strided a = strided(left), b = strided(right);
   const std::int64_t a_stride = shapes_.of(left).stride, b_stride = shapes_.of(right).stride;
   const bool is_signed = CmpInst::isSigned(predicate);
   // Only the end at which the two are closest needs comparing.
@@ -57,7 +57,7 @@ Value* Widener::surely(Value* condition, bool outcome, unsigned depth) {
   constexpr unsigned kDeepest = 6;
   const Shape shape = shapes_.of(condition);
   if (shape.is_flat()) {
-    auto [starts, holds] = line(condition);
+    auto [starts, holds] = strided(condition);
     for (Value* start : starts) holds = code_.CreateAnd(holds, outcome ? start : code_.CreateNot(start));
     return code_.CreateFreeze(holds);
   }
@@ -75,8 +75,8 @@ Value* Widener::surely(Value* condition, bool outcome, unsigned depth) {
   return needs_both ? code_.CreateAnd(left, right) : code_.CreateOr(left, right);
 }
 
-Line Widener::compute_line(Instruction& instruction) {
-  Line result{{}, code_.getTrue()};
+Strided Widener::compute_strided(Instruction& instruction) {
+  Strided result{{}, code_.getTrue()};
   for (unsigned part = 0; part < form_.parts; ++part)
     result.starts.push_back(start_of(instruction, part, result.holds));
   return result;
@@ -99,7 +99,7 @@ Value* Widener::extended_start(Value* value, Type* type, bool is_signed, unsigne
     Value* right = extended_start(operation->getOperand(1), type, is_signed, part, holds);
     return code_.CreateBinOp(is_sum(*operation) ? Instruction::Add : operation->getOpcode(), left, right);
   }
-  const Line narrow = line(value);
+  const Strided narrow = strided(value);
   holds = code_.CreateAnd({holds, narrow.holds, does_not_wrap(narrow.starts[part], shape.stride, is_signed)});
   return code_.CreateIntCast(narrow.starts[part], type, is_signed);
 }
@@ -107,7 +107,7 @@ Value* Widener::extended_start(Value* value, Type* type, bool is_signed, unsigne
 Value* Widener::start_of(Instruction& instruction, unsigned part, Value*& holds) {
   const auto require = [&](Value* test) { holds = code_.CreateAnd(holds, test); };
   const auto start = [&](Value* value) {
-    const Line known = line(value);
+    const Strided known = strided(value);
     require(known.holds);
     return known.starts[part];
   };
@@ -129,7 +129,7 @@ Value* Widener::start_of(Instruction& instruction, unsigned part, Value*& holds)
     return extended_start(instruction.getOperand(0), type, is_signed, part, holds);
   }
   if (auto* choice = dyn_cast<SelectInst>(&instruction)) {
-    const Line chosen = line(choice->getTrueValue()), other = line(choice->getFalseValue());
+    const Strided chosen = strided(choice->getTrueValue()), other = strided(choice->getFalseValue());
     const auto takes = [&](unsigned side) -> Value* {
       if (stride(side) != own_stride) return code_.getFalse();
       Value* is_sure = surely(choice->getCondition(), side == 1);

@@ -105,13 +105,13 @@ Value* Widener::vector(Value* value) {
   Value* made = nullptr;
   if (shape.is_uniform()) {
     made = splat(scalar(value));
-  } else if (shape.is(Shape::Kind::strided) && is_true(line(value).holds)) {
+  } else if (shape.is(Shape::Kind::strided) && is_true(strided(value).holds)) {
     Type* type = value->getType();
     SmallVector<Constant*> steps;
     for (unsigned lane = 0; lane < form_.width; ++lane)
       steps.push_back(ConstantInt::getSigned(type->isPointerTy() ? code_.getInt64Ty() : type,
                                              shape.stride * (lane % part_width())));
-    SmallVector<Value*> starts = line(value).starts;
+    SmallVector<Value*> starts = strided(value).starts;
     for (Value*& start : starts) start = code_.CreateVectorSplat(part_width(), start);
     made = starts.size() > 1 ? concatenateVectors(code_, starts) : starts.front();
     made = type->isPointerTy() ? code_.CreatePtrAdd(made, ConstantVector::get(steps))
@@ -167,10 +167,10 @@ void Widener::write_instruction(Instruction& instruction) {
       scalars_[call] = code_.CreateExtractElement(active_or(call->getArgOperand(0)), scalar(call->getArgOperand(1)));
       return;
     case Primitive::save:
-      return write_to(place_of_slot(*call, call->getArgOperand(2)->getType()),
+      return write_to(storage_of_slot(*call, call->getArgOperand(2)->getType()),
                       shapes_.of_slot(constant_argument(*call, 1)), call->getArgOperand(2));
     case Primitive::reload:
-      return read_from(place_of_slot(*call, call->getType()), *call);
+      return read_from(storage_of_slot(*call, call->getType()), *call);
     default:
       break;
   }
@@ -182,8 +182,8 @@ void Widener::write_instruction(Instruction& instruction) {
   } else if (shape.is_uniform()) {
     scalars_[&instruction] = copy_with(instruction, [&](Value* operand) { return scalar(operand); });
   } else if (shape.is(Shape::Kind::strided)) {
-    const Line known = compute_line(instruction);
-    lines_[&instruction] = known;
+    const Strided known = compute_strided(instruction);
+    strided_[&instruction] = known;
   } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
     widen_store(*store);
   } else if (shape.is(Shape::Kind::varying)) {

@@ -1,7 +1,7 @@
 // The writer behind `widen`. It adds the vector code to the function as new blocks, and then removes the old ones.
 //
-// A uniform value stays a scalar. A varying one is a vector, or a struct of vectors. A strided one is a Line, and its
-// vector is made only where it is needed, which is mostly on the slow side of a test.
+// A uniform value stays a scalar. A varying one is a vector, or a struct of vectors. A strided one is a few scalars,
+// and its vector is made only where it is needed, which is mostly on the slow side of a test.
 //
 // Code is written only where at least one lane is active, so a uniform load, store or branch needs no mask.
 #pragma once
@@ -15,8 +15,8 @@
 
 namespace kbt::lanes {
 
-// If `holds`, each active lane has its part's start plus the stride times its place in the part.
-struct Line {
+// A strided value. If `holds`, each active lane has its part's start plus the stride times its place in the part.
+struct Strided {
   llvm::SmallVector<llvm::Value*, 2> starts;
   llvm::Value* holds;
 };
@@ -34,7 +34,7 @@ class Widener {
   using Code = llvm::function_ref<Value*()>;
 
   // The addresses of a phi's or a saved value's memory. Only a strided value has the last two.
-  struct Place {
+  struct Storage {
     Value* whole;
     llvm::SmallVector<Value*, 2> starts;
     Value* holds = nullptr;
@@ -68,12 +68,12 @@ class Widener {
   void open_joins(const Node& node);
   void follow(const Node& node, llvm::BasicBlock& to, Value* mask, Value* is_taken);
   const Entrance& entrance_of(const llvm::BasicBlock& block);
-  const Place& place_of(const llvm::PHINode& phi);
-  const Place& place_of_slot(const llvm::CallInst& call, Type* type);
-  Place make_place(Type* type, Shape shape, llvm::function_ref<Value*(Type*)> allocate);
+  const Storage& storage_of(const llvm::PHINode& phi);
+  const Storage& storage_of_slot(const llvm::CallInst& call, Type* type);
+  Storage make_storage(Type* type, Shape shape, llvm::function_ref<Value*(Type*)> allocate);
   // With a `condition`, the old contents stay where that is false. It is a scalar, or for a varying value a mask.
-  void write_to(const Place& place, Shape shape, Value* value, Value* condition = nullptr);
-  void read_from(const Place& place, const Instruction& into);
+  void write_to(const Storage& storage, Shape shape, Value* value, Value* condition = nullptr);
+  void read_from(const Storage& storage, const Instruction& into);
   // Runs one of two pieces of code, and gives its result if they have one. Either may be null.
   Value* choose(Value* condition, Code then, Code otherwise = nullptr, bool is_likely = false);
   // Goes on only if the condition holds.
@@ -107,9 +107,9 @@ class Widener {
   static bool is_true(const Value* value);
   void note(const Instruction& instruction, const std::string& message);
 
-  // widen_strides.cpp: the lines of strided values.
-  Line line(Value* value);
-  Line compute_line(Instruction& instruction);
+  // widen_strides.cpp: strided values, and the tests of their strides.
+  Strided strided(Value* value);
+  Strided compute_strided(Instruction& instruction);
   Value* start_of(Instruction& instruction, unsigned part, Value*& holds);
   Value* extended_start(Value* value, Type* type, bool is_signed, unsigned part, Value*& holds);
   Value* last_of(Value* start, std::int64_t stride);
@@ -123,8 +123,8 @@ class Widener {
   Value* widen_load(llvm::LoadInst& load);
   void widen_store(llvm::StoreInst& store);
   std::optional<std::int64_t> step_of(Instruction& access) const;
-  Value* can_skip_gather(const Line& address, Type* element, std::int64_t step, bool may_give_up);
-  Value* load_part(llvm::LoadInst& load, const Line& address, unsigned part, std::int64_t step);
+  Value* can_skip_gather(const Strided& address, Type* element, std::int64_t step, bool may_give_up);
+  Value* load_part(llvm::LoadInst& load, const Strided& address, unsigned part, std::int64_t step);
   void store_part(llvm::ArrayRef<llvm::StoreInst*> stores, Value* start, unsigned part, std::int64_t step);
   Value* gather(llvm::LoadInst& load);
   void scatter(llvm::StoreInst& store);
@@ -148,13 +148,13 @@ class Widener {
   Widened result_;
 
   llvm::DenseMap<const Value*, Value*> scalars_;
-  llvm::DenseMap<const Value*, Line> lines_;
+  llvm::DenseMap<const Value*, Strided> strided_;
   llvm::DenseMap<const Value*, Value*> vectors_;
   std::vector<const Value*> made_;  // The keys of `vectors_`, oldest first.
 
   std::map<const llvm::BasicBlock*, Entrance> entrances_;
-  std::map<const llvm::PHINode*, Place> phis_;
-  std::map<std::uint64_t, Place> slots_;
+  std::map<const llvm::PHINode*, Storage> phis_;
+  std::map<std::uint64_t, Storage> slots_;
   // Stores that together fill a struct are written as one, at the last of them. That has them all, by address, and the
   // others have none.
   llvm::DenseMap<const llvm::StoreInst*, llvm::SmallVector<llvm::StoreInst*, 4>> store_groups_;

@@ -62,10 +62,10 @@ class Forecast {
     llvm::Type* type = subscript->getType();
     if (!type->isIntegerTy() || !loop_.isLoopInvariant(end) || llvm::isa<llvm::SCEVCouldNotCompute>(last_round_))
       return nullptr;
-    const auto* line = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(subscript));
-    if (!line || line->getLoop() != &loop_ || !line->isAffine()) return nullptr;
-    Value* first = value_of(line->getStart());
-    Value* step = value_of(line->getStepRecurrence(evolution_));
+    const auto* series = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(subscript));
+    if (!series || series->getLoop() != &loop_ || !series->isAffine()) return nullptr;
+    Value* first = value_of(series->getStart());
+    Value* step = value_of(series->getStepRecurrence(evolution_));
     Value* rounds = value_of(last_round_);
     if (!first || !step || !rounds) return nullptr;
 
@@ -80,10 +80,10 @@ class Forecast {
   // A subscript that is always_below something, as a wider integer. That changes by a fixed step too, so an address
   // needs no multiplication.
   Value* extended(Value* subscript, llvm::ZExtInst& extension) {
-    const auto* line = llvm::cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(subscript));
+    const auto* series = llvm::cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(subscript));
     llvm::Type* wide = extension.getType();
-    const llvm::SCEV* first = evolution_.getZeroExtendExpr(line->getStart(), wide);
-    const llvm::SCEV* step = evolution_.getSignExtendExpr(line->getStepRecurrence(evolution_), wide);
+    const llvm::SCEV* first = evolution_.getZeroExtendExpr(series->getStart(), wide);
+    const llvm::SCEV* step = evolution_.getSignExtendExpr(series->getStepRecurrence(evolution_), wide);
     return llvm::SCEVExpander(evolution_, "wide")
         .expandCodeFor(evolution_.getAddRecExpr(first, step, &loop_, llvm::SCEV::FlagAnyWrap), wide, &extension);
   }
