@@ -16,14 +16,14 @@ internal static class Rules
     public static readonly DiagnosticDescriptor NotCompiled = Rule(4011, "This kernel was not compiled");
     public static readonly DiagnosticDescriptor MappedLayout = Rule(5001, "A mapped type differs from the C++ one");
 
-    /// <summary>Gets those that are about kernels.</summary>
+    /// <summary>Gets the rules that <see cref="KernelAnalyzer"/> reports.</summary>
     public static DiagnosticDescriptor[] All =>
     [
         Type, Exceptions, VirtualCall, CapturedWrite, Delegate, NoSource, Construct, Declaration, Capture, Memory,
         NotCompiled,
     ];
 
-    // Turning one off would only move the failure to run time.
+    // A rule cannot be turned off, as that would only move the failure to run time.
     private static DiagnosticDescriptor Rule(int number, string title) => new(
         $"KB{number}", title, "{0}", "KernelBind", DiagnosticSeverity.Error, isEnabledByDefault: true,
         customTags: WellKnownDiagnosticTags.NotConfigurable);

@@ -84,7 +84,6 @@ internal sealed class BaseLibrary(Compilation compilation, SyntaxTree[] trees)
             name = "ClampByComparing";
         }
 
-
         return MembersOf(owner)?.GetMembers().OfType<IMethodSymbol>()
             .Where(each => each.DeclaredAccessibility == Accessibility.Public && each.Name.TrimEnd('_') == name)
             .SelectMany(each => each.Arity == 0

@@ -13,7 +13,7 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
     // Deeper than a C++ type can be. A struct that holds itself, which C# reports, ends here.
     private const int DeepestNesting = 32;
 
-    /// <summary>Returns null if only the running program can tell.</summary>
+    /// <summary>Returns a type's layout, or null if only the running program can tell it.</summary>
     public static DeclaredLayout? Of(ITypeSymbol type, int pointerSize) => Of(type, "", pointerSize);
 
     private static DeclaredLayout? Of(ITypeSymbol type, string path, int pointerSize)
@@ -35,7 +35,7 @@ internal sealed record DeclaredLayout(int Size, int Alignment, IReadOnlyList<Fla
             return new(size, size, [new(path, number, 0, size) { Enumerators = EnumeratorsOf(named) }]);
         }
 
-        // The reference assembly hides its fields.
+        // The reference assembly hides the fields of Complex.
         FlatField Part(string name, int offset) => new(FlatField.Join(path, name), "double", offset, 8);
         return fullName == "System.Numerics.Complex"
             ? new(16, 8, [Part("Real", 0), Part("Imaginary", 8)])

@@ -1,4 +1,4 @@
 namespace KernelBind.Generator;
 
-/// <summary>What a call of Offload or a [Kernel] method gave, and the first reason for giving less.</summary>
+/// <summary>The kernels of a call of Offload or of a [Kernel] method, and the first refusal, if any.</summary>
 internal sealed record Reading(IReadOnlyList<KernelModel> Kernels, Refusal? Refusal = null);

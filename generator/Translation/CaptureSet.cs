@@ -94,8 +94,8 @@ internal sealed class CaptureSet(SourceSet sources, IAnonymousFunctionOperation?
     private void Keep(INamedTypeSymbol type, string members) =>
         _kept.Add($"{members}, {Quote(KnownNames.InReflection(type, '.'))}, {Quote(type.ContainingAssembly.Name)}");
 
-    // At run time the nearest captured variable of a name is taken. Another of that name is harmless if it is in a
-    // scope that the lambda is outside of, or if this one hides it.
+    // Refuses a variable that could be mistaken for another, as at run time the nearest captured variable of a name
+    // is taken. Another of that name is harmless if the lambda is outside its scope, or if this one hides it.
     private void CheckThatNameIsClear(ISymbol variable)
     {
         SyntaxNode syntax = lambda?.Syntax ?? throw Refusal.OfBrokenCode;

@@ -5,8 +5,9 @@ internal sealed partial class FunctionWriter
 {
     private const int MostLocalBytes = 256 * 1024;
 
-    // C# would let an array outlive its function, and give each round of a loop new memory. Reusing the function's
-    // own is the same only if no variable that lives longer can come to refer to it.
+    // C# would let an array outlive its function, and give each round of a loop new memory. We reuse the function's
+    // own, which is the same only if nothing that lives longer can refer to it. These two fields hold the first such
+    // allocation, and whether the function may store or return a view.
     private SyntaxNode? _reusedMemory;
     private bool _mayKeepViews;
 

@@ -169,7 +169,7 @@ internal sealed partial class FunctionWriter
         return IsUsed(step) ? old : Nothing;
     }
 
-    // C# 14's operators that change a struct where it is.
+    // Calls one of C# 14's instance operators, such as `+=`, which change a struct where it is.
     private Value InPlace(IOperation assignment, IMethodSymbol method, IOperation target, IOperation[] operands)
     {
         if (IsUsed(assignment))
@@ -205,7 +205,8 @@ internal sealed partial class FunctionWriter
 
     private void Deconstruct(IOperation targets, Func<Value> evaluate, DeconstructionInfo how, bool declaresHere)
     {
-        // Each step gives the next: first the targets are found, then the parts are made, and last they are stored.
+        // C# first finds all targets, then makes all parts, and last stores them. So Prepare finds a target, and
+        // returns a function that makes its parts, which in turn returns the actions that store them.
         Func<Value, DeconstructionInfo, List<Action>> Prepare(IOperation target)
         {
             switch (target)

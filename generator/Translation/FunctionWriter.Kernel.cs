@@ -3,7 +3,7 @@ namespace KernelBind.Generator;
 
 internal sealed partial class FunctionWriter
 {
-    // KB_NARROW_LIMIT, as a message should show it.
+    // The value of KB_NARROW_LIMIT. The code spells it out, because a failed kb::require shows its text.
     private const int NarrowLimit = 1 << 30;
 
     // The coordinates of the kernel's index, and whether a parameter was subscripted by exactly those.
@@ -76,7 +76,8 @@ internal sealed partial class FunctionWriter
         return $"kb::index<{rank}> {index}";
     }
 
-    // A stencil over rows and columns limits its counts, which saves the CPU from testing each offset for a wrap.
+    // Returns a coordinate plus an offset, as a long. A kernel over rows and columns then limits its counts, which
+    // saves the CPU from testing whether each such int has wrapped.
     private string Beside(Value coordinate, string offset)
     {
         _needsNarrowRange |= _coordinates.Length > 1;

@@ -29,7 +29,7 @@ internal sealed partial class FunctionWriter
 
     private static bool IsShift(Kind kind) => kind is Kind.LeftShift or Kind.RightShift or Kind.UnsignedRightShift;
 
-    // The library's own code is unchecked, whatever the project's setting.
+    // Whether an overflow is to fail. Our library's own code is unchecked, whatever the project's setting.
     private bool Checks(bool isChecked) => isChecked && function.CalledAt is null;
 
     // Roslyn's IsChecked misses some conversions that .NET checks: those of enums and tuples, that of a foreach

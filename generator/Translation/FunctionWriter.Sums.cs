@@ -3,7 +3,7 @@ namespace KernelBind.Generator;
 
 internal sealed partial class FunctionWriter
 {
-    // Gives the statement that takes a lambda's result.
+    // In a reduction, makes the statement that takes the place of `return value`. Otherwise null.
     private Func<Value, string>? _addToResult;
 
     /// <summary>Returns the kernel's parameter for a method of Offload such as Sum.</summary>
@@ -47,7 +47,7 @@ internal sealed partial class FunctionWriter
         _ => throw NoSource(method),
     };
 
-    // The lambda becomes a function, as a local function does.
+    // Translates Offload.SumOf. Its lambda becomes a function, as a local function does.
     private Value SumOf(IInvocationOperation call, IMethodSymbol method)
     {
         if (Cpp(method.ReturnType) is not NumberType number)

@@ -5,6 +5,9 @@ namespace KernelBind.Generator;
 /// C# evaluates operands from left to right, and C++ in any order. So every effect becomes a statement, and what is
 /// left of an expression (a <see cref="Value"/>) has none. Where a later operand needs statements, the earlier ones are
 /// first held in temporaries. Code without such operands keeps its shape.
+/// <para>
+/// The class has a file for each part of C#. Start at Statements or Expressions, which choose among the others.
+/// </para>
 /// </remarks>
 internal sealed partial class FunctionWriter(Translation translation, Function function)
 {

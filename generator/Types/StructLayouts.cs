@@ -24,7 +24,7 @@ internal static class StructLayouts
 
         int alignment = fields.Select(each => each.Type.Layout?.Alignment ?? 0).DefaultIfEmpty(1).Max(), end = 0;
         Field[] placed = [.. fields];
-        // Today that order is by size, the largest first. The runtime checks the size that follows from it.
+        // Today .NET orders a tuple's fields by size, the largest first. The runtime checks the size that follows.
         foreach (int k in Enumerable.Range(0, fields.Count)
             .OrderBy(k => type.IsTupleType ? -fields[k].Type.Layout!.Size : 0))
         {

@@ -7,7 +7,7 @@
 //   values/     reads what --constant selects
 //   merge       joins what the back ends saw
 //
-// The folders hold what `read` calls:
+// One run of `read` is called a *reading*. The folders hold what it calls:
 //
 //   source/     the user's files, their directives, and what a namespace around them would change
 //   recovery/   code that names the CUDA toolkit, whose headers are never read: which errors that explains, which
@@ -25,10 +25,10 @@
 
 namespace kbt {
 
-// The phases that do not depend on other sources. Returns the input with its files mended, and its contents known.
+// Runs the phases that do not depend on other sources. Returns the input with its files mended, and its contents known.
 Input prepare(Input input, Diagnostics& diagnostics);
 
-// The rest. The result is incomplete after an error.
+// Runs the other phases. The result is incomplete after an error.
 Source analyze(const Input& input, const Links& links, Diagnostics& diagnostics);
 
 }  // namespace kbt

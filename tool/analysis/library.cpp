@@ -129,11 +129,11 @@ class LibraryAnalysis {
   std::deque<Invocation> invocations_;
   std::vector<Input> alone_;
   // Each of these has an element for each source.
-  std::vector<std::unique_ptr<Input>> inputs_;     // With the sources that have been joined to it.
-  std::vector<std::vector<std::size_t>> members_;  // Their positions, after its own.
+  std::vector<std::unique_ptr<Input>> inputs_;     // Each includes the sources that have been joined to it.
+  std::vector<std::vector<std::size_t>> members_;  // Its own position, and then those of the joined sources.
   std::vector<Source> sources_;
   std::vector<Links> links_;
-  std::vector<Diagnostics> messages_;  // Of its last reading.
+  std::vector<Diagnostics> messages_;  // The diagnostics of its last analysis.
   Diagnostics general_messages_;
 };
 

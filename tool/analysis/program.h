@@ -10,7 +10,7 @@
 
 namespace kbt {
 
-// The alignment that code with holes in its AST may count on.
+// The alignment, in bytes, that we assume for a pointer if the code that uses it did not parse.
 constexpr std::int64_t kWidestLoad = 16;
 
 // An export, and the declaration that it came from.
@@ -30,7 +30,7 @@ struct Program {
   std::vector<Imported> exports = {};
   // What runs without being exported: what other sources need, and DllMain.
   std::vector<Declaration*> entry_points = {};
-  std::vector<const clang::FunctionDecl*> called_from_outside = {};  // The functions among those.
+  std::vector<const clang::FunctionDecl*> called_from_outside = {};  // The functions among the entry points.
   const clang::FunctionDecl* dll_main = nullptr;
 
   const Survey& survey(const SourceFile& file) const { return surveys[&file - unit.source.files.data()]; }

@@ -8,7 +8,7 @@
 namespace kbt {
 
 struct Outcome {
-  // Empty if the source does not compile. After any other error it lacks the exports that had one.
+  // The source is empty if it does not compile. After any other error it lacks the exports that had one.
   std::optional<Source> source;
   bool needs_old_cuda = false;  // It must be read again with the names that CUDA has dropped.
 };

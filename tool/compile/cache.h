@@ -11,13 +11,13 @@
 
 namespace kbt {
 
-// By a file's path, a hash of its bytes.
+// The hashes of files' bytes, by their paths.
 using Digests = std::map<std::string, std::string>;
 
 // One build at a time holds a folder, and the next waits. Threads may share the object.
 class Cache {
  public:
-  // What another `tool` made is stale.
+  // `tool` is this program's file. A product counts as stale if another build of the tool made it.
   Cache(std::filesystem::path folder, const std::filesystem::path& tool);
   Cache(const Cache&) = delete;
   Cache& operator=(const Cache&) = delete;

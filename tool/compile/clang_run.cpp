@@ -77,7 +77,7 @@ class PrecompileToMemory : public clang::GeneratePCHAction {
   explicit PrecompileToMemory(std::shared_ptr<clang::PCHBuffer> buffer) : buffer_(std::move(buffer)) {}
 
  protected:
-  // Without time stamps, because the cache goes by the headers' bytes.
+  // The header gets no time stamps, because the cache goes by its inputs' bytes.
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     return std::make_unique<clang::PCHGenerator>(compiler.getPreprocessor(), compiler.getModuleCache(), "", "", buffer_,
                                                  compiler.getCodeGenOpts(),

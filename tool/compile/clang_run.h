@@ -12,11 +12,12 @@ namespace kbt {
 struct ClangRun {
   std::string product;
   Digests inputs;                         // Each file that was read.
-  std::vector<std::vector<Note>> errors;  // Each is an error and then its notes, at the places that #line gives.
+  std::vector<std::vector<Note>> errors;  // Each is an error and then its notes, at #line's places.
   std::string missing_header;
   std::vector<LaneReport> lane_reports;
 };
 
+// What a run is to make. For `lane_reports` it stops once the kernels have been widened.
 enum class Product { code, precompiled_header, lane_reports };
 
 // set_up_llvm must have run. `command` is for Clang's driver, and the code is PTX for a GPU and else an object. The

@@ -50,7 +50,7 @@ Arguments Commands::command(const Arguments& own) const {
   if (request_.platform() == Platform::win_x64) {
     // Without being told, the device side would lay bit-fields out as on Linux.
     all.emplace_back("-mms-bitfields");
-    // The vector maths is there: see passes/windows.h.
+    // passes/windows.h finds the vector maths in the sysroot.
     all.push_back("--sysroot=" + installation_.carried(Platform::win_x64).string());
   }
   for (const std::string& change : request_.debug_paths) all.push_back("-fdebug-prefix-map=" + change);
@@ -99,7 +99,7 @@ Arguments Commands::cuda_command(const GpuTarget& target, const Arguments& own) 
   return command(all);
 }
 
-// Optimised with --debug too, as by nvcc. The line directives are for compute-sanitizer and profilers.
+// Device code is optimised with --debug too, as by nvcc. The line directives are for compute-sanitizer and profilers.
 // The back end fuses products and sums by itself: see llvm_setup.cpp.
 Arguments Commands::for_device(const GpuTarget& target) const {
   return cuda_command(target, {"--cuda-device-only", "-O3", "-gline-directives-only", "-ffp-contract=off",

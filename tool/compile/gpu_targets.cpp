@@ -37,7 +37,7 @@ std::string known_gpu_targets() {
   return llvm::join(llvm::map_range(all_gpu_targets(), [](const GpuTarget& target) { return target.name; }), ", ");
 }
 
-// The headers of built_in/ leave this comment in each software form.
+// Where the headers of built_in/ do in software what a newer GPU has an instruction for, they leave this comment.
 std::set<GpuTarget> faster_targets(std::string_view ptx) {
   std::set<GpuTarget> targets;
   for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(ptx, "// kernelbind: native from sm_")))

@@ -12,13 +12,13 @@ namespace kbt {
 struct GpuTarget {
   int capability;    // 90 for compute capability 9.0.
   std::string name;  // "90", or "90a" with the instructions that only this capability has.
-  int ptx_version;   // The oldest that has the target, so that old drivers can load the text.
+  int ptx_version;   // 78 for PTX 7.8: the oldest that we can use, so that old drivers load the text.
 
   auto operator<=>(const GpuTarget&) const = default;
 };
 
 GpuTarget oldest_gpu_target();
-// For an entry of --cuda-architectures, such as 80 or 90-real.
+// The target that an entry of --cuda-architectures names, such as 80 or 90-real.
 std::optional<GpuTarget> find_gpu_target(std::string_view entry);
 std::string known_gpu_targets();
 

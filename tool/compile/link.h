@@ -26,7 +26,8 @@ bool is_carried_library(std::string_view name, Platform platform, const Installa
 std::vector<Diagnostic> link_shared_object(const std::vector<Object>& objects, const std::filesystem::path& library,
                                            const Request& request, const Installation& installation, Cache& cache);
 
-// The same for a DLL, which needs Windows 10. Its import library and, with `debug`, its PDB are left beside it.
+// Like link_shared_object, for a DLL, which needs Windows 10. Its import library and, with `debug`, its PDB are left
+// beside it.
 std::vector<Diagnostic> link_dll(const std::vector<Object>& objects, const std::filesystem::path& library,
                                  const Request& request, const Installation& installation);
 

@@ -11,6 +11,8 @@
 namespace kbt {
 namespace {
 
+// LLVM's options belong to the process. The -mllvm flags of a command, and those that Clang's driver adds, are not
+// read.
 constexpr std::array kLlvmOptions{
     "kernelbind",
     // By default libdevice's square root is approximate, and nvcc's is not.

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Empty if anything but comments comes before such a line.
+// The header of ours that the file includes first. Empty if anything but comments comes before that line.
 std::string leading_header(const fs::path& generated) {
   const std::string text = read_whole(generated);
   for (llvm::StringRef line : llvm::split(text, '\n')) {

@@ -28,9 +28,9 @@ struct Constant {
 // What --constant selects in one source.
 struct Constants {
   std::vector<Constant> values;
-  std::set<std::string> enums;     // Those that were selected as a whole, by Type::cpp.
-  std::vector<Definition> types;   // Of the values and the enums; each after those that it contains.
-  std::set<std::string> patterns;  // Those after --constant that selected something.
+  std::set<std::string> enums;     // The enums that were selected as a whole, by Type::cpp.
+  std::vector<Definition> types;   // The types of the values, and the enums, each after its parts.
+  std::set<std::string> patterns;  // The arguments of --constant that selected something.
 };
 
 }  // namespace kbt

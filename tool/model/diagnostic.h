@@ -87,13 +87,14 @@ struct Diagnostic {
 
 class Diagnostics {
  public:
-  // The result is good until the next is added.
+  // The returned reference is valid until the next diagnostic is added.
   Diagnostic& error(Code code, Location location, std::string message);
   Diagnostic& warning(Code code, Location location, std::string message);
   Diagnostic& add(Diagnostic diagnostic);
 
   int error_count() const { return errors_; }
-  // By line, and without the repeats that come from a header in several sources, or a template's instantiations.
+  // The diagnostics in the order of their lines, without the repeats that come from a header in several sources, or a
+  // template's instantiations.
   std::vector<Diagnostic> distinct() const;
 
  private:

@@ -60,7 +60,7 @@ using ToolkitInclude = Plain<struct ToolkitIncludeName>;
 
 // Where the specifiers go of a function that both host code and kernels may call.
 using HostAndDeviceFunction = Plain<struct HostAndDeviceFunctionName>;
-// The same for a function that only kernels can call. This kind wins where a function has both.
+// Where the specifiers go of a function that only kernels can call. This kind wins where a function has both.
 using DeviceFunction = Plain<struct DeviceFunctionName>;
 // Where the specifiers go of a global constant that kernels read.
 using DeviceConstant = Plain<struct DeviceConstantName>;
@@ -95,7 +95,7 @@ using ProcessExit = Plain<struct ProcessExitName>;
 
 // ---- kb::over, kb::require and kb::discard at the top of an index kernel
 
-// One such call.
+// A call of one of the three.
 using OpeningCall = Plain<struct OpeningCallName>;
 
 // The end of a kernel whose opening calls run before the launch, with the text that a function needs to repeat them.
@@ -180,7 +180,7 @@ struct Edit {
 struct Repair {
   enum class Kind {
     missing_template,    // The span is where Visual Studio lets the keyword be left out.
-    missing_typename,    // Likewise.
+    missing_typename,    // The span is where it lets `typename` be left out.
     converted_argument,  // The span is an argument that must have the type `spelling` to choose the right overload.
     template_arguments,  // The span is where `spelling`, as in "<float>", makes a call choose the template.
     inserted_text,       // The span is where `spelling` goes.

@@ -9,9 +9,9 @@
 namespace kbt {
 
 struct LaneReport {
-  std::string name;  // The kernel's, with its template arguments but no namespace.
+  std::string name;  // The kernel's name, with its template arguments but no namespace.
   Location kernel;
-  std::array<unsigned, 3> widths{};  // With SSE2, AVX2 and AVX-512. All are 0 if it stays scalar, and a note says why.
+  std::array<unsigned, 3> widths{};  // Lanes with SSE2, AVX2 and AVX-512. If all are 0, a note says why.
   bool runs_as_warps = false;
   std::vector<Note> notes;  // The lines that are slower than a vector could be.
 

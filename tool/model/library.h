@@ -38,21 +38,21 @@ struct SourceSettings {
 struct Source {
   std::string stem;
   std::vector<SourceFile> files;     // The source itself, then the user's headers.
-  std::vector<int> forced_includes;  // Among the files.
+  std::vector<int> forced_includes;  // Positions in `files`.
   std::vector<Callable> callables;
-  std::vector<Definition> definitions;   // That its kernels use; each after those that it contains.
-  std::set<std::string> gpu_only_types;  // Those that the CPU's text lacks, by Type::cpp.
+  std::vector<Definition> definitions;   // The types that its exports use, each after its parts.
+  std::set<std::string> gpu_only_types;  // The definitions that the CPU's text lacks, by Type::cpp.
   std::set<std::string> selected;        // The names after --bind and --export that it has.
   Constants constants;
   // What the names after --map-type mean here, where they are typedefs or CUDA's vectors.
   std::multimap<std::string, Type> type_aliases;
   // The functions that it marks for export but does not define, by name. Another source may define them.
   std::map<std::string, Location> promised_exports;
-  std::vector<std::string> macros;  // As in SourceSettings.
+  std::vector<std::string> macros;  // Its own #define and #undef lines.
   Symbols symbols;
   std::size_t group = 0;    // The position of the first source that shares its namespace.
   std::string joined_into;  // The stem of the source whose files hold its code, if that is another.
-  int dll_main = -1;        // Among the nodes of its symbols.
+  int dll_main = -1;        // The position of DllMain in `symbols.nodes`, if it defines one.
   bool has_dll_main_for_cpu = false;
   bool has_c_functions = false;       // It defines functions with C names.
   bool is_microsoft = false;          // It compiles only in Visual C++'s dialect.
@@ -73,7 +73,7 @@ struct Library {
   bool is_public = true;
   std::vector<std::string> macros;  // Directives, from -D and -U.
   std::vector<Source> sources;
-  std::map<std::string, std::string> mapped_types = {};  // As in Selection.
+  std::map<std::string, std::string> mapped_types = {};  // A copy of Selection::mapped_types.
 };
 
 }  // namespace kbt

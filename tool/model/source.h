@@ -33,11 +33,12 @@ struct SourceFile {
   std::vector<Landmark> landmarks;
   std::set<std::string> macros;  // The names that it defines, in any branch.
   std::vector<Span> directives;  // All but the pragmas that belong to a statement.
-  // By the true number of the line after each.
+  // The user's #line directives, by the true number of the line after each.
   std::map<unsigned, LineDirective> line_directives;
   // By the offset of the #include's line: the user's file that it entered, or -1 if a guard kept that out.
   std::map<unsigned, int> includes;
-  // A set, because each instantiation of a template, and each reading of the source, finds the same ones again.
+  // The edits are a set, because each instantiation of a template, and each reading of the source, finds the same ones
+  // again.
   std::set<Edit> edits;
 
   void add(Span span, Edit::Kind kind) { edits.insert({span, std::move(kind)}); }
@@ -45,7 +46,7 @@ struct SourceFile {
 
   // The number and the file that the user's #line directives give a line.
   LineDirective presumed(unsigned line) const;
-  // For a message about a place that no AST is at hand for.
+  // The line and column of an offset, for messages that are made without the AST.
   Location locate(unsigned offset) const;
 
   // The spans of its edits of one kind, in order.

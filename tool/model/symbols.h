@@ -15,17 +15,17 @@ namespace kbt {
 
 // What running some host code asks of the export that leads to it.
 struct Demands {
-  Obstacle not_compiled;  // These three are as in analysis/recovery/declarations.h.
-  Obstacle not_emulated;
-  Obstacle needs_lanes;
+  Obstacle not_compiled;     // Why the CPU's compiler cannot take it.
+  Obstacle not_emulated;     // Why the CPU's answer might not be the GPU's.
+  Obstacle needs_lanes;      // Why that is so only where the CPU's threads are fibers.
   bool uses_device = false;  // It launches kernels, or calls CUDA's API.
   bool uses_amp = false;
   bool prints = false;
   bool is_stateful = false;
-  bool sets_variables = false;  // With cudaMemcpyToSymbol.
+  bool sets_variables = false;  // It calls cudaMemcpyToSymbol.
 
   Demands& operator|=(const Demands& other);
-  // Whatever the obstacles' reasons are.
+  // Compares which obstacles there are, and not their messages.
   bool operator==(const Demands& other) const;
 };
 
@@ -33,7 +33,7 @@ struct Demands {
 struct Symbols {
   struct Node {
     Demands demands;
-    std::vector<int> uses;        // Among the nodes.
+    std::vector<int> uses;        // Positions in `nodes`.
     std::set<std::string> needs;  // The keys of what it names and this source does not define.
   };
   struct Symbol {
@@ -41,8 +41,8 @@ struct Symbols {
     Location location;
     bool is_device;  // Only the sources that are compiled as one with its definition can use it.
     bool has_c_name;
-    int node = -1;             // Of a definition; -1 in a source that has only index kernels.
-    bool is_instance = false;  // Of a template. Several sources may instantiate it explicitly, as through a header.
+    int node = -1;             // A definition's position in `nodes`; -1 if the source has only index kernels.
+    bool is_instance = false;  // It instantiates a template, which several sources may do through one header.
   };
 
   std::vector<Node> nodes;

@@ -22,7 +22,7 @@ struct Type {
   Kind kind = Kind::scalar;
   Scalar scalar = Scalar::i32;  // Also a vector's component, and an enum's base.
   int components = 1;
-  std::string cpp;  // Names it in generated C++, from any scope. The key of an enum or a record.
+  std::string cpp;  // Its name in generated C++, from any scope. It also identifies an enum or a record.
   std::int64_t size = 0;
   std::int64_t alignment = 0;
 };
@@ -35,7 +35,7 @@ struct Field {
   Type type;
   std::vector<std::int64_t> dimensions;  // Of an array, outermost first.
   std::int64_t offset = 0;
-  bool is_accessible = true;  // To offsetof.
+  bool is_accessible = true;  // It is public, so offsetof can name it.
   std::string doc;
   Location location;
 

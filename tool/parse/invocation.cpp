@@ -35,7 +35,7 @@ std::vector<std::string> compilers_header_folders() {
   return folders;
 }
 
-// Its intrinsics are written for that compiler alone.
+// Whether the folder has another compiler's own headers. Clang cannot read the intrinsics there.
 bool is_compilers_own(llvm::StringRef directory) {
   return llvm::sys::fs::exists(directory + "/stdarg.h") && llvm::sys::fs::exists(directory + "/unwind.h");
 }

@@ -56,8 +56,8 @@ struct Parsed {
 
 struct ParseRequest {
   std::string source;
-  std::vector<std::string> header_flags;  // Those that change what <kernelbind/kernel.h> declares.
-  std::vector<std::string> source_flags;  // The others. They need no precompiled header of their own.
+  std::vector<std::string> header_flags;  // The flags that change what <kernelbind/kernel.h> declares.
+  std::vector<std::string> source_flags;  // The other flags, which need no precompiled header of their own.
   std::vector<std::string> directives;    // Read after <kernelbind/kernel.h>, and before the invocation's prelude.
   bool wants_tokens = false;
   bool only_preprocesses = false;  // The AST then has none of the source, and a missing header is no error.
@@ -71,7 +71,7 @@ bool complete_type(clang::Sema& sema, clang::QualType type, clang::SourceLocatio
 // The expression `T()`, or null if that would not compile. Reports nothing.
 const clang::Expr* value_initialise(clang::Sema& sema, clang::QualType type, clang::SourceLocation where);
 
-// For each of its parameters, whether a call's arguments determine it.
+// For each of the template's parameters, whether a call's arguments determine it.
 std::vector<bool> deducible_parameters(clang::Sema& sema, const clang::FunctionTemplateDecl& generic);
 
 // Calls `use` unless an error ended the parse.

@@ -31,7 +31,7 @@ struct TextEdit {
   Span span;  // What `text` replaces; usually empty.
   Order order;
   std::string text;    // If it ends in a newline, it gets lines of its own.
-  unsigned reach = 0;  // Of an opening: where it is closed. Of those at one place, the widest comes first.
+  unsigned reach = 0;  // Where an opening is closed. Among the openings at one place, the widest is first.
 };
 
 enum class Backend { cpu, cuda };
@@ -42,7 +42,7 @@ inline void wrap(std::vector<TextEdit>& edits, Span span, const std::string& ope
   edits.push_back({point(span.end), TextEdit::Order::closing, ")"});
 }
 
-// Into the order in which they are written.
+// Sorts edits into the order in which they are written.
 inline void sort(std::vector<TextEdit>& edits) {
   std::ranges::stable_sort(edits, {},
                            [](const TextEdit& edit) { return std::tuple(edit.span.begin, edit.order, ~edit.reach); });

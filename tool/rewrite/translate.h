@@ -19,7 +19,7 @@ struct Destination {
 // where the writer has more to do.
 std::vector<TextEdit> text_edits(const SourceFile& file, const Destination& destination);
 
-// The same for the function that repeats a kernel's opening calls, where those calls do run.
+// The edits for the function that repeats a kernel's opening calls. Unlike those of text_edits, they keep the calls.
 std::vector<TextEdit> prologue_edits(const SourceFile& file, const Destination& destination);
 
 // The text with the repairs made.

@@ -7,10 +7,10 @@ namespace kbt {
 
 // Each of these returns the rule that is broken, or an empty string.
 
-// For a variable's type: whether an array or a view may have such elements.
+// Checks a variable's type: whether an array or a view may have such elements.
 std::string broken_by_elements(const Unit& unit, clang::QualType type);
 
-// For a copy into a const array, and for a barrier under a condition that names the thread's own position.
+// Checks for a copy into a const array, and for a barrier under a condition that names the thread's own position.
 std::string broken_by_statement(const Unit& unit, const clang::Stmt& statement);
 
 }  // namespace kbt

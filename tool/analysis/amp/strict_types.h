@@ -8,10 +8,10 @@ namespace kbt {
 // Returns what rules the type out, as in "a bit-field", or null if nothing does.
 const char* fault_of_type(const Unit& unit, clang::QualType type);
 
-// The same for an array's elements.
+// Like fault_of_type, for an array's elements.
 const char* fault_of_element(const Unit& unit, clang::QualType type);
 
-// The same for a member of a class, or for what a lambda captures.
+// Like fault_of_type, for a member of a class, or for what a lambda captures.
 const char* fault_of_member(const Unit& unit, clang::QualType type);
 
 }  // namespace kbt

@@ -9,7 +9,8 @@ using namespace clang;
 
 namespace {
 
-// A __device__ variable counts too, because another kernel may have left the address of a constant in it.
+// Whether the declaration names a __constant__ variable that can change. A __device__ one counts too, because another
+// kernel may have left the address of a constant in it.
 bool may_read_constants(const Declaration* declaration) {
   return llvm::any_of(declaration->references, [](const Declaration::Reference& reference) {
     const auto* variable = dyn_cast<VarDecl>(reference.decl);
@@ -18,7 +19,7 @@ bool may_read_constants(const Declaration* declaration) {
   });
 }
 
-// Empty if C# cannot pass the variable's type.
+// The export that sets a __constant__ variable, or nothing if C# cannot pass its type.
 std::optional<Callable> setter_of(Program& program, const VarDecl& variable) {
   const Unit& unit = program.unit;
   Callable callable = declare(unit, variable, Callable::Kind::setter);
@@ -68,7 +69,7 @@ bool loads(const Stmt& statement, const VarDecl& variable) {
   }
 }
 
-// `owner` is the declaration that declares the variable.
+// Whether `declaration` may write the variable, which `owner` declares.
 bool may_set(const Declaration& declaration, const Declaration* owner, const VarDecl& variable) {
   if (!llvm::is_contained(declaration.uses, owner)) return false;
   if (declaration.has_errors || declaration.bodies.empty()) return true;

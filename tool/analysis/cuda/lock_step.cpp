@@ -51,7 +51,7 @@ bool is_spin(const Unit& unit, const Stmt& statement) {
          (any_part(&statement, polls) || (any_part(&statement, calls_atomic) && !any_part(&statement, assigns)));
 }
 
-// Two nulls for anything but an assignment.
+// The target and the value of an assignment, or two nulls for any other statement.
 std::pair<const Expr*, const Expr*> sides_of_assignment(const Stmt& statement) {
   if (const auto* binary = dyn_cast<BinaryOperator>(&statement); binary && binary->isAssignmentOp())
     return {binary->getLHS(), binary->getRHS()};
@@ -195,8 +195,8 @@ class UnguardedReadFinder {
 
   const Unit& unit_;
   const FunctionDecl& function_;
-  std::vector<std::pair<Access, bool>> writes_;  // And whether the value came from the same array.
-  std::optional<Access> target_;                 // Of the assignment that is being walked.
+  std::vector<std::pair<Access, bool>> writes_;  // Each with whether its value came from the same array.
+  std::optional<Access> target_;                 // The target of the assignment that is being walked.
   std::map<const FunctionDecl*, bool> waits_;
   SourceLocation found_;
 };

@@ -6,8 +6,8 @@
 
 namespace kbt {
 
-// Notes in `declaration` if one of the functions that it runs seems to. That function is also marked, because the
-// built-in compiler takes fibers for a debug build, and for what it cannot widen.
+// If `function` seems to count on that, gives the obstacle to `declaration`, which runs it. The function's text is
+// marked too, because even the built-in compiler uses fibers in a debug build, and for what it cannot widen.
 void judge_scheduling(const Unit& unit, const clang::FunctionDecl& function, Declaration& declaration);
 
 }  // namespace kbt

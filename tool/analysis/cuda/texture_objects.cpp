@@ -23,10 +23,10 @@ class ObjectFlow {
     }
   }
 
-  // Of the texture and surface functions.
+  // The calls of texture and surface functions.
   const llvm::SetVector<const CallExpr*>& calls() const { return calls_; }
 
-  // Bit k is for parameter k.
+  // The parameters whose objects the statement may give. Bit k is for parameter k.
   std::uint64_t in(const Stmt* statement) const {
     std::uint64_t found = 0;
     each_statement(statement, [&](const Stmt& part) { found |= holders_.lookup(named_holder(part)); });
@@ -34,7 +34,7 @@ class ObjectFlow {
   }
 
  private:
-  // Null unless it can hold an object.
+  // The holder's type if it can hold an object, and otherwise null.
   static QualType held_type(const Decl* holder) {
     const auto* value = dyn_cast_or_null<ValueDecl>(holder);
     if (!value) return {};
@@ -61,7 +61,7 @@ class ObjectFlow {
     if (!written_through(type).isNull()) add_to_all(holders_.lookup(to->getCanonicalDecl()), from);
   }
 
-  // Such as memcpy, which may copy any of its arguments into any other.
+  // Follows a call such as one of memcpy, which may copy any of its arguments into any other.
   void mix(const CallExpr& call) {
     for (const Expr* argument : call.arguments()) {
       if (argument->getType()->isVoidPointerType() && !written_through(argument->getType()).isNull())

@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// Completes those parameters. Returns false after an error.
+// Fills in the rank, the type and the use of each such parameter. Returns false after an error.
 bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declarations& declarations,
                             const clang::FunctionDecl& function, Callable& kernel);
 

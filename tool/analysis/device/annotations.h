@@ -6,8 +6,9 @@
 namespace kbt {
 
 void anchor_function(const Unit& unit, const clang::FunctionDecl& function, bool device_only);
-// `use` is one of Body::constants.
+// Gives the device a copy of a global constant. `use` is one of Body::constants.
 void anchor_constant(const Unit& unit, const clang::Expr& use);
+// Has the divisor checked for zero.
 void anchor_divisor(const Unit& unit, const clang::Expr& divisor);
 
 // Sources that share a namespace would also share their inline functions, but on the CPU each has its own threadIdx, as

@@ -111,7 +111,8 @@ class BodyReader {
     return result.Val.getInt().tryExtValue();
   }
 
-  // A guess that only tunes speed: `for (int k = -2; k <= 2; ++k)` unrolls into straight code.
+  // Whether the loop seems short enough to unroll. This only tunes speed: `for (int k = -2; k <= 2; ++k)` unrolls into
+  // straight code.
   bool is_short(const Stmt& loop) const {
     if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
       const ConstantArrayType* array = unit_.ast.getAsConstantArrayType(range->getRangeInit()->getType());

@@ -18,7 +18,7 @@ struct Body {
   std::vector<const clang::Expr*> constants;  // Uses of global constants that need storage on the device.
   std::vector<const clang::Expr*> divisors;   // Integer divisors that may be zero.
   clang::SourceLocation loop;                 // The first loop that may be long.
-  clang::SourceLocation local_array;          // The first local array, or arithmetic on a pointer.
+  clang::SourceLocation local_array;          // The first local array, or pointer arithmetic that may reach one.
   clang::SourceLocation drops_const;          // The first cast that removes const.
   clang::SourceLocation const_write;          // The first expression that may let something const be written.
   std::int64_t cast_alignment = 0;            // The largest alignment that a cast of a pointer adds.

@@ -21,7 +21,8 @@ bool holds_const_address(QualType type) {
                       [](const CXXBaseSpecifier& base) { return holds_const_address(base.getType()); });
 }
 
-// As std::bit_cast, a union, and memcpy(&to, &from, size) can.
+// Whether the expression reads the address of something const as another type. std::bit_cast, a union, and
+// memcpy(&to, &from, size) can.
 bool retypes_const_address(const Expr& expression) {
   if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
     const auto* field = dyn_cast<FieldDecl>(member->getMemberDecl());

@@ -19,21 +19,22 @@ struct Reached {
   bool prints = false;
   std::int64_t cast_alignment = 0;
   bool uses_data = false;                             // Calls data() on some view.
-  std::vector<const clang::FunctionDecl*> functions;  // Those of the user's.
+  std::vector<const clang::FunctionDecl*> functions;  // Only the user's own functions.
 };
 
-// An index kernel promises more than CUDA asks of a __global__ one.
+// Whose rules apply. An index kernel may do less than CUDA allows a __global__ one.
 enum class KernelKind { index, cuda };
 
 class Reach {
  public:
   Reach(const Unit& unit, KernelKind kind) : unit_(unit), kind_(kind) {}
 
+  // Follows all that `root` calls, and reports what a GPU cannot run.
   Reached from(const clang::FunctionDecl& root);
 
-  // Anchors the annotations of all that was reached. Call once, last.
+  // Records the edits, such as __device__, that the functions reached so far need. Call once, last.
   void annotate();
-  // The user's functions, as they are written.
+  // The user's functions that have been reached. An instantiation is given as its template.
   std::vector<const clang::FunctionDecl*> functions() const;
 
  private:

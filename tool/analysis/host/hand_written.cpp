@@ -10,7 +10,8 @@ using namespace clang;
 
 namespace {
 
-// A small struct travels in registers that its fields' types choose, and the mirrors spell padding and arrays as bytes.
+// Whether C# and C++ pass the type by value in the same way. The types of a small struct's fields choose its registers,
+// and C# has bytes in the place of padding and arrays.
 bool travels_alike(const TypeImporter& types, const Type& type) {
   if (type.kind != Type::Kind::record) return !is_half(type.scalar);
   std::int64_t end = 0;
@@ -81,7 +82,8 @@ std::shared_ptr<const Callback> import_callback(Program& program, const ParmVarD
   return std::make_shared<Callback>(std::move(callback));
 }
 
-// A project may export some functions for its other DLLs, which no import in C# can have called.
+// Whether the function passes a class by value. A project may export such functions for its other DLLs, but C# cannot
+// call them.
 bool is_only_for_cpp(const FunctionDecl& function) {
   const auto is_class = [&](QualType type) {
     return type->isRecordType() && !type.isTriviallyCopyableType(function.getASTContext());

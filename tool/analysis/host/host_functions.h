@@ -5,7 +5,7 @@
 
 namespace kbt {
 
-// Call after the index kernels are in.
+// Call after the index kernels have been imported.
 void import_host_functions(Program& program);
 
 }  // namespace kbt

@@ -27,9 +27,9 @@ struct Path {
   std::bitset<std::size_t{64} * 9> followed = {};  // Nine bits for each, as in ViewUse::followed_axes.
 
   static Path unreachable() { return {~std::uint64_t{0}, ~std::uint64_t{0}, ~decltype(followed)()}; }
-  // Either path may have been taken.
+  // Keeps what holds on both paths, where either may have been taken.
   void join(const Path& other) { *this = {named & other.named, assigned & other.assigned, followed & other.followed}; }
-  // Both paths were taken.
+  // Keeps what holds on either path, where both were taken.
   void add(const Path& other) { *this = {named | other.named, assigned | other.assigned, followed | other.followed}; }
 };
 

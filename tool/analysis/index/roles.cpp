@@ -8,7 +8,7 @@ namespace {
 
 using Kind = Role::Kind;
 
-// Copies, and conversions that keep what a role says.
+// The operand of a copy, or of a conversion that keeps its role. Null for any other expression.
 const Expr* operand_of_identity(const Expr& expression) {
   if (const auto* parentheses = dyn_cast<ParenExpr>(&expression)) return parentheses->getSubExpr();
   if (const auto* full = dyn_cast<FullExpr>(&expression)) return full->getSubExpr();

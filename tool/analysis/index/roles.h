@@ -51,7 +51,7 @@ struct Cut {
   llvm::ArrayRef<const clang::Expr*> arguments;
   bool is_row;
 };
-// Looks through copies and parentheses.
+// The cut that the expression is, behind any copies and parentheses.
 std::optional<Cut> as_cut(const clang::Expr& expression);
 
 // A call of operator[], operator() or clamped on a kb::view.

@@ -9,7 +9,7 @@ using namespace clang;
 
 namespace {
 
-// Helpers are walked again at each call, which could otherwise take exponential time.
+// Helpers are walked again at each call. Without a limit, that could take exponential time.
 constexpr int kMostCalls = 20000;
 
 }  // namespace

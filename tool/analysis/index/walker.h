@@ -56,7 +56,8 @@ class Walker {
   bool texture_method(const TextureCall& call, clang::SourceLocation at);
   void call(const clang::CallExpr& call, Use use);
 
-  // The use of an assignment's target. The assignment gives it back, and the expression around it may keep its address.
+  // How an assignment uses its target. The assignment's value is the target itself, and the expression around it may
+  // keep its address.
   static Use then(Use assignment, Use around) {
     return around == Use::escape || around == Use::escape_const ? Use::escape : assignment;
   }

@@ -5,7 +5,7 @@
 
 namespace kbt {
 
-// Finds what each declaration needs of other sources, and takes on what that demands. Call before any export is in.
+// Finds what each declaration needs of other sources, and takes on what that demands. Call before importing any export.
 void take_in_links(Program& program);
 
 // What running the declaration itself demands, with what it needs of other sources.

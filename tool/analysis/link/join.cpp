@@ -29,14 +29,14 @@ struct File {
 struct Named {
   FileId file;
   Span span;
-  std::string words;  // Of a type's definition, which another member may repeat. Empty for anything else.
+  std::string words;  // A type's definition without blanks, as another member may repeat it. Else empty.
   bool is_fixed;      // It is a kernel or an export, and so cannot be renamed.
 };
 
 struct Member {
   std::map<FileId, File> files;
   std::multimap<std::string, Named> names;
-  std::multimap<std::string, std::pair<FileId, unsigned>> mentions;  // Where each such word ends.
+  std::multimap<std::string, std::pair<FileId, unsigned>> mentions;  // By name: where each of its uses ends.
 };
 
 std::map<const SourceFile*, FileId> ids_of(const Unit& unit) {

@@ -19,7 +19,7 @@ class Definitions {
     }
   }
 
-  // The sources that define it.
+  // The positions of the sources that define a key.
   llvm::ArrayRef<std::size_t> of(const std::string& key) const {
     const auto found = by_key_.find(key);
     return found == by_key_.end() ? llvm::ArrayRef<std::size_t>() : llvm::ArrayRef(found->second);
@@ -82,7 +82,8 @@ void each_clash(const Definitions& definitions, const llvm::IntEqClasses& groups
   }
 }
 
-// C links by the name alone. With C++ names the two would not meet.
+// Reports a C function that is defined with other types than it is declared with. C would link the two by their name,
+// but generated code gives them C++ names.
 void report_other_types(std::span<const Source> sources, const std::string& key, const Symbols::Symbol& wanted,
                         Diagnostics& diagnostics) {
   for (const Source& source : sources) {

@@ -5,7 +5,7 @@
 
 namespace kbt {
 
-// Call after all exports are in.
+// Call after all exports have been imported.
 void choose_cpu_text(Program& program);
 
 }  // namespace kbt

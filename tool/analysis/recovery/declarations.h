@@ -31,16 +31,16 @@ struct Declaration {
   std::vector<const clang::Decl*> decls;
 
   std::vector<const clang::FunctionDecl*> bodies;  // Instantiations too, but not their templates.
-  std::vector<Reference> references;               // To functions, and to variables that outlive a call.
+  std::vector<Reference> references;               // Its uses of functions, and of variables that outlive a call.
   std::vector<Launch> launches;
   llvm::SetVector<Declaration*> uses;
   std::set<std::string> needs;  // The keys of what it names and this source does not define.
-  Demands elsewhere;            // What the definitions of those demand.
+  Demands elsewhere;            // What other sources' definitions of `needs` demand.
 
   bool has_errors = false;
   Obstacle not_compiled;  // The CPU's compiler cannot take it.
   Obstacle not_emulated;  // The CPU's answer might not be the GPU's.
-  Obstacle needs_lanes;   // The same, but only where the CPU's threads are fibers.
+  Obstacle needs_lanes;   // Like `not_emulated`, but only where the CPU's threads are fibers.
 
   bool is_marked(llvm::StringRef annotation) const;
   // Whether it may use a library's function of this name. The AST may have lost the call, so this goes by the words.
@@ -54,7 +54,7 @@ class Declarations {
  public:
   Declarations(const Unit& unit, llvm::ArrayRef<clang::Token> tokens);
 
-  // Null outside the user's declarations.
+  // The declaration whose text holds the place, or null.
   Declaration* at(clang::SourceLocation where) const;
   Declaration* of(const clang::Decl& decl) const;
   // The declarations of the name.

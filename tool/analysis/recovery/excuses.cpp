@@ -13,7 +13,7 @@ using namespace clang;
 
 namespace {
 
-// Our stand-in has only part of this library.
+// Whether the declaration is in our stand-in for cooperative groups, which has only part of that library.
 bool is_in_cooperative_groups(const Unit& unit, const Decl* decl) {
   for (; decl && unit.is_ours(*decl); decl = dyn_cast_or_null<Decl>(decl->getDeclContext())) {
     if (isa<NamespaceDecl>(decl) && cast<NamespaceDecl>(decl)->getName() == "cooperative_groups") return true;
@@ -65,7 +65,7 @@ Obstacle own_excuse(const Unit& unit, const Words& words, const PlacedError& err
   return std::nullopt;
 }
 
-// Errors also follow from a declaration that is broken, or that Clang dropped whole.
+// Whether the errors of `declaration` may follow from those of `excused`, which Clang left broken or dropped whole.
 bool follows_from(const Words& words, const Declaration& declaration, const Declaration& excused) {
   llvm::SmallPtrSet<const IdentifierInfo*, 8> names;
   for (const Decl* decl : excused.decls) {

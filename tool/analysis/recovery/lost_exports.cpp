@@ -13,7 +13,7 @@ bool asks_for_export(const Program& program, Mark mark) {
          (mark == Mark::global_kernel && program.selection.all_kernels);
 }
 
-// Clang skips a declaration that it cannot parse, or takes its first words for a variable.
+// Warns of an export that Clang could not parse. It skips such a declaration, or takes its first words for a variable.
 void check_readable(const Program& program, const Declaration& declaration) {
   const auto is_function_or_class = [](const Decl* decl) { return decl->getAsFunction() || isa<RecordDecl>(decl); };
   if (!declaration.has_errors || !declaration.not_compiled || llvm::any_of(declaration.decls, is_function_or_class))

@@ -13,7 +13,7 @@ namespace {
 
 using Names = llvm::DenseSet<const IdentifierInfo*>;
 
-// After one of these Clang skips text, or takes it for something else.
+// After a syntax error Clang skips text, or takes it for something else.
 bool is_syntax_error(const ClangMessage& message) { return message.id < diag::DIAG_START_AST; }
 
 // Clang reads `cudaEvent_t* start` as a product, and so never declares `start`. This adds each name that the rest of

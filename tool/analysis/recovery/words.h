@@ -25,7 +25,7 @@ class Words {
  public:
   Words(const Unit& unit, llvm::ArrayRef<clang::Token> tokens);
 
-  // Empty for a literal or a punctuator. `token` is one of those that the constructor got, here and below.
+  // Each `token` below must be one of those that the constructor got. A literal or a punctuator has no Word.
   std::optional<Word> word(const clang::Token& token) const;
   // The kind of the token so many places on; `unknown` past either end.
   clang::tok::TokenKind kind_near(const clang::Token& token, int distance) const;
@@ -39,7 +39,7 @@ class Words {
   llvm::ArrayRef<clang::Token> tokens_;
   llvm::DenseMap<clang::SourceLocation, const clang::Token*> by_place_;
   llvm::DenseMap<clang::SourceLocation, const clang::NamedDecl*> resolved_;
-  llvm::DenseSet<const clang::IdentifierInfo*> declared_;  // By the user, in any scope.
+  llvm::DenseSet<const clang::IdentifierInfo*> declared_;  // The names that the user declares, in any scope.
 };
 
 }  // namespace kbt

@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// Of an index kernel, a __global__ kernel or a host function. Empty after an error.
+// Imports a parameter of an index kernel, a __global__ kernel or a host function. Returns nothing after an error.
 std::optional<Parameter> import_parameter(const Unit& unit, TypeImporter& types, const clang::ParmVarDecl& decl,
                                           Callable::Kind kind);
 

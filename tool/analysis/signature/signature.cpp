@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned kMostParameters = 64;        // KB_MAX_PARAMETERS
 constexpr std::int64_t kParameterBytes = 4000;  // What every GPU takes, less the launch's own.
 
-// The size of its operand in abi.h.
+// The bytes that the parameter takes in a launch: the size of its operand in abi.h.
 std::int64_t passed_bytes(const Parameter& parameter) {
   if (parameter.is_arg_reducer()) return 48;
   if (parameter.is_reducer() || parameter.is_bins()) return 32;

@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// Of an index kernel, a __global__ kernel or a host function. Empty after an error.
+// Imports the signature of an index kernel, a __global__ kernel or a host function. Returns nothing after an error.
 std::optional<Callable> import_signature(const Unit& unit, TypeImporter& types, const clang::FunctionDecl& function,
                                          Callable::Kind kind);
 

@@ -16,7 +16,7 @@ class TypeImporter {
  public:
   explicit TypeImporter(const Unit& unit) : unit_(unit) {}
 
-  // Reports, at `where`, why a type cannot cross.
+  // Returns the type as C# will see it. If C# cannot pass it, reports why at `where` and returns nothing.
   std::optional<Type> import(clang::QualType type, clang::SourceLocation where);
 
   // Like `import`, but it takes an array or a std::array too. Fills in the field's type and dimensions.
@@ -24,12 +24,12 @@ class TypeImporter {
 
   // Whether `import` would succeed.
   bool can_import(clang::QualType type) const;
-  // For a type that C# holds by a handle.
+  // Imports a type that C# holds only by a handle.
   Type import_opaque(const clang::TagDecl& tag);
 
   const std::map<const clang::Decl*, std::optional<Type>>& imported() const { return imported_; }
   const Definition& definition(const Type& type) const;
-  // Each after those that it contains.
+  // Returns the definitions so far, each after those of its parts.
   std::vector<Definition> take_definitions() { return std::move(definitions_); }
 
  private:
@@ -46,7 +46,7 @@ class TypeImporter {
 
   const Unit& unit_;
   std::map<const clang::Decl*, std::optional<Type>> imported_;
-  std::map<std::string, int> depths_;  // Of the records, by Type::cpp.
+  std::map<std::string, int> depths_;  // How deeply each record nests, by Type::cpp.
   std::vector<Definition> definitions_;
   int nesting_ = 0;
 };

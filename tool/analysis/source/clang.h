@@ -1,4 +1,4 @@
-// The Clang headers that analysis uses. The linter precompiles them.
+// The Clang headers that analysis uses. The test that compiles the tool for Windows precompiles them.
 #pragma once
 
 #include <clang/AST/ASTContext.h>

@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace {
 
-// The first argument of each is the name, and the second, if there is one, is the scope.
+// The errors of an unknown name. The first argument of each is the name, and the second, if there is one, is the scope.
 constexpr unsigned kLookupFailures[] = {diag::err_undeclared_var_use, diag::err_unknown_typename,
                                         diag::err_no_template,        diag::err_no_member,
                                         diag::err_no_member_template, diag::err_typename_nested_not_found};

@@ -12,8 +12,8 @@ struct ClangMessage {
   unsigned id;
   bool is_fatal;
   std::vector<clang::SourceLocation> places;  // Its own, then those of its notes.
-  const clang::IdentifierInfo* unresolved =
-      nullptr;                                    // The name, if the error is that Clang found no declaration of it.
+  // The name, if the error is that Clang found no declaration of it.
+  const clang::IdentifierInfo* unresolved = nullptr;
   const clang::DeclContext* scope = nullptr;      // Where Clang looked, if the name has a qualifier or an object.
   std::vector<const clang::Decl*> subjects = {};  // The declarations that it names, and those of the types.
 
@@ -26,7 +26,7 @@ class ClangMessages : public clang::DiagnosticConsumer {
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override;
 
-  // Those that have not been reported yet. The caller may change or remove any.
+  // The messages that have not been reported yet. The caller may change or remove any.
   std::vector<ClangMessage>& held() { return messages_; }
   // Passes on what is held, and returns whether that had an error.
   bool report(Diagnostics& diagnostics);

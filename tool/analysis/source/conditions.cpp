@@ -9,7 +9,7 @@ using namespace clang;
 
 namespace {
 
-// The parse has the target's values of these, as nvcc has.
+// The macros that name the platform. The parse has the target's values of them, as nvcc has.
 bool is_platform_macro(StringRef name) {
   constexpr StringRef kNames[] = {"_WIN32",    "_WIN64",   "_MSC_VER",  "__MINGW32__", "__CYGWIN__", "__linux",
                                   "__linux__", "__unix__", "__APPLE__", "__QNX__",     "__x86_64__", "__aarch64__"};

@@ -17,7 +17,7 @@ std::vector<Survey> collect_files(Unit& unit, const Parsed& parsed, const std::s
 // Records that the #include at the start of this line enters that file. Returns false if it enters another one too.
 bool record_include(SourceFile& includer, unsigned line, int entered);
 
-// The message for that failure.
+// The message for when record_include returns false.
 constexpr const char* kAmbiguousInclude =
     "this #include names more than one file; write an #include for each, under #if";
 

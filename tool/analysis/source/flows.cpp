@@ -6,7 +6,8 @@ using namespace clang;
 
 namespace {
 
-// From the back: an operator's first argument may be its object, and an aggregate's bases come first.
+// Pairs them from the back, because an operator's first argument may be its object, and an aggregate's bases come
+// first.
 template <class Holders>
 void pair_up(ArrayRef<const Expr*> values, const Holders& holders, Flow flow) {
   for (const auto& [value, holder] : llvm::zip(llvm::reverse(values), llvm::reverse(holders))) flow(value, holder);

@@ -8,9 +8,9 @@ namespace kbt {
 // `to` is a holder: a variable, a field of any object, or a function for its result. Either may be null.
 using Flow = llvm::function_ref<void(const clang::Expr* from, const clang::Decl* to)>;
 
-// For the statement itself, which is part of `function`, and not its parts.
+// Calls `flow` for each copy that the statement itself makes, and not for its parts. It is a part of `function`.
 void each_flow(const clang::FunctionDecl& function, const clang::Stmt& statement, Flow flow);
-// For the members that a constructor initialises.
+// Calls `flow` for each member that a constructor initialises.
 void each_member_flow(const clang::FunctionDecl& function, Flow flow);
 
 // The canonical declaration of the holder that the statement names, or null.

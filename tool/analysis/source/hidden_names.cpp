@@ -103,7 +103,8 @@ class HiddenFunctions {
                        });
   }
 
-  // The two cannot be overloads of each other, so the user's hides all of CUDA's of that name.
+  // A function of the user's with the parameters of one of CUDA's cannot overload it, so it hides all that have the
+  // name.
   void check_replacement(DeclarationName name, const Decl& first) {
     replaced_.insert(name);
     for (const DeclRefExpr* use : mentions_.functions) {
@@ -126,7 +127,7 @@ class HiddenFunctions {
     }
   }
 
-  // The user's `sqrt(complex)` would hide `::sqrt(double)`.
+  // Notes a global function that the user's would hide, as `sqrt(complex)` would hide `::sqrt(double)`.
   void note_global(const NamedDecl& decl) {
     const DeclarationName name = decl.getDeclName();
     // The operators of CUDA's types are found through their arguments, and nvcc may have them elsewhere.
@@ -240,10 +241,10 @@ class HiddenFunctions {
   // The names of the user's functions that need no qualifier, and the first declaration of each.
   llvm::MapVector<DeclarationName, const Decl*> names_;
   llvm::DenseSet<DeclarationName> replaced_;
-  llvm::SmallPtrSet<const NamespaceDecl*, 4> collected_;  // The user's namespaces whose names are among those.
-  llvm::SetVector<const NamespaceDecl*> opened_;          // The others that the directives so far have opened.
-  std::set<std::string> pending_;                         // To be named before the user's next declaration.
-  llvm::StringMap<SourceLocation> first_named_;           // Where each name was first among those.
+  llvm::SmallPtrSet<const NamespaceDecl*, 4> collected_;  // The user's namespaces that `names_` covers.
+  llvm::SetVector<const NamespaceDecl*> opened_;          // The system's namespaces that directives have opened.
+  std::set<std::string> pending_;                         // The `using` lines due before the user's next declaration.
+  llvm::StringMap<SourceLocation> first_named_;           // Where each name got its first `using` line.
 };
 
 }  // namespace

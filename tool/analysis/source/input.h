@@ -15,12 +15,13 @@ struct Contents {
   bool needs_amp_header = false;      // It uses restrict before it includes <amp.h>, if it ever does.
   bool needs_sized_integers = false;  // It uses __int64 or its like, and does not declare them.
   bool tests_gpu = false;             // The GPU's compiler may see other code than the CPU's.
-  bool tests_architecture = false;    // And that may differ from one GPU to the next.
+  bool tests_architecture = false;    // One GPU's compiler may see other code than another's.
   bool has_kernels = false;           // It has kernels of any kind, or KB_EXPORT functions.
-  bool is_microsoft = false;          // These two are as in Source.
-  bool has_old_cuda = false;
+  bool is_microsoft = false;          // It compiles only in Visual C++'s dialect.
+  bool has_old_cuda = false;          // It uses names that CUDA has dropped.
 };
 
+// A source, with all that is the same in each of its parses.
 struct Input {
   const Invocation& invocation;
   const Selection& selection;
@@ -59,7 +60,7 @@ void parse_as_c(const Input& input, llvm::function_ref<void(const Reading&)> use
 
 // Runs only the preprocessor, as the host compiler or as nvcc would. Errors are left for the parse to find.
 void preprocess_source(const Input& input, Side side, llvm::function_ref<void(const Reading&)> use);
-// The same with the macros that parse_source would see.
+// Runs only the preprocessor, with the macros that parse_source would see.
 void preprocess_source(const Input& input, const ParseSetup& setup, llvm::function_ref<void(const Reading&)> use);
 
 }  // namespace kbt

@@ -83,7 +83,7 @@ class Surveyor {
 
   bool at_top_level() const { return position_.depth == 0 && position_.between_declarations; }
 
-  // Of a token that code may come to hold.
+  // Looks for `assert(` and `extern __shared__`, in code and in the bodies of macros.
   void note_syntax(const RawToken& token) {
     if (token.kind == tok::l_paren && previous_.text == "assert") result_.asserts.push_back(previous_.span);
     shared_arrays_.see(previous_, token, result_.shared_arrays);

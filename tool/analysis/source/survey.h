@@ -9,7 +9,7 @@
 
 namespace kbt {
 
-constexpr unsigned kOldestGpu = 750;  // Its __CUDA_ARCH__, as in <kernelbind/emulation/as_device.h>.
+constexpr unsigned kOldestGpu = 750;  // The __CUDA_ARCH__ of <kernelbind/emulation/as_device.h>.
 
 struct MacroDefinition {
   std::string name;
@@ -21,7 +21,7 @@ struct Survey {
   std::vector<Landmark> landmarks;
   std::vector<Span> directives;
   std::set<std::string> macros;
-  std::vector<MacroDefinition> definitions;  // Apart from those that stand for nothing, or for a hint.
+  std::vector<MacroDefinition> definitions;  // Of the macros that expand to more than nothing or a hint.
   std::vector<Span> asserts;                 // The word in each `assert(`.
   std::vector<Span> disabled;                // The branches that no build compiles, as under `#if 0`.
   std::map<Span, edit::DynamicSharedArray> shared_arrays;
@@ -31,10 +31,10 @@ struct Survey {
   bool tests_ndebug = false;
   bool mentions_halves = false;
 
-  std::vector<Span> uncertain_groups;  // Those that the compilers may resolve in another way than any reading of ours.
-  std::vector<Span> nvcc_groups;       // Those that test __NVCC__.
-  std::vector<Span> device_groups;     // Those that test __CUDA_ARCH__.
-  std::vector<Span> newer_gpu_groups;  // Those that ask for more than the oldest GPU, and have no #else.
+  std::vector<Span> uncertain_groups;  // The groups that a compiler may resolve unlike any reading of ours.
+  std::vector<Span> nvcc_groups;       // The groups that test __NVCC__.
+  std::vector<Span> device_groups;     // The groups that test __CUDA_ARCH__.
+  std::vector<Span> newer_gpu_groups;  // The groups that need more than the oldest GPU, and have no #else.
 
   // What nvcc may read though this reading skipped it: the names there, and whether a directive may bring in others.
   std::set<std::string> names_for_nvcc;

@@ -6,13 +6,13 @@
 
 namespace kbt {
 
-// Of a macro, or of a name in the global namespace.
+// Whether the toolkit has a macro or a global declaration of this name.
 bool is_toolkit_name(llvm::StringRef name);
 
-// Of one of its global namespaces.
+// Whether the toolkit has a global namespace of this name.
 bool is_toolkit_namespace(llvm::StringRef name);
 
-// Of a name in the namespace cooperative_groups, or of a member of its classes.
+// Whether the namespace cooperative_groups, or one of its classes, has a member of this name.
 bool is_cooperative_groups_name(llvm::StringRef name);
 
 }  // namespace kbt

@@ -10,7 +10,7 @@ std::string word_of(const Token& token) { return token.is(tok::raw_identifier) ?
 
 }  // namespace
 
-// Every compiler defines these two, each with its own value.
+// Every compiler defines __GNUC__ and __GNUC_MINOR__, each with its own values.
 UncertainText::UncertainText(const Unit& unit, ArrayRef<Survey> surveys)
     : unit_(unit), surveys_(surveys), macros_{"__GNUC__", "__GNUC_MINOR__"} {
   for (const auto& [file, survey] : llvm::zip(unit.source.files, surveys)) {

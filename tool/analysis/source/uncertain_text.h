@@ -34,8 +34,8 @@ class UncertainText {
   const Unit& unit_;
   llvm::ArrayRef<Survey> surveys_;
   std::map<const SourceFile*, std::set<Span>> groups_;
-  std::set<std::string> macros_;    // Whose replacement is uncertain, apart from hints such as __restrict__.
-  std::set<std::string> switches_;  // Those, and the macros that may or may not be defined.
+  std::set<std::string> macros_;    // The macros whose replacement is uncertain, but for hints such as __restrict__.
+  std::set<std::string> switches_;  // All of `macros_`, and the macros that may or may not be defined.
   std::set<std::string> overloaded_;
 };
 

@@ -15,10 +15,10 @@ class Sema;
 
 namespace kbt {
 
-// Whose view of the source a reading is. `both` is for a source that gives the two back ends the same code.
+// Which back end's compiler a reading imitates. `both` is for a source that gives the two back ends the same code.
 enum class Side { both, cpu, gpu };
 
-// A stretch of one of the user's files, where an edit can be recorded.
+// A stretch of one of the user's files, where an edit can be recorded. The functions named anchor_* record edits.
 struct Anchor {
   SourceFile* file;
   Span span;
@@ -47,7 +47,7 @@ struct Unit {
   Location locate(clang::SourceLocation at) const;
   Diagnostic& error(Code code, clang::SourceLocation at, std::string message) const;
 
-  // Null if the place is not written in one of the user's files.
+  // The user's file that the place is written in, or null.
   SourceFile* file_at(clang::SourceLocation at) const;
   bool is_users(const clang::Decl& decl) const;
   // Whether the declaration is in one of kernelbind's headers.
@@ -66,6 +66,7 @@ struct Unit {
 
 Location locate(const clang::SourceManager& sources, const Overlay& overlay, clang::SourceLocation at);
 
+// Our headers turn KB_KERNEL, __device__ and their like into annotations such as "kb::device" for the parse.
 bool has_annotation(const clang::Decl& decl, llvm::StringRef text);
 // Whether the function has the annotation, or the template that it specialises has.
 bool is_marked(const clang::FunctionDecl& function, llvm::StringRef text);

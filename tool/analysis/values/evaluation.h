@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// Empty if the value holds an address.
+// The value as it lies in memory, or nothing if it holds an address.
 std::optional<Bytes> bytes_of(const clang::ASTContext& ast, const clang::APValue& value, clang::QualType type);
 // The characters of a `const char*`, a char array that ends with its only zero, or a std::string_view. Empty for any
 // other value, and for text that is not UTF-8.

@@ -184,7 +184,7 @@ class ConstantReader {
   static constexpr const char* kFromToolkit = "it depends on the CUDA toolkit";
 
   const Reading& reading_;
-  const Unit& unit_;  // Its own messages are dropped.
+  const Unit& unit_;  // What is reported to the unit is dropped.
   const Selection& selection_;
   Diagnostics& diagnostics_;
   TypeImporter types_{unit_};

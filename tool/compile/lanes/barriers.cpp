@@ -22,7 +22,7 @@ using namespace llvm;
 
 namespace {
 
-// How long a chain of instructions is computed again.
+// The longest chain of instructions that is computed again after a barrier, and not saved.
 constexpr unsigned kDeepestRecomputed = 12;
 
 class Cutter {
@@ -38,7 +38,7 @@ class Cutter {
       after->splitBasicBlock(after->begin());
       barriers_.push_back({pause, after});
     }
-    // Before the graph is cut, as liveness follows its edges.
+    // What is live across each barrier must be found before the cut, as liveness follows the edges.
     std::vector<std::pair<Instruction*, SmallVector<Barrier*>>> crossing;
     for (Instruction& value : instructions(function_)) {
       if (SmallVector<Barrier*> crossed = barriers_crossed_by(value); !crossed.empty())

@@ -8,7 +8,7 @@ namespace kbt::lanes {
 // Where the function now returns instead of waiting.
 struct Cut {
   llvm::BasicBlock* block;
-  const llvm::Constant* line;  // The barrier's, or null if it is computed.
+  const llvm::Constant* line;  // The barrier's line in its source, or null if that is computed.
 };
 
 struct Cuts {
@@ -16,7 +16,7 @@ struct Cuts {
   std::uint64_t local_bytes = 0;  // At the start of the warp's frame. `widen` puts the saved values after them.
 };
 
-// The function's locals must have been spread.
+// spread_locals must have run on the function.
 Cuts cut_at_barriers(llvm::Function& function);
 
 }  // namespace kbt::lanes

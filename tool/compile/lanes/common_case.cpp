@@ -22,7 +22,7 @@ constexpr StringLiteral kBeforeEffects = "kernelbind.before_effects";
 
 using Blocks = SmallPtrSet<BasicBlock*, 16>;
 
-// The general copy has locals of its own.
+// Whether the instruction would rule out starting again. A store to a local does not: the general copy has its own.
 bool has_effect(const Instruction& instruction) {
   if (const auto* store = dyn_cast<StoreInst>(&instruction); store && store->isSimple())
     return !is_local(store->getPointerOperand());
@@ -53,7 +53,7 @@ Blocks find_early_blocks(Function& function, const Blocks& left_out) {
 
 bool ends_early(BasicBlock& block, const Blocks& early) { return early.contains(&block) && none_of(block, has_effect); }
 
-// A report that comes too late to be left out is an effect, which may make others too late.
+// The blocks that report a failure before any effect. A later report is itself an effect, and may make others late.
 Blocks find_early_reports(Function& function) {
   Blocks reports(from_range, make_filter_range(make_pointer_range(function),
                                                [](const BasicBlock* each) { return reports_failure(*each); }));
@@ -65,7 +65,8 @@ Blocks find_early_reports(Function& function) {
   return reports;
 }
 
-// The branch stays for a moment, because from it LLVM learns that the check has passed.
+// Makes each early check give up where it would report a failure. Its branch stays until LLVM has learnt from it that
+// the check has passed.
 void assume_checks_pass(Function& function, Analyses& analyses) {
   const Blocks reports = find_early_reports(function);
   if (reports.empty()) return;
@@ -93,7 +94,8 @@ void assume_checks_pass(Function& function, Analyses& analyses) {
   normalise(function, analyses);
 }
 
-// Not in or after a loop, where lanes often differ, and starting again would waste much.
+// Makes each early branch uniform, by giving up where the lanes disagree. Branches in or after a loop are left alone:
+// there lanes often differ, and starting again would waste much.
 void assume_lanes_agree(Function& function) {
   const Nest nest(function);
   const Shapes shapes(nest);

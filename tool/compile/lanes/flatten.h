@@ -7,7 +7,8 @@
 
 namespace kbt::lanes {
 
-// It keeps a flat copy of each helper, and leaves the helpers themselves as they are for their other callers.
+// The flattener keeps a flat copy of each helper, and leaves the helpers themselves as they are for their other
+// callers.
 class Flattener {
  public:
   // `is_for_lanes` is what the primitive `on` gives in the results.
@@ -18,7 +19,7 @@ class Flattener {
   void flatten(llvm::Function& function);
 
  private:
-  // Null if calls of the function stay.
+  // The function's copy with its own calls inlined, or null if it is not to be inlined.
   llvm::Function* flat_copy(llvm::Function& function);
 
   Analyses& analyses_;

@@ -37,7 +37,7 @@ const GlobalValue* thread_local_of(const Value& value) {
                                                                           : nullptr;
 }
 
-// Shared memory is thread_local.
+// Whether a thread may use the instruction to talk to the others of its warp. Shared memory is thread_local.
 bool may_talk_to_warp(Instruction& instruction) {
   return instruction.isVolatile() || thread_local_of(instruction) ||
          is_contained({Primitive::pause, Primitive::meet, Primitive::needs_lock_step}, primitive_of(instruction));
@@ -189,7 +189,8 @@ void Kernel::find_use_of_position(Function& function) {
   resolve(function, Primitive::position, [](CallInst& call) { return call.getArgOperand(1); });
 }
 
-// Lanes would gather a column of their rows in each round, where one thread can load a whole vector of its own row.
+// Keeps a kernel with a long kb::sum_of scalar. Lanes would gather a column of their rows in each round, where one
+// thread can load a whole vector of its own row.
 bool Kernel::check_loops(Function& function) {
   for (const CallInst* loop : calls_of(function, Primitive::long_loop)) {
     const auto* count = dyn_cast<ConstantInt>(loop->getArgOperand(0));
@@ -243,7 +244,8 @@ void Kernel::measure(Function& function, const Shapes& shapes) {
   }
 }
 
-// Two registers to a value hide the latency of a short chain of operations, and would only spill in a long kernel.
+// Chooses the width. A short kernel gets two registers for each value, which hides the latency of its operations. In a
+// long kernel they would only spill.
 VectorForm Kernel::form_for(Isa isa) const {
   if (runs_as_warps_) return {isa, kWarpSize, reads_rows_ ? 2U : 1U};
   const unsigned register_bytes = 16U << static_cast<unsigned>(isa);
@@ -259,7 +261,8 @@ unsigned Kernel::row_lanes() const {
   return calls_of(*prepared_, Primitive::thread_index).empty() ? 1 : kWarpSize / form_for(Isa::avx512).parts;
 }
 
-// Only a flat copy shows what a loop's exits depend on. It replaces the thread function only if it has a wait.
+// Applies waits.h to a kernel that stays scalar. Only a copy with its helpers inlined shows what a loop's exits depend
+// on. That copy replaces the thread function only if it has a wait.
 void Kernel::watch_scalar_waits() {
   if (!find_reachable(&thread_, may_poll, Cold::left_out)) return;
   Function& copy = private_copy(thread_);

@@ -22,21 +22,22 @@ class Kernel {
  public:
   Kernel(llvm::Function& thread, ModuleState& state);
 
-  // What `widen` takes, for any instruction set. Null if the kernel stays scalar.
+  // The thread function in the form that `widen` takes, for any instruction set. Null if the kernel stays scalar.
   llvm::Function* prepared() const { return prepared_; }
-  // The same for whole vectors, which may give up. Null where that is not worth its time to compile.
+  // Its copy for the common case: see common_case.h. Null where that is not worth its time to compile.
   llvm::Function* common_case() const { return common_case_; }
-  // Why it stays scalar; nothing in a debug build, where that is the rule.
+  // Why the kernel stays scalar. Empty in a debug build, where that is the rule.
   const std::optional<Note>& obstacle() const { return obstacle_; }
-  // If it stays scalar but needs its warps in step, the text of that need.
+  // The message of a kernel that cannot run, because it stays scalar but needs its warps in step. Otherwise null.
   llvm::Value* refusal() const { return prepared_ ? nullptr : lock_step_reason_; }
 
   // Whether it stays scalar because its own loops are better vectors than its threads would be.
   bool has_long_loops() const { return has_long_loops_; }
+  // detail/lanes.h says what these three mean, under kb_lanes_traits.
   bool runs_as_warps() const { return runs_as_warps_; }
   bool joins_blocks() const { return joins_blocks_; }
   bool pauses() const { return !cuts_.all.empty(); }
-  // How many lanes an entry that is not for any rows takes to be in one row of their block.
+  // How many neighbouring lanes the faster entries assume to be in one row of their block.
   unsigned row_lanes() const;
   // The bytes of a warp's frame that its locals take.
   std::uint64_t local_bytes_in_frame() const { return cuts_.local_bytes; }
@@ -68,9 +69,9 @@ class Kernel {
   bool has_long_loops_ = false;
   bool runs_as_warps_ = false;
   bool joins_blocks_ = false;
-  bool reads_rows_ = false;  // threadIdx.y or z.
+  bool reads_rows_ = false;  // It reads threadIdx.y or threadIdx.z.
   bool needs_own_stack_ = false;
-  unsigned widest_bytes_ = 1;  // Of the numbers that vary.
+  unsigned widest_bytes_ = 1;  // The size of the widest number that varies.
   unsigned varying_values_ = 0;
 };
 

@@ -23,7 +23,8 @@ namespace {
 
 using namespace llvm;
 
-// best_isa in runtime/src/support/settings.cpp tests for each of these, but for fast-gather, which is only advice.
+// Lets the function use an instruction set. best_isa in runtime/src/support/settings.cpp tests for each of these
+// features, but for fast-gather, which is only advice.
 void compile_for(Function& function, Isa isa) {
   if (isa == Isa::baseline) return;
   std::string features = function.getFnAttribute("target-features").getValueAsString().str() +
@@ -73,14 +74,16 @@ void inline_run(CallInst& run, Function& widened) {
 struct Entry {
   Function* function;
   Isa isa;
-  bool is_for_any_rows;
+  bool is_for_any_rows;  // It also takes blocks whose rows are shorter than Kernel::row_lanes.
+  // The entry's own copies of Kernel::prepared and Kernel::common_case. Null where it uses none.
   Function* general = nullptr;
-  Function* common_case = nullptr;  // May stay null.
+  Function* common_case = nullptr;
 
   // Whether another entry has the same instruction set.
   bool is_second() const { return is_for_any_rows && isa != Isa::baseline; }
 };
 
+// Prepares one kernel, and then fills in its entries.
 class EntryWriter {
  public:
   EntryWriter(Function& thread, std::vector<Entry> entries, ModuleState& state)
@@ -134,6 +137,7 @@ class EntryWriter {
     Function& function = *entry.function;
     state_.for_scalars.flatten(function);
     resolve(function, Primitive::trait, [&](CallInst& call) {
+      // In the order of kb_lanes_traits.
       const std::array<std::uint64_t, 6> traits{kernel_.runs_as_warps(), entry.common_case != nullptr,
                                                 kernel_.joins_blocks(),  kernel_.pauses(),
                                                 widened.frame_bytes,     kernel_.row_lanes()};
@@ -169,7 +173,7 @@ MapVector<Function*, std::vector<Entry>> find_entries(Module& module) {
   return entries;
 }
 
-// All code that is left runs one thread at a time.
+// Replaces the primitives that are left. They are in code that runs one thread at a time.
 void resolve_the_rest(Module& module, const std::map<Function*, EntryWriter>& writers) {
   for (Function& primitive : make_early_inc_range(module)) {
     const Primitive kind = primitive_of(primitive);

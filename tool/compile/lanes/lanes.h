@@ -5,16 +5,20 @@
 // of detail/lanes.h.
 //
 //   flatten         inlines what the thread function calls
-//   simplify        optimises it as scalar code, in ways that keep a warp in step
+//   in_step         marks where a warp's lanes may talk, so that no pass parts them there
+//   simplify        optimises it as scalar code
 //   waits           makes a loop that waits for another thread end in an error, if nobody comes
 //   counters        makes a loop's counter uniform where only its start differs by lane
 //   private_memory  gives each lane its own copy of the locals that stay in memory
 //   barriers        cuts the function at its barriers, so that it can be resumed
 //   common_case     makes a second copy, for whole vectors that meet nothing rare
-//   nest, shapes    find the order of its blocks, and which values are the same in all lanes or rise by a fixed step
+//   nest            finds the order in which a vector goes through its blocks
+//   shapes          finds which values are *uniform*, the same in all lanes, and which are *varying*
+//   strides         guesses which of the varying ones rise by a fixed step from lane to lane
 //   widen           writes it again with vectors, under masks
 //   polish          optimises the entry, with the widened functions in it
 //   stack           checks the stack before calls that may overrun it
+//   in_turn         lets lanes add to one bin, one after another
 //
 // kernel.cpp takes a thread function through these steps. One that they cannot take stays scalar, and its barriers
 // use the runtime's fibers.

@@ -30,7 +30,7 @@ struct Polish : PassInfoMixin<Polish> {
   FunctionPassManager passes;
 };
 
-// The back end would otherwise make a debug build's code.
+// Takes `optnone` off the entries again. With it, the back end would make a debug build's code.
 struct Reveal : PassInfoMixin<Reveal> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager& /*analyses*/) {
     for (Function& function : module) {

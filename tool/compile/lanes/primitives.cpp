@@ -84,7 +84,7 @@ Primitive primitive_of(const Function& function) {
 
 Primitive primitive_of(const Value& value) {
   const auto* call = dyn_cast<CallInst>(&value);
-  // Not getCalledFunction, because `save` and `reload` are called with many types.
+  // getCalledFunction would give null for `save`  and `reload`, which are called with many types.
   const auto* callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
   return callee ? primitive_of(*callee) : Primitive::none;
 }

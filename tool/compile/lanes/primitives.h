@@ -7,7 +7,7 @@
 
 namespace kbt::lanes {
 
-// In a block, so `thread_index` is below this.
+// The most threads in a block, so the primitive `thread_index` gives less.
 constexpr unsigned kMostThreads = 1024;
 
 enum class Primitive {

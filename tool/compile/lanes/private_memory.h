@@ -5,7 +5,7 @@
 
 namespace kbt::lanes {
 
-// Of a local of fixed size, up to its alignment.
+// The size of a local, rounded up to its alignment. 0 if that is known only when the function runs.
 std::uint64_t bytes_of(const llvm::AllocaInst& variable);
 
 // The bytes of a function's locals. Nothing if one has a size that is known only when it runs.

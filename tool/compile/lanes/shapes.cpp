@@ -31,7 +31,7 @@ Shape either(Shape a, Shape b) {
   return Shape::varying();
 }
 
-// A comparison can be decided from its operands only where those are at hand.
+// The shape of a value that has gone through a phi or a barrier. A comparison's operands are no longer at hand there.
 Shape stored(Shape shape) { return shape.is(Kind::threshold) ? Shape::varying() : shape; }
 
 // Whether an instruction whose operands are uniform can run once for all lanes.

@@ -9,6 +9,7 @@
 
 namespace kbt::lanes {
 
+// How one value differs from lane to lane.
 struct Shape {
   enum class Kind {
     unknown,    // Not seen yet.
@@ -19,7 +20,7 @@ struct Shape {
   };
 
   Kind kind = Kind::unknown;
-  std::int64_t stride = 0;  // In bytes, for an address. It may be 0.
+  std::int64_t stride = 0;  // For an address it is in bytes. It may be 0.
 
   static Shape uniform() { return {Kind::uniform}; }
   static Shape varying() { return {Kind::varying}; }
@@ -29,6 +30,7 @@ struct Shape {
   bool is_uniform() const { return kind == Kind::uniform || kind == Kind::unknown; }
   // Whether the first lane's value tells the others'.
   bool is_linear() const { return is_uniform() || kind == Kind::strided; }
+  // Whether all lanes surely or probably have the same value.
   bool is_flat() const { return is_linear() && stride == 0; }
   bool operator==(const Shape&) const = default;
 };

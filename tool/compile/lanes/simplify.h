@@ -8,13 +8,13 @@
 
 namespace kbt::lanes {
 
-// The analyses that those passes need. They know no target, because all instruction sets share the result.
+// LLVM's analyses, for the passes below. They know no target, because all instruction sets share the result.
 class Analyses {
  public:
   Analyses();
   ~Analyses();
 
-  // A result is good until the function changes; call `forget` then.
+  // A result is valid until the function changes. Call `forget` then.
   template <class Analysis>
   typename Analysis::Result& get(llvm::Function& function) {
     return functions().getResult<Analysis>(function);

@@ -48,7 +48,7 @@ Stride stride_of_address(const GetElementPtrInst& address, ArrayRef<Shape> opera
   return sum;
 }
 
-// All operands are linear, and at least one has a stride.
+// The stride of an instruction whose operands are all linear, and at least one of which has a stride.
 Stride stride_of(const Instruction& instruction, ArrayRef<Shape> operands) {
   const std::int64_t left = operands[0].stride, right = operands.size() > 1 ? operands[1].stride : 0;
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return stride_of_address(*address, operands);

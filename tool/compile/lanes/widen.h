@@ -27,7 +27,8 @@ struct Widened {
   std::vector<Note> notes;  // The accesses and calls that are not one vector instruction.
 };
 
-// The function must be normalised, with its locals spread. Saved values go in the frame after its first `frame_bytes`.
+// `normalise` and spread_locals must have run on the function. Saved values go in the frame after its first
+// `frame_bytes`.
 Widened widen(llvm::Function& function, const VectorForm& form, std::uint64_t frame_bytes, Analyses& analyses);
 
 // Whether `widen` can keep a value of this type for each lane.

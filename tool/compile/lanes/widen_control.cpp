@@ -19,7 +19,7 @@ using namespace llvm;
 
 namespace {
 
-// Nothing gains from more, and a frame and the stack have no more.
+// The alignment of a warp's frame. No vector gains from more.
 constexpr Align kMostAlignment = Align::Constant<64>();
 
 Align alignment_of(Type* type, const DataLayout& layout) {
@@ -233,7 +233,7 @@ void Widener::open_joins(const Node& node) {
     const Entrance& entrance = entrance_of(*join->block);
     code_.CreateStore(Constant::getNullValue(mask_->getType()), entrance.mask);
     code_.CreateStore(code_.getFalse(), entrance.is_reached);
-    // Or a loop around the join would seem to carry these from round to round.
+    // The phis' variables start as poison, or a loop around the join would seem to carry them from round to round.
     for (const PHINode& phi : join->block->phis()) {
       const Storage& storage = storage_of(phi);
       SmallVector<Value*> variables(storage.starts.begin(), storage.starts.end());

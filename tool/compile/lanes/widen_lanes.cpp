@@ -49,7 +49,8 @@ Value* resized(IRBuilderBase& code, Value* value, Type* type) {
 
 }  // namespace
 
-// All loops share the areas, which hold nothing between them.
+// Returns memory for a vector whose lanes a loop takes one by one. All such loops share it, as it holds nothing
+// between them.
 AllocaInst* Widener::spill_area(Type* element, DenseMap<Type*, unsigned>& in_use) {
   Type* type = wide_type(spilled_type(element));
   AllocaInst*& area = spill_areas_[{type, in_use[type]++}];
@@ -115,7 +116,7 @@ Value* Widener::for_each_lane(Instruction& instruction) {
       code_.CreateStore(resized(code_, leaf_of(code_, one, path), spilled_type(type)), element(area));
     });
   }
-  // No other core has this block's shared memory.
+  // An update of shared memory need not be atomic, because one core runs the whole block.
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(one) && is_shared(instruction.getOperand(0)))
     isa<AtomicRMWInst>(one) ? lowerAtomicRMWInst(cast<AtomicRMWInst>(one))
                             : lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(one));

@@ -74,13 +74,13 @@ class Widener {
   // With a `condition`, the old contents stay where that is false. It is a scalar, or for a varying value a mask.
   void write_to(const Storage& storage, Shape shape, Value* value, Value* condition = nullptr);
   void read_from(const Storage& storage, const Instruction& into);
-  // Runs one of two pieces of code, and gives its result if they have one. Either may be null.
+  // Writes a branch to one of two pieces of code, and gives its result if they have one. Either may be null.
   Value* choose(Value* condition, Code then, Code otherwise = nullptr, bool is_likely = false);
-  // Goes on only if the condition holds.
+  // Writes a test that gives up, as common_case.h says, unless the condition holds.
   void give_up_unless(Value* condition);
   // A scalar that is true where the condition is `outcome` in every active lane, but for rare misses.
   Value* in_all_lanes(Value* condition, bool outcome);
-  // The same with no misses, from the condition's vector.
+  // Like in_all_lanes, but exact. It costs the condition's vector.
   Value* in_active_lanes(Value* condition, bool outcome);
   llvm::BasicBlock* new_block();
   llvm::AllocaInst* new_variable(Type* type);
@@ -155,8 +155,8 @@ class Widener {
   std::map<const llvm::BasicBlock*, Entrance> entrances_;
   std::map<const llvm::PHINode*, Storage> phis_;
   std::map<std::uint64_t, Storage> slots_;
-  // Stores that together fill a struct are written as one, at the last of them. That has them all, by address, and the
-  // others have none.
+  // Stores that together fill a struct are written as one, at the last of them. The last store's entry lists them all
+  // in the order of their addresses, and the others' entries are empty.
   llvm::DenseMap<const llvm::StoreInst*, llvm::SmallVector<llvm::StoreInst*, 4>> store_groups_;
   llvm::DenseMap<std::pair<Type*, unsigned>, llvm::AllocaInst*> spill_areas_;
 };

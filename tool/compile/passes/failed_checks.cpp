@@ -12,7 +12,7 @@
 namespace kbt {
 namespace {
 
-// Whether it calls a function of detail/checks.h whose name starts so.
+// Whether the instruction calls the function of detail/checks.h whose mangled name starts with `mangled_name`.
 bool calls_reporter(const llvm::Instruction& instruction, llvm::StringRef mangled_name) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
@@ -21,7 +21,8 @@ bool calls_reporter(const llvm::Instruction& instruction, llvm::StringRef mangle
 
 bool reports_bounds(const llvm::Instruction& instruction) { return calls_reporter(instruction, "13report_bounds"); }
 
-// Barriers, shuffles, locks and flags; and any call that may hide one.
+// Whether another thread may wait for this instruction: a barrier, a shuffle, a lock, a flag, or a call that may hide
+// one.
 bool may_be_awaited(const llvm::Instruction& instruction) {
   if (instruction.isVolatile()) return true;
   if (instruction.isAtomic()) return !llvm::isa<llvm::AtomicRMWInst>(instruction) || !instruction.use_empty();

@@ -30,7 +30,7 @@ std::optional<bool> expected_outcome(const llvm::BranchInst& branch) {
                                                                         : std::nullopt;
 }
 
-// What can be said before a loop of its tests. It writes that code in the preheader.
+// Writes code before a loop that tells how the loop's tests will come out.
 class Forecast {
  public:
   Forecast(llvm::Loop& loop, llvm::ScalarEvolution& evolution)
@@ -39,7 +39,7 @@ class Forecast {
         code_(loop.getLoopPreheader()->getTerminator()),
         last_round_(evolution.getExitCount(&loop, loop.getLoopLatch())) {}
 
-  // A value that is true only if the condition has this outcome in every round. Null if there is none.
+  // Returns a value that is true only if the condition has this outcome in every round, or null if it cannot make one.
   Value* always(Value* condition, bool outcome) {
     using namespace llvm::PatternMatch;
     if (loop_.isLoopInvariant(condition)) return code_.CreateFreeze(outcome ? condition : code_.CreateNot(condition));
@@ -57,7 +57,7 @@ class Forecast {
     return predicate == llvm::CmpInst::ICMP_UGT ? always_below(test->getOperand(1), test->getOperand(0)) : nullptr;
   }
 
-  // The last value is worked out in twice the bits, where nothing wraps.
+  // Like `always`, for subscript < end. The last subscript is worked out in twice the bits, where nothing wraps.
   Value* always_below(Value* subscript, Value* end) {
     llvm::Type* type = subscript->getType();
     if (!type->isIntegerTy() || !loop_.isLoopInvariant(end) || llvm::isa<llvm::SCEVCouldNotCompute>(last_round_))
@@ -101,10 +101,11 @@ class Forecast {
   const llvm::SCEV* last_round_;
 };
 
+// How to make a loop's copy without tests.
 struct Plan {
   llvm::Loop* loop;
   llvm::SmallVector<Value*> forecasts;
-  llvm::SmallVector<std::pair<llvm::Use*, Value*>> changes;  // What the uses are, where the forecasts hold.
+  llvm::SmallVector<std::pair<llvm::Use*, Value*>> changes;  // The operands' new values in that copy.
 };
 
 Plan plan_for(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {

@@ -28,7 +28,7 @@ struct HeapVariable {
   llvm::Constant* initial;  // A null pointer for zeros.
 };
 
-// Every source that declares the variable comes to the same slot.
+// Makes the pointer that stands for a variable. Every source that declares the variable gets the same one.
 llvm::GlobalVariable* make_slot(llvm::GlobalVariable& variable) {
   llvm::Module& module = *variable.getParent();
   auto* pointer = llvm::PointerType::getUnqual(module.getContext());
