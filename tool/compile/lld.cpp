@@ -62,7 +62,13 @@ std::vector<Diagnostic> run_lld(Platform platform, std::vector<std::string> argu
   llvm::raw_string_ostream stream(said);
   const auto words = llvm::map_to_vector(arguments, [](const std::string& word) { return word.c_str(); });
   const lld::DriverDef drivers[] = {{lld::Gnu, &lld::elf::link}, {lld::WinLink, &lld::coff::link}};
-  if (lld::lldMain(words, stream, stream, drivers).retCode == 0) return {};
+  // After a crash or a fatal error, LLD's global state may be corrupt.
+  static bool can_run = true;
+  if (can_run) {
+    const lld::Result result = lld::lldMain(words, stream, stream, drivers);
+    can_run = result.canRunAgain;
+    if (result.retCode == 0) return {};
+  }
 #endif
   std::vector<Diagnostic> errors;
   for (const llvm::StringRef text : llvm::drop_begin(llvm::split(said, "error: ")))
