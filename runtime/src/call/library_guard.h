@@ -8,18 +8,17 @@
 namespace kbrt {
 
 Constants& constants_of(const kb_library& library);
-// The slot of its Entrance (library.h).
+// The slot of the library's Entrance (library.h).
 void** entrance_slot(const kb_library& library);
 // Whether this thread is inside a guard of the library.
-bool is_guarded(const kb_library& library);
+bool holds_guard_of(const kb_library& library);
 
 // Exists while a call is being submitted or run by its caller. It keeps serial calls apart, and sees to it that the
 // device will have the latest constants.
 class LibraryGuard {
  public:
   LibraryGuard(const kb_library& library, const Kernel& kernel, Device& device) {
-    const bool reads_constants = library.constant_count > 0 && kernel.may_read_constants;
-    if (reads_constants || kernel.is_serial || kernel.is_stateful) enter(library, kernel, device, reads_constants);
+    if (reads_constants(library, kernel) || kernel.is_serial || kernel.is_stateful) enter(library, kernel, device);
   }
   // For a step of a graph, whose run has seen to the constants. A host function's own launches then leave them alone.
   explicit LibraryGuard(const kb_library& library);
@@ -33,7 +32,7 @@ class LibraryGuard {
   DeviceConstants* constants() const { return constants_; }
 
  private:
-  void enter(const kb_library& library, const Kernel& kernel, Device& device, bool reads_constants);
+  void enter(const kb_library& library, const Kernel& kernel, Device& device);
   void leave();
 
   std::unique_lock<std::mutex> serial_lock_;
