@@ -12,7 +12,7 @@ public sealed class KernelGenerator : IIncrementalGenerator
     public void Initialize(IncrementalGeneratorInitializationContext context)
     {
         var settings = context.AnalyzerConfigOptionsProvider.Select((all, _) => Settings.From(all.GlobalOptions));
-        var project = context.CompilationProvider.Combine(context.AdditionalTextsProvider.Collect()).Combine(settings);
+        var project = StructDefaults.Add(context).Combine(context.AdditionalTextsProvider.Collect()).Combine(settings);
 
         // A kernel depends on helpers in any file, so each is read again after any edit. Only models that have changed
         // lead to new output.
@@ -41,7 +41,8 @@ public sealed class KernelGenerator : IIncrementalGenerator
             }
         });
         context.RegisterSourceOutput(
-            readings.Combine(settings), (output, input) => StopHotReload(output, input.Right.IsInWatch ? input.Left : []));
+            readings.Combine(settings),
+            (output, input) => StopHotReload(output, input.Right.IsInWatch ? input.Left : []));
         context.RegisterImplementationSourceOutput(natives.Combine(settings), (output, input) =>
         {
             foreach ((string name, string text) in SourcesWriter.Write(input.Left, input.Right))

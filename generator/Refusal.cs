@@ -38,9 +38,11 @@ internal sealed class Refusal(DiagnosticDescriptor? rule, string message) : Exce
     {
         // The innermost place may be a part of the expression or the statement that has the error.
         SyntaxNode place = _location?.SourceTree?.GetRoot().FindNode(_location.SourceSpan) ?? kernel;
-        place = place.AncestorsAndSelf().FirstOrDefault(each => each is StatementSyntax or MemberDeclarationSyntax) ?? place;
+        place = place.FirstAncestorOrSelf<SyntaxNode>(each => each is StatementSyntax or MemberDeclarationSyntax) ??
+            place;
         return ToDiagnostic(kernel.GetLocation()) ??
-            sources.ModelOf(place).GetDiagnostics(place.Span).FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) ??
+            sources.ModelOf(place).GetDiagnostics(place.Span)
+                .FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) ??
             Diagnostic.Create(Rules.NotCompiled, kernel.GetLocation(), "This kernel uses code that does not compile");
     }
 }

@@ -6,8 +6,8 @@ namespace KernelBind.Generator;
 /// Writes the C# that runs the kernels: an interceptor for each lambda, and an overload for each method.
 /// </summary>
 /// <remarks>
-/// Hot Reload can replace a method's body, but not an enum's value. So the parts that an edit of a kernel's body changes
-/// are in bodies, and a hash of all the rest is in an enum, which makes any other edit restart the program.
+/// Hot Reload can replace a method's body, but not an enum's value. So all that an edit of a kernel's body changes is in
+/// methods. A hash of the rest is in an enum, which makes any other edit restart the program.
 /// </remarks>
 internal sealed class BindingsWriter(Settings settings)
 {
@@ -152,7 +152,8 @@ internal sealed class BindingsWriter(Settings settings)
             """);
 
         // A name ends in a hash of its kernel's code.
-        string names = $"private static string Names() => {Quote(string.Join(" ", kernels.Select(each => each.Name)))};";
+        string list = Quote(string.Join(" ", kernels.Select(each => each.Name)));
+        string names = $"private static string Names() => {list};";
         if (!settings.IsEditable)
         {
             Add(names);

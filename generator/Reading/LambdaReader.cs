@@ -10,7 +10,7 @@ internal static class LambdaReader
             ?.Identifier.ValueText is var name && KnownNames.RunsKernel(name) &&
         MayBeOffload((call.Expression as MemberAccessExpressionSyntax)?.Expression);
 
-    /// <summary>Tells whether a call is of Offload, even if an error in its lambda keeps it from being resolved.</summary>
+    /// <summary>Tells whether a call is of Offload, even if an error in its lambda leaves it unresolved.</summary>
     public static bool IsCall(SemanticModel model, SyntaxNode call, CancellationToken token)
     {
         SymbolInfo found = model.GetSymbolInfo(call, token);
@@ -77,7 +77,8 @@ internal static class LambdaReader
     private static string OwnerOf(ISymbol symbol) => symbol switch
     {
         IMethodSymbol { MethodKind: MethodKind.AnonymousFunction } => OwnerOf(symbol.ContainingSymbol),
-        IMethodSymbol { MethodKind: MethodKind.LocalFunction } => $"{symbol.Name} of {OwnerOf(symbol.ContainingSymbol)}",
+        IMethodSymbol { MethodKind: MethodKind.LocalFunction } =>
+            $"{symbol.Name} of {OwnerOf(symbol.ContainingSymbol)}",
         _ => symbol.ToDisplayString(),
     };
 

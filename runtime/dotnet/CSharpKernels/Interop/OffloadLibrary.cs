@@ -25,7 +25,7 @@ public sealed unsafe class OffloadLibrary
     /// <param name="bindings">The assembly of its generated code.</param>
     /// <param name="import">The import that returns its <c>kb_library*</c>.</param>
     /// <param name="names">Returns its kernels' names, separated by spaces.</param>
-    /// <param name="sources">In a build that Hot Reload can edit, returns each C++ source's name and then its text.</param>
+    /// <param name="sources">Returns each C++ source's name and then its text, if Hot Reload can edit them.</param>
     public OffloadLibrary(
         string name, Assembly bindings, Func<IntPtr> import, Func<string> names, Func<string[]>? sources = null)
     {
