@@ -41,6 +41,16 @@ function(_kernelbind_system_folders result)
   set(${result} "${folders}" PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to the option that lets a command's progress through, which Ninja would hold back until the end. Ninja
+# runs such commands one at a time, so a library of a few sources does without, and builds beside others.
+function(_kernelbind_progress_option result)
+  list(LENGTH arg_SOURCES count)
+  set(${result} "" PARENT_SCOPE)
+  if(count GREATER 3)
+    set(${result} USES_TERMINAL PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Adds the target NAME_generate, which runs the tool.
 function(_kernelbind_generate name folder files)
   if(NOT TARGET kernelbind::tool)
@@ -87,13 +97,14 @@ function(_kernelbind_generate name folder files)
   if(NOT CMAKE_HOST_WIN32)
     list(PREPEND tool "${CMAKE_COMMAND}" -E env "CXX=${CMAKE_CXX_COMPILER}" --)
   endif()
+  _kernelbind_progress_option(progress)
   add_custom_command(OUTPUT "${depfile}" BYPRODUCTS ${files}
     COMMAND ${tool} generate "@${argument_file}"
     DEPENDS kernelbind::tool ${arg_SOURCES} "${argument_file}"
     DEPFILE "${depfile}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Generating the bindings of ${name}"
-    VERBATIM)
+    ${progress} VERBATIM)
   add_custom_target(${name}_generate DEPENDS "${depfile}")
   add_dependencies(${name} ${name}_generate)
 endfunction()

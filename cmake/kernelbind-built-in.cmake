@@ -69,13 +69,14 @@ function(_kernelbind_compile_with_tool name folder files system_folders debug)
     list(APPEND environment "CUDAToolkit_ROOT=${CUDAToolkit_ROOT}")
   endif()
 
+  _kernelbind_progress_option(progress)
   add_custom_command(OUTPUT "${work}/kernels.o"
     COMMAND "${CMAKE_COMMAND}" -E env ${environment} -- "$<TARGET_FILE:kernelbind::tool>" compile "${work}"
     COMMAND "${CMAKE_COMMAND}" -E touch_nocreate "${work}/kernels.o"
     DEPENDS kernelbind::tool ${files} "${work}/request.txt"
     DEPFILE "${work}/kernels.o.d"
     COMMENT "Compiling the kernels of ${name}"
-    VERBATIM)
+    ${progress} VERBATIM)
   target_sources(${name} PRIVATE "${work}/kernels.o")
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   # The object may name libmvec's newer functions only weakly, which alone would not keep that library.

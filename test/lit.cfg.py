@@ -24,6 +24,8 @@ config.test_exec_root = os.path.join(build, "test")
 
 # Compilers and NuGet need the developer's environment, but of the runtime's settings only the device may get through.
 config.environment = {name: value for name, value in os.environ.items() if not re.match("KERNELBIND_(?!DEVICE$)", name)}
+# Otherwise the tool would print more on a busy machine.
+config.environment["KERNELBIND_PROGRESS"] = "off"
 config.environment["TEST_RUN"] = uuid.uuid4().hex
 
 

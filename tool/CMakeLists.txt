@@ -78,7 +78,7 @@ kernelbind_phase(compile
 target_compile_options(kernelbind_compile PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(driver
   SOURCES build.cpp choice.cpp diff.cpp files.cpp options.cpp projects.cpp reading.cpp report.cpp
-    system_build.cpp windows_host.cpp wsl.cpp
+    progress.cpp system_build.cpp windows_host.cpp wsl.cpp
   USES kernelbind_model kernelbind_parse kernelbind_analysis kernelbind_abi kernelbind_emit kernelbind_compile
     kernelbind_project kernelbind_llvm fmt::fmt-header-only)
 

@@ -23,13 +23,14 @@ using Task = std::function<void()>;
 
 // Runs tasks in their order, one on each core. After one has thrown no more start, and the exception of the earliest
 // is thrown again, so that what is reported does not depend on timing.
-void run_on_all_cores(const std::vector<Task>& tasks) {
+void run_on_all_cores(const std::vector<Task>& tasks, const Task& after_each) {
   std::vector<std::exception_ptr> failures(tasks.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t k = next++; k < tasks.size(); k = next++) {
       try {
         tasks[k]();
+        after_each();
       } catch (...) {
         failures[k] = std::current_exception();
         next = tasks.size();
@@ -73,10 +74,15 @@ class Build {
         cache_(work / "built-in", installation.tool),
         products_(cache_) {}
 
-  Compiled run() {
+  Compiled run(const StepListener& on_step) {
     plan();
     set_up_llvm();
-    run_on_all_cores(tasks_);
+    std::size_t done = 0;
+    on_step(done, tasks_.size() + 1);
+    run_on_all_cores(tasks_, [&] {
+      const std::lock_guard guard(mutex_);
+      on_step(++done, tasks_.size() + 1);
+    });
     link();
     write_whole(work_ / "compile_commands.json", commands_.for_editors(), cache_.folder());
     cache_.remove_unused();
@@ -189,9 +195,10 @@ class Build {
 }  // namespace
 
 std::variant<Compiled, CompileFailure> compile(const Request& request, const Installation& installation,
-                                               const std::vector<std::string>& header_flags, const fs::path& work) {
+                                               const std::vector<std::string>& header_flags, const fs::path& work,
+                                               const StepListener& on_step) {
   try {
-    return Build(request, installation, header_flags, work).run();
+    return Build(request, installation, header_flags, work).run(on_step);
   } catch (CompileFailure& failure) {
     return std::move(failure);
   }

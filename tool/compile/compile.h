@@ -9,6 +9,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <variant>
@@ -30,11 +31,14 @@ struct CompileFailure {
   std::string missing_header;      // The header that was not found, if that is the cause.
 };
 
+// Hears how many of a build's steps are done, from one thread at a time. The last step is the link, and is not told.
+using StepListener = std::function<void(std::size_t done, std::size_t total)>;
+
 // `header_flags` choose the target and its C and C++ headers. `work` keeps what makes the next build faster.
 // A file that cannot be read or written throws std::filesystem::filesystem_error. No failure touches the old library.
 std::variant<Compiled, CompileFailure> compile(const Request& request, const Installation& installation,
                                                const std::vector<std::string>& header_flags,
-                                               const std::filesystem::path& work);
+                                               const std::filesystem::path& work, const StepListener& on_step);
 
 // What becomes of the kernels in `text`, which is a generated .g.cpp file. Nothing if that does not compile.
 std::vector<LaneReport> report_lanes(const Request& request, const Installation& installation, const std::string& text);

@@ -5,12 +5,14 @@
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <atomic>
 #include <fstream>
 
 #include "compile/compile.h"
 #include "compile/whole_file.h"
 #include "driver/choice.h"
 #include "driver/files.h"
+#include "driver/progress.h"
 #include "driver/system_build.h"
 #include "driver/windows_host.h"
 #include "driver/wsl.h"
@@ -66,12 +68,26 @@ class Builder {
       write_whole(request_.object.string() + ".d", make_rule(request_.object, inputs), work_);
   }
 
+  std::variant<Compiled, CompileFailure> compile_with_progress(const std::vector<std::string>& headers) const {
+    std::atomic<std::size_t> done = 0;
+    std::atomic<std::size_t> total = 0;
+    Progress progress([&] {
+      const std::string count = total == 0 ? "" : fmt::format(", {} of {} steps done", done.load(), total.load());
+      return "compiling " + request_.name + count;
+    });
+    return compile(request_, installation_, headers, work_, [&](std::size_t now_done, std::size_t now_total) {
+      done = now_done;
+      total = now_total;
+      progress.step();
+    });
+  }
+
   std::optional<CompileFailure> build_in_process(const std::string& why_no_cuda) {
     // An object shares the C++ library of the project that links it.
     const std::vector<std::string> headers =
         request_.headers.empty() ? installation_.carried_header_flags(request_.platform())
                                  : header_flags(request_.headers, installation_.clang_resources().string());
-    auto result = compile(request_, installation_, headers, work_);
+    auto result = compile_with_progress(headers);
     if (auto* failure = std::get_if<CompileFailure>(&result)) return std::move(*failure);
 
     const auto& [targets, inputs] = std::get<Compiled>(result);

@@ -6,6 +6,7 @@ set "kb_tools=%~dp0."
 rem MSBuild sets the folder itself, because cmd cannot have a share as its current folder.
 if not defined KERNELBIND_WINDOWS_FOLDER set "KERNELBIND_WINDOWS_FOLDER=%CD%"
 set "WSLENV=KERNELBIND_WINDOWS_FOLDER/u:KERNELBIND_WORK/u:KERNELBIND_DIAGNOSTICS:CXXFLAGS:LDFLAGS:%WSLENV%"
+set "WSLENV=KERNELBIND_PROGRESS:%WSLENV%"
 rem wsl.exe's own messages are UTF-16 otherwise, and its warnings are about the user's PATH and network.
 set WSL_UTF8=1
 set WSL_DISABLE_WARNINGS=1

@@ -5,6 +5,7 @@
 #include "analysis/library.h"
 #include "driver/build.h"
 #include "driver/choice.h"
+#include "driver/progress.h"
 #include "driver/windows_host.h"
 
 namespace kbt {
@@ -25,6 +26,7 @@ Invocation invocation_for(const Options& options, const Installation& installati
 }
 
 std::vector<Source> analyze_all(const Options& options, const Invocation& invocation, Diagnostics& diagnostics) {
+  const Progress progress([&] { return "reading the sources of " + options.name; });
   return analyze_library(invocation, options.selection, options.settings, request_for(options).root().string(),
                          diagnostics);
 }

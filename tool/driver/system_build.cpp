@@ -8,6 +8,7 @@
 
 #include "compile/link.h"
 #include "compile/whole_file.h"
+#include "driver/progress.h"
 #include "driver/windows_host.h"
 #include "driver/wsl.h"
 
@@ -46,6 +47,27 @@ std::vector<std::string> script_arguments(const Request& request, const Installa
           for_cmake((installation.cmake_package() / "standalone/build.cmake").generic_string())};
 }
 
+// Ninja, Make and Visual Studio each tell their progress in another way, but all leave an object for each file.
+std::size_t count_objects_since(fs::file_time_type start, const fs::path& folder) {
+  std::size_t count = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
+    const std::string name = file->path().filename().string();
+    const bool is_object = name.find(".g.") != std::string::npos && (name.ends_with(".o") || name.ends_with(".obj"));
+    if (is_object && file->last_write_time(error) >= start) ++count;
+  }
+  return count;
+}
+
+Progress show_progress(const Request& request, const fs::path& work) {
+  return Progress([&, start = fs::file_time_type::clock::now()] {
+    const std::size_t count = count_objects_since(start, work / "cmake");
+    const std::string done =
+        count == 0 ? "" : ", " + std::to_string(count) + (count == 1 ? " file done" : " files done");
+    return "compiling " + request.name + " with the system's compiler" + done;
+  });
+}
+
 }  // namespace
 
 bool has_system_compiler(const Request& request) {
@@ -76,6 +98,7 @@ SystemBuild build_with_system(const Request& request, const Installation& instal
   const std::string messages = (work / "messages.txt").string();
   fs::remove(messages);
   const std::array<std::optional<llvm::StringRef>, 3> redirects{std::nullopt, "", messages};
+  const Progress progress = show_progress(request, work);
   const int status = llvm::sys::ExecuteAndWait(*cmake, command, std::nullopt, redirects);
 
   SystemBuild result{status == 0 ? "" : *cmake + " failed", read_whole(messages), {}};
