@@ -3,7 +3,7 @@
 # With no arguments, runs the first three. Every step has a time limit, and a failure does not stop the next.
 # Whole outputs go to $LOGS (logs/ here). KERNELBIND_DEVICE defaults to cuda, so nothing passes on the CPU by mistake.
 # In the bundle with Wine, the parts are tests, examples and bench, which compares the two systems on the CPU.
-# Each of suite, debug-suite, csharp-suite, projects, reload and reload-soak is also a part by itself.
+# Each of suite, debug-suite, csharp-suite, projects, compat, reload and reload-soak is also a part by itself.
 # shellcheck disable=SC2329 # The parts are called by their names.
 set -uo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -80,6 +80,15 @@ reload-soak() {
   record
 }
 
+compat() {
+  local abi
+  for abi in 2 3; do
+    run "compat$abi" 30 dotnet "$here/suite/compat$abi/Caller$abi.dll" &&
+      diff -u "$here/suite/compat$abi/expected.txt" "$log"
+    record
+  done
+}
+
 tests() {
   suite
   debug-suite
@@ -95,8 +104,7 @@ tests() {
   done
   run offload-random 120 dotnet "$here/suite/offload/random/KernelBind.Tests.Random.dll"
   record
-  run compat 30 dotnet "$here/suite/compat/Caller2.dll" && diff -u "$here/suite/compat/expected.txt" "$log"
-  record
+  compat
   run ilgpu 60 dotnet "$here/suite/interop/KernelBind.Tests.Ilgpu.dll"
   record
 }
@@ -166,7 +174,7 @@ bench() {
 (($# > 0)) || set -- tests examples
 for part; do
   [[ $part == bench ]] && break
-  [[ $part =~ ^(tests|(debug-|csharp-)?suite|projects|reload(-soak)?|examples|sanitize|soak)$ ]] || {
+  [[ $part =~ ^(tests|(debug-|csharp-)?suite|projects|compat|reload(-soak)?|examples|sanitize|soak)$ ]] || {
     echo "usage: run.sh [tests] [examples] [sanitize] [soak] [bench ARGS...]" >&2
     exit 2
   }

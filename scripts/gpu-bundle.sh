@@ -36,7 +36,9 @@ case ${1:-} in
     "$root/test/interop/build.sh"
     "$root/test/offload/build.sh"
     "$root/test/offload/random.sh" "$build/test/offload-random" 1 200
-    dotnet build "$root/test/compat/Inputs/version2" -c Release -o "$build/test/compat-app" --verbosity quiet
+    for abi in 2 3; do
+      dotnet build "$root/test/compat/Inputs/version$abi" -c Release -o "$build/test/compat$abi-app" --verbosity quiet
+    done
     "$root/examples/build.sh"
     "$root/bench/build.sh"
     ;;
@@ -59,8 +61,10 @@ for folder in ours real; do take "$build/test/cudart-app/$folder" "suite/cudart/
 for folder in release debug; do take "$build/test/offload-suite/$folder" "suite/offload/$folder"; done
 take "$build/test/offload-random/app" suite/offload/random
 cp -R "$build/test/interop-app" "$bundle/suite/interop"
-take "$build/test/compat-app" suite/compat
-cp "$root/test/compat/Inputs/version2/expected.txt" "$bundle/suite/compat"
+for abi in 2 3; do
+  take "$build/test/compat$abi-app" "suite/compat$abi"
+  cp "$root/test/compat/Inputs/version$abi/expected.txt" "$bundle/suite/compat$abi"
+done
 cp -R "$build/bench/app" "$bundle/bench"
 cp "$root/examples/run.sh" "$root"/test/examples/Inputs/{compare.sh,expected.txt} "$bundle/examples"
 cp "$root/test/runtime/kernels/basics.cpp" "$bundle/suite"

@@ -90,7 +90,7 @@ tidy_the_rest() {
   local status=0 driver=native/driver_declarations
   local amp='(/amp|/amp/.*)\.cpp$'
   # The frozen sources must stay as their generated code has them.
-  local odd="analysis/|command/|compat/Inputs/version2/|diagnostics/|projects/Inputs/|vocabulary/annotations"
+  local odd="analysis/|command/|compat/Inputs/version[23]/|diagnostics/|projects/Inputs/|vocabulary/annotations"
   # These two need the headers that BENCH_PEERS=1 ./dev bench leaves.
   local peers='^bench/native/(ispc|pocl)'
   [[ ! -f build/bench/ispc/kernels.ispc.h ]] || files "$peers\.cpp$" |

@@ -11,9 +11,6 @@ switch (args)
     case ["--soak", string calls]:
         LoadTests.Soak(int.Parse(calls, CultureInfo.InvariantCulture));
         return 0;
-    case ["--api"]:
-        Console.WriteLine(string.Join('\n', PublicApi.Lines()));
-        return 0;
     case ["--overrun"]:
         // An overrun for compute-sanitizer to find. It is on a buffer, because a small host array would be copied into
         // a larger staging block, where the overrun goes unseen.

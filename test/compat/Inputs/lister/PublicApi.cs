@@ -1,3 +1,4 @@
+using System.ComponentModel;
 using System.Reflection;
 
 namespace KernelBind.Tests;
@@ -8,8 +9,27 @@ internal static class PublicApi
     private const BindingFlags Declared = BindingFlags.DeclaredOnly | BindingFlags.Instance | BindingFlags.Static
         | BindingFlags.Public | BindingFlags.NonPublic;
 
-    public static IEnumerable<string> Lines() =>
-        from type in typeof(ComputeDevice).Assembly.GetExportedTypes().OrderBy(Name, StringComparer.Ordinal)
+    private static int Main()
+    {
+        Console.WriteLine(string.Join('\n', Lines()));
+        Type[] misplaced = [.. Types().Where(type => !type.IsNested && IsForGeneratedCode(type) != IsHidden(type))];
+        foreach (Type type in misplaced)
+        {
+            Console.Error.WriteLine($"{type}: the types of KernelBind.Interop, and no others, are hidden from editors");
+        }
+
+        return misplaced.Length == 0 ? 0 : 1;
+    }
+
+    private static Type[] Types() => typeof(ComputeDevice).Assembly.GetExportedTypes();
+
+    private static bool IsForGeneratedCode(Type type) => type.Namespace == "KernelBind.Interop";
+
+    private static bool IsHidden(Type type) =>
+        type.GetCustomAttribute<EditorBrowsableAttribute>()?.State == EditorBrowsableState.Never;
+
+    private static IEnumerable<string> Lines() =>
+        from type in Types().OrderBy(Name, StringComparer.Ordinal)
         where !type.Name.StartsWith('<')
         let members = type.GetMembers(Declared).Select(Describe).OfType<string>().Order(StringComparer.Ordinal)
         let bases = type.GetInterfaces().Where(each => each.IsVisible).Prepend(type.BaseType).OfType<Type>()
