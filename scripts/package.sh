@@ -64,6 +64,16 @@ stage_tool() {
   cp -rl "$prefix" "$package/tools/linux-x64"
 }
 
+stage_launcher() {
+  local package=$stage/KernelBind.Tool
+  quietly dotnet build "$root/msbuild/launcher" -c Release -p:AllFrameworks=true -p:Version="$version" \
+    -p:ContinuousIntegrationBuild=true -p:DebugType=none --artifacts-path "$build/package-dotnet"
+  install -D -m 644 -t "$package/tools/net8.0/any" "$root/msbuild/launcher/DotnetToolSettings.xml" \
+    "$build"/package-dotnet/bin/KernelBind.Tool/release/KernelBind.Tool.{dll,runtimeconfig.json}
+  cp "$root/NOTICES.md" "$root/LICENSE" "$package"
+  cp -rl "$stage/$archive" "$package/tools/net8.0/any/linux-x64"
+}
+
 stage_runtime() {
   local package=$stage/KernelBind.Runtime windows=$stage/$archive/lib/kernelbind/win-x64 framework
   quietly cmake --install "$build" --prefix "$package/sdk" --component runtime --strip
@@ -103,11 +113,13 @@ fi
 rm -rf "$stage" "$packages"
 mkdir -p "$stage" "$packages"
 stage_tool
+stage_launcher
 stage_runtime
 stage_templates
 pack KernelBind
 pack KernelBind.Runtime
 pack KernelBind.Templates
+pack KernelBind.Tool
 tar -C "$stage" --owner=0 --group=0 --sort=name -czf "$packages/$archive.tar.gz" "$archive"
 rm -rf "$stage"
 du -h "$packages"/*
