@@ -7,6 +7,7 @@
 #include "backends/cuda/gpu_stream.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/pipeline.h"
+#include "backends/cuda/scratch_memory.h"
 #include "backends/cuda/slot_layout.h"
 #include "backends/cuda/transfer.h"
 #include "call/host_code.h"
@@ -24,12 +25,7 @@ constexpr std::int64_t kSmallCallBytes = 192 << 10;
 class Execution {
  public:
   Execution(Gpu& gpu, GpuStream& stream, const Call& call)
-      : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call) {}
-  Execution(const Execution&) = delete;
-  Execution& operator=(const Execution&) = delete;
-  ~Execution() {
-    for (char* memory : allocations_) gpu_.free_on(queue_, memory);
-  }
+      : gpu_(gpu), stream_(stream), queue_(stream.queue()), call_(call), arguments_(call), scratch_(gpu, queue_) {}
 
   void run() {
     if (volume(call_.range) == 0) return deliver(Partials(call_, 0));
@@ -67,13 +63,13 @@ class Execution {
     return operand.buffer && operand.buffer->kind == Buffer::Kind::page_locked;
   }
 
-  // Whether the kernel can work on a pinned buffer where it lies, which pays for the same reason as in can_map.
+  // Whether the kernel can work on a pinned buffer where it lies. That pays if it touches each element about once.
   bool is_used_in_place(const Operand& operand) const {
     return is_page_locked(operand) && operand.windowed && !call_.has_loops() && operand.region.is_aligned(16) &&
            !operand.needs_repacking();
   }
 
-  void collect(const Slot& slot, std::int64_t part) {
+  void collect(const StagingSlot& slot, std::int64_t part) {
     if (partials_) std::copy_n(slot.results(), words_of(call_.results), partials_->of(part));
   }
 
@@ -93,11 +89,6 @@ class Execution {
     }
   }
 
-  char* allocate(std::int64_t bytes) {
-    allocations_.reserve(allocations_.size() + 1);
-    return allocations_.emplace_back(gpu_.allocate_on(queue_, bytes));
-  }
-
   void fill(char* memory, unsigned char byte, std::int64_t bytes) {
     gpu_.check(driver().cuMemsetD8Async(memory, byte, static_cast<std::size_t>(bytes), queue_), "filling memory");
   }
@@ -107,7 +98,7 @@ class Execution {
   // Gives the kernel dense device memory in the operand's place. Returns whether that still needs its contents.
   bool substitute(const Operand& operand) {
     const Region copy =
-        Region::dense(allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
+        Region::dense(scratch_.allocate(operand.region.bytes()), operand.region.extents, operand.region.element_size());
     temporaries_.emplace_back(&operand, copy);
     arguments_.move(operand, copy);
     if (operand.poisoned) fill(copy.data, kPoison, copy.bytes());
@@ -118,15 +109,15 @@ class Execution {
     if (substitute(operand)) copy_on_device(gpu_, queue_, temporaries_.back().second, operand.region);
   }
 
-  // With no slot, reducers write their results themselves.
-  void start(Queue queue, Arguments& arguments, const Box& box, const Slot* slot, kb_fault* fault = nullptr) {
+  // Launches the indices of `box`. Reducers leave their results in the slot, or with none, in the caller's views.
+  void start(Queue queue, Arguments& arguments, const Box& box, const StagingSlot* slot, kb_fault* fault = nullptr) {
     if (!call_.results.empty() || call_.kernel->has_bins) {
       return launch_reduction(gpu_, queue, call_, arguments, box, slot ? slot->results() : nullptr, fault);
     }
-    if (call_.is_index_kernel()) return launch(gpu_, queue, call_, arguments, box, fault);
+    if (call_.is_index_kernel()) return launch_index_kernel(gpu_, queue, call_, arguments, box, fault);
     if (const kb_host_entry entry = call_.kernel->table.cuda->host)
       run_host_code(entry, call_, arguments, stream_, queue, fault);
-    if (call_.is_global_kernel()) launch_blocks(gpu_, queue, call_, arguments);
+    if (call_.is_global_kernel()) launch_global_kernel(gpu_, queue, call_, arguments);
   }
 
   void collect_fault() {
@@ -138,7 +129,7 @@ class Execution {
     throw_if_faulted(fault, *call_.kernel);
   }
 
-  void launch_whole(const Slot* slot) {
+  void launch_whole(const StagingSlot* slot) {
     const Box all{{}, call_.range};
     if (!call_.debug) return start(queue_, arguments_, all, slot);
     try {
@@ -150,20 +141,20 @@ class Execution {
     collect_fault();
   }
 
-  // Only a call with reducers needs the lane.
-  void launch_and_wait(const Lease& lane) {
+  // Only a call with reducers needs the lease.
+  void launch_and_wait(const Lease& lease) {
     const DrainOnFailure drain(queue_);
     expect_parts(1);
-    launch_whole(lane ? &lane->front() : nullptr);
+    launch_whole(lease ? &lease->front() : nullptr);
     wait(queue_);
-    if (lane) collect(lane->front(), 0);
+    if (lease) collect(lease->front(), 0);
   }
 
   // Where each element is touched about once, the kernel works on the page-locked block itself: one driver call
   // in place of three. Anything else would cross the bus for every access.
   bool can_map(const SlotLayout& layout) const { return layout.all_windowed() && !call_.has_loops(); }
 
-  void start_chunk(const SlotLayout& layout, bool mapped, const Box& box, const Slot& slot, Queue queue) {
+  void start_chunk(const SlotLayout& layout, bool mapped, const Box& box, const StagingSlot& slot, Queue queue) {
     Arguments arguments(arguments_);
     const SlotLayout::Spans spans = layout.each(box, [&](const Operand& operand, const Box& part, std::int64_t offset) {
       const std::int64_t size = operand.region.element_size();
@@ -181,8 +172,8 @@ class Execution {
   }
 
   void run_small(const SlotLayout& layout) {
-    const Lease lane = gpu_.staging().acquire();
-    const Slot& slot = lane->front();
+    const Lease lease = gpu_.staging().acquire();
+    const StagingSlot& slot = lease->front();
     // With nothing on the device there is nothing to keep in order, and other threads' work need not be waited for.
     // Only an index kernel is sure to have no __device__ variables.
     const bool is_alone = call_.is_index_kernel() && layout.size() == call_.owners.size() && call_.buffers.empty();
@@ -210,7 +201,7 @@ class Execution {
         uploads.emplace_back(temporaries_.back().second, operand);
       }
     }
-    // The lanes have streams of their own.
+    // The staging slots have streams of their own.
     if (streamed.size() < call_.owners.size() || !call_.buffers.empty()) wait(queue_);
 
     Lease held = gpu_.staging().acquire();
@@ -218,7 +209,7 @@ class Execution {
       is_page_locked(*from) ? copy_page_locked(gpu_, queue_, to, from->region) : upload(gpu_, held, to, from->region);
     }
     if (streamed.empty()) {
-      if (call_.results.empty()) held.reset();  // A host function's own copies need a lane, and this may be the last.
+      if (call_.results.empty()) held.reset();  // A host function's own copies need a lease; this may be the last.
       launch_and_wait(held);
       if (!held) held = gpu_.staging().acquire();
     } else {
@@ -231,15 +222,15 @@ class Execution {
     }
   }
 
-  void stream(Lease& lane, const SlotLayout& layout, std::int64_t index_bytes) {
-    const Pace pace(volume(call_.range) * index_bytes,
-                    call_.results.empty() ? Pace::Purpose::kernel : Pace::Purpose::reduction);
+  void stream(Lease& lease, const SlotLayout& layout, std::int64_t index_bytes) {
+    const TransferPlan plan(volume(call_.range) * index_bytes,
+                            call_.results.empty() ? TransferPlan::Purpose::kernel : TransferPlan::Purpose::reduction);
     // Whole packs, with room left in the slot to align each view.
-    const std::int64_t room = std::min(pace.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
+    const std::int64_t room = std::min(plan.chunk_bytes, kSlotBytes - KB_MAX_PARAMETERS * kAlignment - kResultBytes);
     const Tiling chunks(call_.range, std::max<std::int64_t>(1, room / index_bytes / 16) * 16);
-    const bool mapped = can_map(layout) && !pace.suits_copy_engines;
+    const bool mapped = can_map(layout) && !plan.suits_copy_engines;
     expect_parts(chunks.size());
-    const auto begin = [&](const Box& chunk, const Slot& slot) {
+    const auto begin = [&](const Box& chunk, const StagingSlot& slot) {
       try {
         start_chunk(layout, mapped, chunk, slot, slot.queue);
       } catch (const Error& error) {
@@ -247,14 +238,14 @@ class Execution {
         throw Error(error.status == KB_ERROR_OUT_OF_MEMORY ? KB_ERROR_DEVICE : error.status, error.what());
       }
     };
-    const auto copy_in = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+    const auto copy_in = [&](const Box& chunk, const Box& piece, const StagingSlot& slot) {
       layout.copy_in(chunk, piece, slot.pinned, mapped ? copy : copy_for_device);
     };
-    const auto finish = [&](const Box& chunk, const Slot& slot) { collect(slot, chunks.position_of(chunk)); };
-    const auto copy_out = [&](const Box& chunk, const Box& piece, const Slot& slot) {
+    const auto finish = [&](const Box& chunk, const StagingSlot& slot) { collect(slot, chunks.position_of(chunk)); };
+    const auto copy_out = [&](const Box& chunk, const Box& piece, const StagingSlot& slot) {
       layout.copy_out(chunk, piece, slot.pinned);
     };
-    pipeline(gpu_, lane, chunks, pace, {copy_in, begin, finish, copy_out});
+    pipeline(gpu_, lease, chunks, plan, {copy_in, begin, finish, copy_out});
   }
 
   Gpu& gpu_;
@@ -262,7 +253,7 @@ class Execution {
   Queue queue_;
   const Call& call_;
   Arguments arguments_;
-  std::vector<char*> allocations_;
+  ScratchMemory scratch_;
   std::vector<std::pair<const Operand*, Region>> temporaries_;
   std::optional<Partials> partials_;  // If the host combines or delivers the results.
 };
