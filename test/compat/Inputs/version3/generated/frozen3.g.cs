@@ -27,7 +27,8 @@ namespace Frozen3
         /// <exception cref="global::KernelBind.KernelException">
         /// The file cannot be loaded, or its signatures have changed. The old code is still running.
         /// </exception>
-        public static void Reload() => Library.Reload();
+        // The parameter lets a Reload() in the program's own part of this class take this one's place.
+        public static void Reload(global::KernelBind.Interop.Overload _ = default) => Library.Reload();
 
         /// <summary>The C++ constant <c>PHASE_STEPS</c>.</summary>
         public const int PhaseSteps = 2;
@@ -621,8 +622,13 @@ return AddLength(wordPin, valuesPin, count);
         [global::System.Runtime.InteropServices.MarshalAs(global::System.Runtime.InteropServices.UnmanagedType.U1)]
         public bool Conjugates;
 
-        /// <summary>Gets the value that the C++ struct's initialisers give. A new one is all zeros.</summary>
-        public static Damping Default =>
+        // The program may have its own Default. The KernelBind package adds this one unless it has.
+        private static Damping kb_Default =>
             new Damping { Gain = 0.5, Conjugates = true };
+#if KERNELBIND_DEFAULTS
+
+        /// <summary>Gets the value that the C++ struct's initialisers give. A new one is all zeros.</summary>
+        public static Damping Default => kb_Default;
+#endif
     }
 }

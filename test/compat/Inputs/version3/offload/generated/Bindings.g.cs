@@ -14,85 +14,36 @@ namespace KernelBind.Generated
     [global::System.AttributeUsage(global::System.AttributeTargets.Method)]
     file sealed class RunsKernelAttribute(string method) : global::System.Attribute;
 
-    // A change of this value makes dotnet watch restart the program, whose library has the old kernels.
-    file enum Code : uint { Hash = 0x8a543e02 }
-
-    file static unsafe class Native
+    file static class Native
     {
-        private static readonly global::KernelBind.Interop.KernelFile File =
-            new("frozen3_cs", typeof(Native).Assembly, 6, Import0);
-        internal static readonly global::KernelBind.Interop.OffloadLibrary Library = new("frozen3_cs", frozen3_cs_kb_library);
+        internal static readonly global::KernelBind.Interop.OffloadLibrary Library =
+            new("frozen3_cs", typeof(Native).Assembly, Describe, Names);
 
         [global::System.Runtime.InteropServices.DllImport("frozen3_cs", EntryPoint = "frozen3_cs_kb_library")]
-        private static extern global::System.IntPtr Import0();
-        internal static global::System.IntPtr frozen3_cs_kb_library()
-        {
-            var address = (delegate* unmanaged<global::System.IntPtr>)
-                File.Export(0, "frozen3_cs_kb_library");
-            return address == null ? Import0() : address();
-        }
+        private static extern global::System.IntPtr Describe();
 
-        [global::System.Runtime.InteropServices.DllImport("frozen3_cs", EntryPoint = "frozen3_cs_Run_bf5b5668_on")]
-        private static extern int Import1(global::System.IntPtr a0, long a1, int a2, global::KernelBind.Interop.NativeView* a3, global::KernelBind.Interop.NativeView* a4);
-        internal static int frozen3_cs_Run_bf5b5668_on(global::System.IntPtr a0, long a1, int a2, global::KernelBind.Interop.NativeView* a3, global::KernelBind.Interop.NativeView* a4)
-        {
-            var address = (delegate* unmanaged<global::System.IntPtr, long, int, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)
-                File.Export(1, "frozen3_cs_Run_bf5b5668_on");
-            return address == null ? Import1(a0, a1, a2, a3, a4) : address(a0, a1, a2, a3, a4);
-        }
-        internal static class Of_Run_bf5b5668
+        private static string Names() => "Run_bf5b5668 Run_335cb81b Run_fa22ac45 Run_39abc6da Saxpy_59225f40";
+
+        internal static class Of0
         {
             internal static readonly global::KernelBind.Interop.Capture Argument0 = new("factor");
             internal static readonly global::KernelBind.Interop.Capture Argument1 = new(global::System.Type.GetType("Frozen3.CSharpKernels, Offload3")!.GetField("Offsets", global::System.Reflection.BindingFlags.Static | global::System.Reflection.BindingFlags.Public | global::System.Reflection.BindingFlags.NonPublic));
             internal static readonly global::KernelBind.Interop.Capture Argument2 = new("data");
         }
 
-        [global::System.Runtime.InteropServices.DllImport("frozen3_cs", EntryPoint = "frozen3_cs_Run_335cb81b_on")]
-        private static extern int Import2(global::System.IntPtr a0, long a1, global::KernelBind.Interop.NativeView* a2, global::KernelBind.Interop.NativeView* a3);
-        internal static int frozen3_cs_Run_335cb81b_on(global::System.IntPtr a0, long a1, global::KernelBind.Interop.NativeView* a2, global::KernelBind.Interop.NativeView* a3)
-        {
-            var address = (delegate* unmanaged<global::System.IntPtr, long, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)
-                File.Export(2, "frozen3_cs_Run_335cb81b_on");
-            return address == null ? Import2(a0, a1, a2, a3) : address(a0, a1, a2, a3);
-        }
-        internal static class Of_Run_335cb81b
+        internal static class Of1
         {
             internal static readonly global::KernelBind.Interop.Capture Argument0 = new("data");
         }
 
-        [global::System.Runtime.InteropServices.DllImport("frozen3_cs", EntryPoint = "frozen3_cs_Run_fa22ac45_on")]
-        private static extern int Import3(global::System.IntPtr a0, long a1, global::KernelBind.Interop.NativeView* a2, global::KernelBind.Interop.NativeView* a3);
-        internal static int frozen3_cs_Run_fa22ac45_on(global::System.IntPtr a0, long a1, global::KernelBind.Interop.NativeView* a2, global::KernelBind.Interop.NativeView* a3)
-        {
-            var address = (delegate* unmanaged<global::System.IntPtr, long, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)
-                File.Export(3, "frozen3_cs_Run_fa22ac45_on");
-            return address == null ? Import3(a0, a1, a2, a3) : address(a0, a1, a2, a3);
-        }
-        internal static class Of_Run_fa22ac45
+        internal static class Of2
         {
             internal static readonly global::KernelBind.Interop.Capture Argument0 = new("data");
         }
 
-        [global::System.Runtime.InteropServices.DllImport("frozen3_cs", EntryPoint = "frozen3_cs_Run_39abc6da_on")]
-        private static extern int Import4(global::System.IntPtr a0, void* a1, global::KernelBind.Interop.NativeView* a2, long a3, int a4);
-        internal static int frozen3_cs_Run_39abc6da_on(global::System.IntPtr a0, void* a1, global::KernelBind.Interop.NativeView* a2, long a3, int a4)
-        {
-            var address = (delegate* unmanaged<global::System.IntPtr, void*, global::KernelBind.Interop.NativeView*, long, int, int>)
-                File.Export(4, "frozen3_cs_Run_39abc6da_on");
-            return address == null ? Import4(a0, a1, a2, a3, a4) : address(a0, a1, a2, a3, a4);
-        }
-        internal static class Of_Run_39abc6da
+        internal static class Of3
         {
             internal static readonly global::KernelBind.Interop.Capture Argument0 = new("data");
-        }
-
-        [global::System.Runtime.InteropServices.DllImport("frozen3_cs", EntryPoint = "frozen3_cs_Saxpy_59225f40_on")]
-        private static extern int Import5(global::System.IntPtr a0, float a1, global::KernelBind.Interop.NativeView* a2, global::KernelBind.Interop.NativeView* a3);
-        internal static int frozen3_cs_Saxpy_59225f40_on(global::System.IntPtr a0, float a1, global::KernelBind.Interop.NativeView* a2, global::KernelBind.Interop.NativeView* a3)
-        {
-            var address = (delegate* unmanaged<global::System.IntPtr, float, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)
-                File.Export(5, "frozen3_cs_Saxpy_59225f40_on");
-            return address == null ? Import5(a0, a1, a2, a3) : address(a0, a1, a2, a3);
         }
     }
 
@@ -108,9 +59,10 @@ namespace KernelBind.Generated
         [global::System.Runtime.CompilerServices.MethodImpl(global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
         private static void RegisterNow() => Native.Library.Register();
 
+        // In Frozen3.CSharpKernels.Run()
         [global::System.Runtime.CompilerServices.InterceptsLocation(1, "mijGTPGlEXaz+Jj57TcJsWABAABDU2hhcnBLZXJuZWxzLmNz")]
         [global::System.Diagnostics.CodeAnalysis.DynamicDependency(global::System.Diagnostics.CodeAnalysis.DynamicallyAccessedMemberTypes.NonPublicNestedTypes, "Frozen3.CSharpKernels", "Offload3")]
-        internal static void Run_Run_bf5b5668(int @count, global::System.Action<int> @body, global::KernelBind.DeviceStream? stream)
+        internal static void Run0(int @count, global::System.Action<int> @body, global::KernelBind.DeviceStream? stream)
         {
             if (global::KernelBind.Interop.OffloadLibrary.RunsManaged)
             {
@@ -118,85 +70,70 @@ namespace KernelBind.Generated
                 return;
             }
 
-            var kb_raw1 = global::KernelBind.Generated.Native.Of_Run_bf5b5668.Argument1.View(body.Target, 4);
-            var kb_raw2 = global::KernelBind.Generated.Native.Of_Run_bf5b5668.Argument2.View(body.Target, 4);
+            var kb_raw1 = global::KernelBind.Generated.Native.Of0.Argument1.View(body.Target, 4);
+            var kb_raw2 = global::KernelBind.Generated.Native.Of0.Argument2.View(body.Target, 4);
             var kb_call = global::KernelBind.Generated.Native.Library.Begin(stream, "count, factor, Offsets, data");
-            fixed (byte* kb_pin0 = &global::KernelBind.Generated.Native.Of_Run_bf5b5668.Argument0.Value(body.Target))
+            fixed (byte* kb_pin0 = &global::KernelBind.Generated.Native.Of0.Argument0.Value(body.Target))
             fixed (byte* kb_pin1 = kb_raw1)
             fixed (byte* kb_pin2 = kb_raw2)
             {
                 var kb_view1 = kb_raw1.Describe(kb_pin1, 1, "Offsets");
                 var kb_view2 = kb_raw2.Describe(kb_pin2, 1, "data");
-                try
-                {
-                    while (kb_call.ShouldRetry(global::KernelBind.Generated.Native.frozen3_cs_Run_bf5b5668_on(kb_call.Stream, global::KernelBind.Interop.OffloadLibrary.CheckCount(count), *(int*)kb_pin0, &kb_view1, &kb_view2))) { }
-                }
-                catch (global::System.EntryPointNotFoundException kb_missing)
-                {
-                    throw global::KernelBind.Generated.Native.Library.Stale(kb_missing);
-                }
+                var kb_export = (delegate* unmanaged<global::System.IntPtr, long, int, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)global::KernelBind.Generated.Native.Library.Export(0);
+                while (kb_call.ShouldRetry(kb_export(kb_call.Stream, global::KernelBind.Interop.OffloadLibrary.CheckCount(count), *(int*)kb_pin0, &kb_view1, &kb_view2))) { }
             }
         }
 
+        // In Frozen3.CSharpKernels.Run()
         [global::System.Runtime.CompilerServices.InterceptsLocation(1, "mijGTPGlEXaz+Jj57TcJsQ0CAABDU2hhcnBLZXJuZWxzLmNz")]
         [global::System.Diagnostics.CodeAnalysis.DynamicDependency(global::System.Diagnostics.CodeAnalysis.DynamicallyAccessedMemberTypes.NonPublicNestedTypes, "Frozen3.CSharpKernels", "Offload3")]
-        internal static int Run_Run_335cb81b(int @count, global::System.Func<int, int> @body, global::KernelBind.DeviceStream? stream)
+        internal static int Run1(int @count, global::System.Func<int, int> @body, global::KernelBind.DeviceStream? stream)
         {
             if (global::KernelBind.Interop.OffloadLibrary.RunsManaged)
             {
                 return global::KernelBind.Offload.Sum(count, body, stream);
             }
 
-            var kb_raw0 = global::KernelBind.Generated.Native.Of_Run_335cb81b.Argument0.View(body.Target, 4);
+            var kb_raw0 = global::KernelBind.Generated.Native.Of1.Argument0.View(body.Target, 4);
             int kb_result = default;
             var kb_results = global::KernelBind.Interop.KernelCall.Result(&kb_result);
             var kb_call = global::KernelBind.Generated.Native.Library.Begin(stream, "count, data");
             fixed (byte* kb_pin0 = kb_raw0)
             {
                 var kb_view0 = kb_raw0.Describe(kb_pin0, 1, "data");
-                try
-                {
-                    while (kb_call.ShouldRetry(global::KernelBind.Generated.Native.frozen3_cs_Run_335cb81b_on(kb_call.Stream, global::KernelBind.Interop.OffloadLibrary.CheckCount(count), &kb_view0, &kb_results))) { }
-                }
-                catch (global::System.EntryPointNotFoundException kb_missing)
-                {
-                    throw global::KernelBind.Generated.Native.Library.Stale(kb_missing);
-                }
+                var kb_export = (delegate* unmanaged<global::System.IntPtr, long, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)global::KernelBind.Generated.Native.Library.Export(1);
+                while (kb_call.ShouldRetry(kb_export(kb_call.Stream, global::KernelBind.Interop.OffloadLibrary.CheckCount(count), &kb_view0, &kb_results))) { }
             }
             return kb_result;
         }
 
+        // In Frozen3.CSharpKernels.Run()
         [global::System.Runtime.CompilerServices.InterceptsLocation(1, "mijGTPGlEXaz+Jj57TcJsSwCAABDU2hhcnBLZXJuZWxzLmNz")]
         [global::System.Diagnostics.CodeAnalysis.DynamicDependency(global::System.Diagnostics.CodeAnalysis.DynamicallyAccessedMemberTypes.NonPublicNestedTypes, "Frozen3.CSharpKernels", "Offload3")]
-        internal static (int Value, long Index) Run_Run_fa22ac45(int @count, global::System.Func<int, int> @body, global::KernelBind.DeviceStream? stream)
+        internal static (int Value, long Index) Run2(int @count, global::System.Func<int, int> @body, global::KernelBind.DeviceStream? stream)
         {
             if (global::KernelBind.Interop.OffloadLibrary.RunsManaged)
             {
                 return global::KernelBind.Offload.ArgMax(count, body, stream);
             }
 
-            var kb_raw0 = global::KernelBind.Generated.Native.Of_Run_fa22ac45.Argument0.View(body.Target, 4);
+            var kb_raw0 = global::KernelBind.Generated.Native.Of2.Argument0.View(body.Target, 4);
             global::KernelBind.Indexed<int> kb_result = default;
             var kb_results = global::KernelBind.Interop.KernelCall.Result(&kb_result);
             var kb_call = global::KernelBind.Generated.Native.Library.Begin(stream, "count, data");
             fixed (byte* kb_pin0 = kb_raw0)
             {
                 var kb_view0 = kb_raw0.Describe(kb_pin0, 1, "data");
-                try
-                {
-                    while (kb_call.ShouldRetry(global::KernelBind.Generated.Native.frozen3_cs_Run_fa22ac45_on(kb_call.Stream, global::KernelBind.Interop.OffloadLibrary.CheckCount(count), &kb_view0, &kb_results))) { }
-                }
-                catch (global::System.EntryPointNotFoundException kb_missing)
-                {
-                    throw global::KernelBind.Generated.Native.Library.Stale(kb_missing);
-                }
+                var kb_export = (delegate* unmanaged<global::System.IntPtr, long, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)global::KernelBind.Generated.Native.Library.Export(2);
+                while (kb_call.ShouldRetry(kb_export(kb_call.Stream, global::KernelBind.Interop.OffloadLibrary.CheckCount(count), &kb_view0, &kb_results))) { }
             }
             return (kb_result.Value, kb_result.Index);
         }
 
+        // In Frozen3.CSharpKernels.Run()
         [global::System.Runtime.CompilerServices.InterceptsLocation(1, "mijGTPGlEXaz+Jj57TcJsV0CAABDU2hhcnBLZXJuZWxzLmNz")]
         [global::System.Diagnostics.CodeAnalysis.DynamicDependency(global::System.Diagnostics.CodeAnalysis.DynamicallyAccessedMemberTypes.NonPublicNestedTypes, "Frozen3.CSharpKernels", "Offload3")]
-        internal static void Run_Run_39abc6da(global::KernelBind.LaunchConfig @config, global::System.Action<global::KernelBind.KernelThread> @body, global::KernelBind.DeviceStream? stream)
+        internal static void Run3(global::KernelBind.LaunchConfig @config, global::System.Action<global::KernelBind.KernelThread> @body, global::KernelBind.DeviceStream? stream)
         {
             if (global::KernelBind.Interop.OffloadLibrary.RunsManaged)
             {
@@ -204,20 +141,14 @@ namespace KernelBind.Generated
                 return;
             }
 
-            var kb_raw0 = global::KernelBind.Generated.Native.Of_Run_39abc6da.Argument0.View(body.Target, 4);
+            var kb_raw0 = global::KernelBind.Generated.Native.Of3.Argument0.View(body.Target, 4);
             var kb_call = global::KernelBind.Generated.Native.Library.Begin(stream, "data, data, , config");
             fixed (byte* kb_pin0 = kb_raw0)
             {
                 var kb_view0 = kb_raw0.Describe(kb_pin0, 1, "data");
                 var kb_row0 = global::KernelBind.Interop.OffloadLibrary.Flatten(kb_view0, "data");
-                try
-                {
-                    while (kb_call.ShouldRetry(global::KernelBind.Generated.Native.frozen3_cs_Run_39abc6da_on(kb_call.Stream, &config, &kb_row0, kb_view0.Extents[0], config.SharedBytes))) { }
-                }
-                catch (global::System.EntryPointNotFoundException kb_missing)
-                {
-                    throw global::KernelBind.Generated.Native.Library.Stale(kb_missing);
-                }
+                var kb_export = (delegate* unmanaged<global::System.IntPtr, void*, global::KernelBind.Interop.NativeView*, long, int, int>)global::KernelBind.Generated.Native.Library.Export(3);
+                while (kb_call.ShouldRetry(kb_export(kb_call.Stream, &config, &kb_row0, kb_view0.Extents[0], config.SharedBytes))) { }
             }
         }
     }
@@ -239,15 +170,15 @@ namespace Frozen3
             {
                 var kb_view1 = kb_raw1.Describe(kb_pin1, 1, "x");
                 var kb_view2 = kb_raw2.Describe(kb_pin2, 1, "y");
-                try
-                {
-                    while (kb_call.ShouldRetry(global::KernelBind.Generated.Native.frozen3_cs_Saxpy_59225f40_on(kb_call.Stream, *(float*)&@a, &kb_view1, &kb_view2))) { }
-                }
-                catch (global::System.EntryPointNotFoundException kb_missing)
-                {
-                    throw global::KernelBind.Generated.Native.Library.Stale(kb_missing);
-                }
+                var kb_export = (delegate* unmanaged<global::System.IntPtr, float, global::KernelBind.Interop.NativeView*, global::KernelBind.Interop.NativeView*, int>)global::KernelBind.Generated.Native.Library.Export(4);
+                while (kb_call.ShouldRetry(kb_export(kb_call.Stream, *(float*)&@a, &kb_view1, &kb_view2))) { }
             }
         }
     }
+}
+
+namespace KernelBind.Generated
+{
+    // A change of this value makes dotnet watch restart the program.
+    file enum Signatures : uint { Hash = 0xd299090d }
 }

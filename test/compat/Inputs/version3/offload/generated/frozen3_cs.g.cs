@@ -27,7 +27,8 @@ namespace Frozen3Cs
         /// <exception cref="global::KernelBind.KernelException">
         /// The file cannot be loaded, or its signatures have changed. The old code is still running.
         /// </exception>
-        public static void Reload() => Library.Reload();
+        // The parameter lets a Reload() in the program's own part of this class take this one's place.
+        public static void Reload(global::KernelBind.Interop.Overload _ = default) => Library.Reload();
 
         /// <summary>Runs the kernel <c>Run_bf5b5668_code::Run_bf5b5668</c>.</summary>
         /// <remarks>Runs once for each index in the range <c>count</c>.</remarks>
