@@ -15,7 +15,7 @@ internal sealed class Refusal(DiagnosticDescriptor? rule, string message) : Exce
     /// Offers a place for the error, from the innermost outwards. The first in the project itself is kept. This always
     /// returns false, so that it can be an exception filter.
     /// </summary>
-    public bool Passes(SyntaxNode node, SourceSet sources)
+    public bool OfferPlace(SyntaxNode node, SourceSet sources)
     {
         if (_location is null && sources.IsInProject(node.SyntaxTree))
         {
@@ -38,9 +38,11 @@ internal sealed class Refusal(DiagnosticDescriptor? rule, string message) : Exce
     {
         // The innermost place may be a part of the expression or the statement that has the error.
         SyntaxNode place = _location?.SourceTree?.GetRoot().FindNode(_location.SourceSpan) ?? kernel;
-        place = place.AncestorsAndSelf().FirstOrDefault(each => each is StatementSyntax or MemberDeclarationSyntax) ?? place;
+        place = place.FirstAncestorOrSelf<SyntaxNode>(each => each is StatementSyntax or MemberDeclarationSyntax) ??
+            place;
         return ToDiagnostic(kernel.GetLocation()) ??
-            sources.ModelOf(place).GetDiagnostics(place.Span).FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) ??
+            sources.ModelOf(place).GetDiagnostics(place.Span)
+                .FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) ??
             Diagnostic.Create(Rules.NotCompiled, kernel.GetLocation(), "This kernel uses code that does not compile");
     }
 }

@@ -7,6 +7,7 @@
 #include "analysis/library.h"
 #include "driver/build.h"
 #include "driver/choice.h"
+#include "driver/progress.h"
 #include "driver/windows_host.h"
 
 namespace kbt {
@@ -27,6 +28,7 @@ Invocation invocation_for(const Options& options, const Installation& installati
 }
 
 std::vector<Source> analyze_all(const Options& options, Invocation invocation, Diagnostics& diagnostics) {
+  const Progress progress([&] { return "reading the sources of " + options.name; });
   // With no cache, several sources still share precompiled headers, in a temporary folder.
   llvm::SmallString<128> folder;
   const bool is_temporary = invocation.cache.empty() && options.settings.size() > 1 &&

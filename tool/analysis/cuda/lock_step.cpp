@@ -51,7 +51,7 @@ bool is_spin(const Unit& unit, const Stmt& statement) {
          (any_part(&statement, polls) || (any_part(&statement, calls_atomic) && !any_part(&statement, assigns)));
 }
 
-// Two nulls for anything but an assignment.
+// The target and the value of an assignment, or two nulls for any other statement.
 std::pair<const Expr*, const Expr*> sides_of_assignment(const Stmt& statement) {
   if (const auto* binary = dyn_cast<BinaryOperator>(&statement); binary && binary->isAssignmentOp())
     return {binary->getLHS(), binary->getRHS()};
@@ -62,9 +62,9 @@ std::pair<const Expr*, const Expr*> sides_of_assignment(const Stmt& statement) {
 
 // Follows the accesses to shared memory in the order of the text. Between two waits, a thread that writes its own
 // element and then reads a neighbour's expects the neighbour to have kept pace.
-class Exchanges {
+class UnguardedReadFinder {
  public:
-  Exchanges(const Unit& unit, const FunctionDecl& function) : unit_(unit), function_(function) {}
+  UnguardedReadFinder(const Unit& unit, const FunctionDecl& function) : unit_(unit), function_(function) {}
 
   SourceLocation run() {
     walk(function_.getBody());
@@ -195,8 +195,8 @@ class Exchanges {
 
   const Unit& unit_;
   const FunctionDecl& function_;
-  std::vector<std::pair<Access, bool>> writes_;  // And whether the value came from the same array.
-  std::optional<Access> target_;                 // Of the assignment that is being walked.
+  std::vector<std::pair<Access, bool>> writes_;  // Each with whether its value came from the same array.
+  std::optional<Access> target_;                 // The target of the assignment that is being walked.
   std::map<const FunctionDecl*, bool> waits_;
   SourceLocation found_;
 };
@@ -215,7 +215,7 @@ void judge_scheduling(const Unit& unit, const FunctionDecl& function, Declaratio
       note(declaration.needs_lanes, part.getBeginLoc(),
            "this loop may wait for a thread that the CPU would run only after it");
   });
-  note(lock_step, Exchanges(unit, function).run(),
+  note(lock_step, UnguardedReadFinder(unit, function).run(),
        "this may read what another thread wrote, with no barrier between; add __syncwarp() or __syncthreads()");
   if (!lock_step) return;
 

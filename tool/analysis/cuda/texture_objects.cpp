@@ -9,9 +9,9 @@ using namespace clang;
 namespace {
 
 // Which parameters each variable, field and function may hold, whatever the order of the statements.
-class Handles {
+class ObjectFlow {
  public:
-  Handles(const Unit& unit, const FunctionDecl& root, const Callable& kernel) : unit_(unit) {
+  ObjectFlow(const Unit& unit, const FunctionDecl& root, const Callable& kernel) : unit_(unit) {
     const FunctionDecl& definition = root.getDefinition() ? *root.getDefinition() : root;
     for (const auto& [k, parameter] : llvm::enumerate(kernel.parameters)) {
       if (parameter.is_texture()) holders_[definition.getParamDecl(k)] = std::uint64_t{1} << k;
@@ -23,10 +23,10 @@ class Handles {
     }
   }
 
-  // Of the texture and surface functions.
+  // The calls of texture and surface functions.
   const llvm::SetVector<const CallExpr*>& calls() const { return calls_; }
 
-  // Bit k is for parameter k.
+  // The parameters whose objects the statement may give. Bit k is for parameter k.
   std::uint64_t in(const Stmt* statement) const {
     std::uint64_t found = 0;
     each_statement(statement, [&](const Stmt& part) { found |= holders_.lookup(named_holder(part)); });
@@ -34,7 +34,7 @@ class Handles {
   }
 
  private:
-  // Null unless it can hold an object.
+  // The holder's type if it can hold an object, and otherwise null.
   static QualType held_type(const Decl* holder) {
     const auto* value = dyn_cast_or_null<ValueDecl>(holder);
     if (!value) return {};
@@ -61,7 +61,7 @@ class Handles {
     if (!written_through(type).isNull()) add_to_all(holders_.lookup(to->getCanonicalDecl()), from);
   }
 
-  // Such as memcpy, which may copy any of its arguments into any other.
+  // Follows a call such as one of memcpy, which may copy any of its arguments into any other.
   void mix(const CallExpr& call) {
     for (const Expr* argument : call.arguments()) {
       if (argument->getType()->isVoidPointerType() && !written_through(argument->getType()).isNull())
@@ -139,10 +139,10 @@ bool import_texture_objects(const Unit& unit, TypeImporter& types, const Declara
     return false;
   }
 
-  const Handles handles(unit, function, kernel);
-  for (const CallExpr* call : handles.calls()) {
+  const ObjectFlow objects(unit, function, kernel);
+  for (const CallExpr* call : objects.calls()) {
     const FunctionDecl& callee = *call->getDirectCallee();
-    const std::uint64_t sources = handles.in(object_of(*call));
+    const std::uint64_t sources = objects.in(object_of(*call));
     if (sources == 0 && has_objects) {
       unit.error(Code::unsupported_type, call->getExprLoc(),
                  "this object cannot be traced to a parameter of the kernel; pass it on in plain variables, fields and "

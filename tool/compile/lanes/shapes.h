@@ -9,6 +9,7 @@
 
 namespace kbt::lanes {
 
+// How one value differs from lane to lane.
 struct Shape {
   enum class Kind {
     unknown,    // Not seen yet.
@@ -19,7 +20,7 @@ struct Shape {
   };
 
   Kind kind = Kind::unknown;
-  std::int64_t stride = 0;  // In bytes, for an address. It may be 0.
+  std::int64_t stride = 0;  // For an address it is in bytes. It may be 0.
 
   static Shape uniform() { return {Kind::uniform}; }
   static Shape varying() { return {Kind::varying}; }
@@ -29,15 +30,10 @@ struct Shape {
   bool is_uniform() const { return kind == Kind::uniform || kind == Kind::unknown; }
   // Whether the first lane's value tells the others'.
   bool is_linear() const { return is_uniform() || kind == Kind::strided; }
+  // Whether all lanes surely or probably have the same value.
   bool is_flat() const { return is_linear() && stride == 0; }
   bool operator==(const Shape&) const = default;
 };
-
-// The shape of an instruction that neither reads memory nor is a phi, from those of its operands.
-Shape shape_from_operands(const llvm::Instruction& instruction, llvm::ArrayRef<Shape> operands);
-
-// Whether an instruction whose operands are uniform can run once for all lanes.
-bool can_run_once(const llvm::Instruction& instruction);
 
 // Makes an instruction varying, whatever its operands are.
 void keep_varying(llvm::Instruction& instruction);

@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compile/lanes/addresses.h"
 #include "compile/lanes/widener.h"
 
 namespace kbt::lanes {
@@ -48,7 +49,8 @@ Value* resized(IRBuilderBase& code, Value* value, Type* type) {
 
 }  // namespace
 
-// All loops share the areas, which hold nothing between them.
+// Returns memory for a vector whose lanes a loop takes one by one. All such loops share it, as it holds nothing
+// between them.
 AllocaInst* Widener::spill_area(Type* element, DenseMap<Type*, unsigned>& in_use) {
   Type* type = wide_type(spilled_type(element));
   AllocaInst*& area = spill_areas_[{type, in_use[type]++}];
@@ -60,7 +62,7 @@ Value* Widener::for_each_lane(Instruction& instruction) {
   DenseMap<Type*, unsigned> in_use;
   DenseMap<Value*, SmallVector<AllocaInst*, 1>> areas;
   const auto is_computed = [&](Value* value) {
-    return form_.parts == 1 && shapes_.of(value).is_linear() && is_true(line(value).holds);
+    return form_.parts == 1 && shapes_.of(value).is_linear() && is_true(strided(value).holds);
   };
   for (Value* operand : instruction.operands()) {
     if (shapes_.of(operand).is_uniform() || is_computed(operand) || areas.contains(operand)) continue;
@@ -93,7 +95,7 @@ Value* Widener::for_each_lane(Instruction& instruction) {
     const Shape shape = shapes_.of(operand);
     if (shape.is_uniform()) return scalar(operand);
     if (is_computed(operand)) {
-      Value* start = line(operand).starts.front();
+      Value* start = strided(operand).starts.front();
       Value* offset = code_.CreateMul(lane, code_.getInt64(shape.stride));
       return start->getType()->isPointerTy() ? code_.CreatePtrAdd(start, offset)
                                              : code_.CreateAdd(start, code_.CreateTrunc(offset, start->getType()));
@@ -114,7 +116,7 @@ Value* Widener::for_each_lane(Instruction& instruction) {
       code_.CreateStore(resized(code_, leaf_of(code_, one, path), spilled_type(type)), element(area));
     });
   }
-  // No other core has this block's shared memory.
+  // An update of shared memory need not be atomic, because one core runs the whole block.
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(one) && is_shared(instruction.getOperand(0)))
     isa<AtomicRMWInst>(one) ? lowerAtomicRMWInst(cast<AtomicRMWInst>(one))
                             : lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(one));

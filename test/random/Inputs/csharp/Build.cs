@@ -88,7 +88,8 @@ internal static class Build
             new AnalyzerOptions([], new Properties()), (exception, _, _) => thrown = exception,
             concurrentAnalysis: false, logAnalyzerExecutionTime: false);
         ImmutableArray<Diagnostic> found = whole
-            .WithAnalyzers([new KernelAnalyzer(), new MappedTypeAnalyzer()], options).GetAnalyzerDiagnosticsAsync().Result;
+            .WithAnalyzers([new KernelAnalyzer(), new MappedTypeAnalyzer()], options)
+            .GetAnalyzerDiagnosticsAsync().Result;
         return thrown is null ? found : throw new Failure($"an analyzer threw {thrown}");
     }
 
