@@ -104,7 +104,9 @@ internal sealed partial class FunctionWriter
     private Value Arithmetic(Kind kind, Value a, Value b, bool isChecked = false)
     {
         NumberType number = NumberOf(a);
-        string sign = Operators[kind].Sign, plain = $"{a.Operand} {sign} {b.Operand}";
+        // Roslyn gives no kind to an operator that does not apply to its operands.
+        string sign = Operators.TryGetValue(kind, out var known) ? known.Sign : throw Refusal.OfBrokenCode;
+        string plain = $"{a.Operand} {sign} {b.Operand}";
         Value Call(string name) => new($"{name}({a.Text}, {b.Text})", a.Type);
         string? wrapping = kind switch { Kind.Add => "add", Kind.Subtract => "sub", Kind.Multiply => "mul", _ => null };
         return kind switch
