@@ -17,18 +17,19 @@ public sealed class MappedTypeAnalyzer : DiagnosticAnalyzer
         context.EnableConcurrentExecution();
         context.ConfigureGeneratedCodeAnalysis(
             GeneratedCodeAnalysisFlags.Analyze | GeneratedCodeAnalysisFlags.ReportDiagnostics);
-        context.RegisterOperationAction(CheckCall, OperationKind.Invocation);
+        context.RegisterSyntaxNodeAction(CheckCall, SyntaxKind.InvocationExpression);
     }
 
     private static object? ValueOf(ArgumentSyntax argument) =>
         (argument.Expression as LiteralExpressionSyntax)?.Token.Value;
 
-    private static void CheckCall(OperationAnalysisContext context)
+    private static void CheckCall(SyntaxNodeAnalysisContext context)
     {
-        var call = (IInvocationOperation)context.Operation;
-        if (call.TargetMethod is not { Name: "Check", Arity: 1 } method ||
-            KnownNames.Of(method.ContainingType) != "KernelBind.Interop.MappedType" ||
-            call.Syntax is not InvocationExpressionSyntax syntax)
+        // The test by spelling spares the compiler from binding nearly every call.
+        var syntax = (InvocationExpressionSyntax)context.Node;
+        if ((syntax.Expression as MemberAccessExpressionSyntax)?.Name is not { Identifier.Text: "Check", Arity: 1 } ||
+            context.SemanticModel.GetSymbolInfo(syntax, context.CancellationToken).Symbol is not IMethodSymbol method ||
+            KnownNames.Of(method.ContainingType) != "KernelBind.Interop.MappedType")
         {
             return;
         }
