@@ -317,6 +317,7 @@ DEFINE(cuMemAllocFromPoolAsync, kPlain, (void** memory, size_t bytes, void*, voi
 DEFINE(cuMemFreeAsync, kReleases, (void* memory, void* queue),
        device.queue_at(queue)->add([=] { device.destroy("pooled", memory); }))
 DEFINE(cuPointerGetAttribute, kPlain, (void*, int, void*), refuse_unless(false))
+DEFINE(cuPointerGetAttributes, kPlain, (unsigned, int*, void** answers, void*), *static_cast<int*>(*answers) = 0)
 
 // The GPU's tests cover these.
 DEFINE(cuDeviceGetUuid_v2, kNeedsNoContext, (char* uuid, int), *uuid = 1)

@@ -202,6 +202,7 @@ struct PoolProperties {
   X(cuMemsetD32Async, "", Address, unsigned, std::size_t, Queue)                                                       \
   X(cuMemcpy3DAsync, "_v2", const Copy3D*, Queue)                                                                      \
   X(cuPointerGetAttribute, "", void*, int, Address)                                                                    \
+  X(cuPointerGetAttributes, "", unsigned, int*, void**, Address)                                                       \
   X(cuArray3DCreate, "_v2", Array*, const ArrayDescription*)                                                           \
   X(cuArrayDestroy, "", Array)                                                                                         \
   X(cuTexObjectCreate, "", Address*, const Resource*, const Sampler*, const ResourceView*)                             \

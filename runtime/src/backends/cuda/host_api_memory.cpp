@@ -82,10 +82,15 @@ void reset(Gpu& gpu, const void* owner) {
     check(driver().cuArrayDestroy(static_cast<cuda::Array>(array.handle)));
 }
 
-bool is_managed(const void* memory) {
-  unsigned answer = 0;
-  return driver().cuPointerGetAttribute(&answer, kPointerManaged, const_cast<void*>(memory)) == 0 && answer != 0;
+// Returns 0 for ordinary memory. cuPointerGetAttribute would fail on that, which compute-sanitizer reports as an error.
+int attribute_of(const void* memory, int attribute) {
+  int answer = 0;
+  void* place = &answer;
+  check(driver().cuPointerGetAttributes(1, &attribute, &place, const_cast<void*>(memory)));
+  return answer;
 }
+
+bool is_managed(const void* memory) { return attribute_of(memory, kPointerManaged) != 0; }
 
 // Host code knows a __managed__ variable by its real address already.
 void find_variable(Gpu& gpu, void** memory, size_t* bytes, const void* variable) {
@@ -96,14 +101,13 @@ void find_variable(Gpu& gpu, void** memory, size_t* bytes, const void* variable)
   *bytes = found.bytes;
 }
 
-// The driver refuses to describe ordinary memory.
 void describe_pointer(Gpu& /*gpu*/, kb_cuda_pointer* description, const void* memory) {
   constexpr int kNoDevice = -2;
   const auto read = [&](void* value, int attribute) {
     return driver().cuPointerGetAttribute(value, attribute, const_cast<void*>(memory)) == 0;
   };
   *description = {KB_MEMORY_UNKNOWN, kNoDevice, nullptr};
-  if (!read(&description->kind, kPointerMemoryType)) return;
+  if (attribute_of(memory, kPointerMemoryType) == 0 || !read(&description->kind, kPointerMemoryType)) return;
   read(&description->device, kPointerDevice);
   read(static_cast<void*>(&description->on_device), kPointerOnDevice);
   if (is_managed(memory)) description->kind = KB_MEMORY_MANAGED;
@@ -126,9 +130,8 @@ bool copy_through_staging(Gpu& gpu, void* to, void* from, size_t bytes, int dire
     return false;
   const bool is_upload = direction == kHostToDevice;
   const std::optional<Allocation> ours = find_allocation(is_upload ? to : from);
-  int ordinal = 0;
   if (!ours || ours->kind != KB_MEMORY_DEVICE || ours->device != &gpu ||
-      driver().cuPointerGetAttribute(&ordinal, kPointerDevice, is_upload ? from : to) == 0) {
+      attribute_of(is_upload ? from : to, kPointerMemoryType) != 0) {
     return false;
   }
   Lease lease = gpu.staging().try_acquire();
