@@ -6,8 +6,8 @@ namespace KernelBind.Generator;
 /// Writes the C# that runs the kernels: an interceptor for each lambda, and an overload for each method.
 /// </summary>
 /// <remarks>
-/// Hot Reload can replace a method's body, but not an enum's value. So all that an edit of a kernel's body changes is in
-/// methods. A hash of the rest is in an enum, which makes any other edit restart the program.
+/// Hot Reload can replace a method's body, but not an enum's value. So all that an edit of a kernel's body changes is
+/// in methods. A hash of the rest is in an enum, which makes any other edit restart the program.
 /// </remarks>
 internal sealed class BindingsWriter(Settings settings)
 {

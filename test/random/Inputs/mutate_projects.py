@@ -21,8 +21,8 @@ exports.def Native.vcxproj Other.vcxproj settings.props größe 名前 9lives cl
 """.split() + ["", " ", "a b", "x" * 300, "x" * 5000, "a\\" * 3000, "(" * 5000, "!" * 5000, "$(" * 5000]
 WORDS = """
 EXPORTS LIBRARY NAME BASE DATA CONSTANT PRIVATE NONAME EXPORTAS STACKSIZE SECTIONS = == , " "" ; @ @0 @65536 @-1 @@ ?
-??0 _ _@4 @scaled@4 _scaled@4 scaled negated counter fill absent other.scaled ns::scaled scaled<int> class größe 9 Kernels
-kb_run Times times "a b" "*/" 99999999999999999999
+??0 _ _@4 @scaled@4 _scaled@4 scaled negated counter fill absent other.scaled ns::scaled scaled<int> class größe 9
+Kernels kb_run Times times "a b" "*/" 99999999999999999999
 """.split() + ["x" * 5000]
 BYTES = [b"", b"\0", b"\xff", b"\xff\xfe", b"\xef\xbb\xbf", b"\r", b"\x1a", b"<", b"&", b'"', b"<![CDATA[", b"<!--"]
 ENTITIES = "".join(f'<!ENTITY e{k} "{f"&e{k - 1};" * 10 if k else "x"}">' for k in range(12))
