@@ -21,11 +21,12 @@ function(kernelbind_phase folder)
   set_target_properties(kernelbind_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
-kernelbind_phase(model SOURCES callable.cpp diagnostic.cpp source.cpp symbols.cpp type.cpp)
+kernelbind_phase(model SOURCES callable.cpp diagnostic.cpp shared_starts.cpp source.cpp symbols.cpp type.cpp)
 kernelbind_phase(parse
-  SOURCES any_case.cpp include_names.cpp invocation.cpp launches.cpp overlay.cpp parse.cpp precompiled.cpp
-    program_output.cpp
+  SOURCES actions.cpp any_case.cpp include_names.cpp invocation.cpp launches.cpp leading_includes.cpp overlay.cpp
+    parse.cpp precompiled.cpp program_output.cpp shared_headers.cpp
   USES kernelbind_llvm)
+target_compile_options(kernelbind_parse PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 kernelbind_phase(project
   SOURCES condition.cpp def_file.cpp evaluation.cpp vcxproj.cpp xml.cpp
   USES kernelbind_model kernelbind_parse kernelbind_llvm fmt::fmt-header-only "${KERNELBIND_EXPAT}")
@@ -66,7 +67,7 @@ kernelbind_phase(compile
   SOURCES cache.cpp clang_run.cpp commands.cpp compile.cpp gpu_targets.cpp host_tables.cpp installation.cpp lane_reports.cpp
     link.cpp link_dll.cpp lld.cpp narrow_stores.cpp platform.cpp
     passes/link_maths.cpp passes/thread_storage.cpp passes/windows.cpp
-    llvm_setup.cpp places.cpp products.cpp request.cpp whole_file.cpp
+    llvm_setup.cpp openings.cpp places.cpp products.cpp request.cpp whole_file.cpp
     passes/divisions.cpp passes/failed_checks.cpp passes/global_tables.cpp passes/loop_ranges.cpp passes/pipeline.cpp
     passes/private_functions.cpp passes/sites.cpp passes/short_loops.cpp passes/undefined_functions.cpp
     passes/managed_variables.cpp passes/vector_math.cpp

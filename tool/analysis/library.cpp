@@ -1,25 +1,49 @@
 #include "analysis/library.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <deque>
 #include <filesystem>
 
 #include "analysis/analyze.h"
 #include "analysis/link/join.h"
 #include "analysis/link/plan.h"
+#include "model/shared_starts.h"
+#include "parse/shared_headers.h"
 
 namespace kbt {
 namespace {
+
+// How the source is parsed, and then each #include line with which it starts.
+std::vector<std::string> start_of(const Invocation& invocation, const std::string& path) {
+  std::vector<std::string> pieces{fmt::format("{}\n{}\n{}", llvm::sys::path::parent_path(path).str(),
+                                              llvm::join(invocation.source_flags, "\n"),
+                                              llvm::join(invocation.prelude, "\n"))};
+  Overlay overlay(path, "", {});
+  if (const auto text = overlay.getBufferForFile(path)) {
+    for (IncludeLine& line : leading_includes((*text)->getBuffer())) pieces.push_back(std::move(line.text));
+  }
+  return pieces;
+}
 
 class LibraryAnalysis {
  public:
   LibraryAnalysis(const Invocation& invocation, const Selection& selection, const std::vector<SourceSettings>& settings,
                   const std::string& root)
       : settings_(settings), sources_(settings.size()), links_(settings.size()), messages_(settings.size()) {
+    std::vector<std::vector<std::string>> starts;
     for (const SourceSettings& each : settings) {
       Invocation& own = invocations_.emplace_back(invocation);
       own.source_flags = each.flags;
       own.prelude.insert(own.prelude.begin(), each.macros.begin(), each.macros.end());
       for (const std::string& header : each.forced_includes) own.prelude.push_back("#include \"" + header + '"');
+      starts.push_back(start_of(own, each.path));
+    }
+    for (const auto& [each, own, length] : llvm::zip(settings, invocations_, shared_lengths(starts))) {
+      if (length > 0) {
+        own.shared_headers = &shared_headers_;
+        own.shared_includes = length - 1;
+      }
       // Clang would take a path that starts with a dash for a flag.
       alone_.push_back(prepare({own, selection, each.path.starts_with('-') ? "./" + each.path : each.path, root},
                                general_messages_));
@@ -126,6 +150,7 @@ class LibraryAnalysis {
   }
 
   const std::vector<SourceSettings>& settings_;
+  SharedHeaders shared_headers_;
   std::deque<Invocation> invocations_;
   std::vector<Input> alone_;
   // Each of these has an element for each source.

@@ -123,7 +123,8 @@ void execute(clang::CompilerInstance& compiler, Product product, ClangRun& run) 
   }
 }
 
-void drive(const std::vector<std::string>& command, Product product, Cache& cache, ClangRun& run) {
+void drive(const std::vector<std::string>& command, Product product, Cache& cache, std::string_view text,
+           ClangRun& run) {
   ErrorCollector collector(run);
   clang::DiagnosticOptions options;
   clang::CreateInvocationOptions driver;
@@ -136,6 +137,11 @@ void drive(const std::vector<std::string>& command, Product product, Cache& cach
   invocation->getCodeGenOpts().DisableFree = false;
   // The cache has checked the precompiled header.
   invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+  if (!text.empty()) {
+    const std::string file = invocation->getFrontendOpts().Inputs.front().getFile().str();
+    run.inputs[file] = cache.digest_of(file);
+    invocation->getPreprocessorOpts().addRemappedFile(file, llvm::MemoryBuffer::getMemBufferCopy(text, file).release());
+  }
 
   clang::CompilerInstance compiler(std::move(invocation));
   compiler.createVirtualFileSystem(llvm::makeIntrusiveRefCnt<InputRecorder>(cache, run.inputs), &collector);
@@ -156,9 +162,9 @@ void drive(const std::vector<std::string>& command, Product product, Cache& cach
 
 }  // namespace
 
-ClangRun run_clang(const std::vector<std::string>& command, Product product, Cache& cache) {
+ClangRun run_clang(const std::vector<std::string>& command, Product product, Cache& cache, std::string_view text) {
   ClangRun run;
-  const bool has_ended = llvm::CrashRecoveryContext().RunSafely([&] { drive(command, product, cache, run); });
+  const bool has_ended = llvm::CrashRecoveryContext().RunSafely([&] { drive(command, product, cache, text, run); });
   if (run.errors.empty() && (!has_ended || run.product.empty())) {
     const std::string reason = take_fatal_error();
     run.errors.push_back(

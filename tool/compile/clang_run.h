@@ -21,7 +21,7 @@ struct ClangRun {
 enum class Product { code, precompiled_header, lane_reports };
 
 // set_up_llvm must have run. `command` is for Clang's driver, and the code is PTX for a GPU and else an object. The
-// cache only hashes files.
-ClangRun run_clang(const std::vector<std::string>& command, Product product, Cache& cache);
+// cache only hashes files. If there is a `text`, Clang reads it in the place of the command's input.
+ClangRun run_clang(const std::vector<std::string>& command, Product product, Cache& cache, std::string_view text = {});
 
 }  // namespace kbt

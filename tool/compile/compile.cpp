@@ -109,6 +109,9 @@ class Build {
       if (has_cuda) tasks_.emplace_back([this, object = add_object(stem + ".g.cu", source)] { compile_cuda(object); });
       add_plain_task(add_object(stem + ".g.cpp", source), commands_.for_cpu());
     }
+    std::vector<fs::path> generated;
+    for (const Object& object : objects_) generated.push_back(object.origin.generated);
+    products_.plan(generated);
     // With a core to spare, the host side's header is ready by the time that the device side is.
     if (has_cuda)
       tasks_.emplace_back([this] { products_.precompile("host", commands_.for_host(), objects_.front().origin); });

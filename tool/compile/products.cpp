@@ -1,9 +1,9 @@
 #include "compile/products.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 
 #include "compile/commands.h"
-#include "compile/compile.h"
 #include "compile/whole_file.h"
 
 namespace kbt {
@@ -22,11 +22,26 @@ std::string leading_header(const fs::path& generated) {
   return "";
 }
 
+Arguments joined(std::initializer_list<Arguments> parts) {
+  Arguments all;
+  for (const Arguments& part : parts) llvm::append_range(all, part);
+  return all;
+}
+
 }  // namespace
 
-fs::path Products::update(const std::string& name, const Arguments& command, Product product, const Origin& origin) {
+void Products::plan(const std::vector<fs::path>& generated) {
+  std::vector<std::string> texts;
+  llvm::transform(generated, std::back_inserter(texts), [](const fs::path& file) { return read_whole(file); });
+  for (auto [file, opening] : llvm::zip(generated, find_openings(texts))) {
+    if (opening) openings_[file] = std::move(*opening);
+  }
+}
+
+fs::path Products::update(const std::string& name, const Arguments& command, Product product, const Origin& origin,
+                          std::string_view text) {
   if (!cache_.is_fresh(name, command)) {
-    const ClangRun run = run_clang(command, product, cache_);
+    const ClangRun run = run_clang(command, product, cache_, text);
     CompileFailure failure{{}, run.missing_header};
     for (const std::vector<Note>& said : run.errors) failure.errors.push_back(at_users_line(said, origin));
     if (!failure.errors.empty()) throw std::move(failure);
@@ -35,29 +50,49 @@ fs::path Products::update(const std::string& name, const Arguments& command, Pro
   return cache_.path_of(name);
 }
 
-Arguments Products::precompile(const std::string& side, Arguments command, const Origin& origin) {
-  const std::string header = leading_header(origin.generated);
-  if (header.empty()) return {};
-  const std::string name = fs::path(header).stem().string() + "." + side;
-
+Arguments Products::precompile_once(const std::string& name, const std::string& text, Arguments command,
+                                    const Origin& origin) {
   std::unique_lock all(mutex_);
   Header& state = headers_[name];
   all.unlock();
   const std::lock_guard one(state.mutex);
+  if (state.failure) throw CompileFailure(*state.failure);
   if (state.file.empty()) {
-    command.push_back(cache_.write(name + ".h", "#include <" + header + ">\n").string());
-    state.file = update(name + ".pch", command, Product::precompiled_header, origin);
+    command.push_back(cache_.write(name + ".h", text).string());
+    try {
+      state.file = update(name + ".pch", command, Product::precompiled_header, origin);
+    } catch (const CompileFailure& failure) {
+      state.failure = failure;
+      throw;
+    }
   }
   return {"-Xclang", "-include-pch", "-Xclang", state.file.string()};
 }
 
+Arguments Products::precompile(const std::string& side, Arguments command, const Origin& origin) {
+  const std::string header = leading_header(origin.generated);
+  if (header.empty()) return {};
+  return precompile_once(fs::path(header).stem().string() + "." + side, "#include <" + header + ">\n",
+                         std::move(command), origin);
+}
+
 fs::path Products::make(const std::string& name, const std::string& side, Arguments command, const Origin& origin,
                         const Arguments& own) {
-  const bool is_microsoft = add_dialect(command, read_whole(origin.generated));
-  llvm::append_range(command, precompile(is_microsoft ? side + ".microsoft" : side, command, origin));
-  llvm::append_range(command, own);
-  command.push_back(origin.generated.string());
-  return update(name, command, Product::code, origin);
+  const std::string variant = add_dialect(command, read_whole(origin.generated)) ? side + ".microsoft" : side;
+  const Arguments ours = precompile(variant, command, origin);
+  const auto compile_after = [&](const Arguments& precompiled, std::string_view text) {
+    return update(name, joined({command, precompiled, own, {origin.generated.string()}}), Product::code, origin, text);
+  };
+  if (const auto found = openings_.find(origin.generated); found != openings_.end()) {
+    const auto& [header, rest] = found->second;
+    const std::string shared = "shared-" + llvm::utohexstr(llvm::xxh3_64bits(header)) + "." + variant;
+    try {
+      return compile_after(precompile_once(shared, header, joined({command, ours}), origin), rest);
+    } catch (const CompileFailure&) {  // NOLINT(bugprone-empty-catch)
+      // The whole file decides whether this is an error, and has it at the user's line.
+    }
+  }
+  return compile_after(ours, {});
 }
 
 }  // namespace kbt

@@ -9,6 +9,8 @@
 #include "compile/cache.h"
 #include "compile/clang_run.h"
 #include "compile/commands.h"
+#include "compile/compile.h"
+#include "compile/openings.h"
 #include "compile/places.h"
 
 namespace kbt {
@@ -17,6 +19,9 @@ namespace kbt {
 class Products {
  public:
   explicit Products(Cache& cache) : cache_(cache) {}
+
+  // Finds out which of the generated files can share more than our own header. To be called before `make`.
+  void plan(const std::vector<std::filesystem::path>& generated);
 
   // Returns the path of the product `name`. `own` are flags for this file alone.
   std::filesystem::path make(const std::string& name, const std::string& side, Arguments command, const Origin& origin,
@@ -30,12 +35,15 @@ class Products {
   struct Header {
     std::mutex mutex;            // The first thread that needs the header precompiles it, and the others wait.
     std::filesystem::path file;  // Empty until then.
+    std::optional<CompileFailure> failure;
   };
 
-  std::filesystem::path update(const std::string& name, const Arguments& command, Product product,
-                               const Origin& origin);
+  Arguments precompile_once(const std::string& name, const std::string& text, Arguments command, const Origin& origin);
+  std::filesystem::path update(const std::string& name, const Arguments& command, Product product, const Origin& origin,
+                               std::string_view text = {});
 
   Cache& cache_;
+  std::map<std::filesystem::path, Opening> openings_;  // By the generated file.
   std::mutex mutex_;
   std::map<std::string, Header> headers_;  // By their names in the cache.
 };

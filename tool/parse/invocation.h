@@ -7,6 +7,8 @@
 
 namespace kbt {
 
+struct SharedHeaders;
+
 struct Invocation {
   std::string include_directory;   // Holds kernelbind/.
   std::string resource_directory;  // Holds Clang's include/.
@@ -16,6 +18,9 @@ struct Invocation {
   std::string cache;                           // A folder for precompiled headers, or empty.
   std::vector<std::string> source_flags = {};  // One source's own, which need no precompiled header of their own.
   std::function<void()> on_missing_header = [] {};
+  // If this is set, other sources have the same prelude, and start with the same `shared_includes` #include lines.
+  SharedHeaders* shared_headers = nullptr;
+  std::size_t shared_includes = 0;
 };
 
 // Flags that give Clang the target and the standard library of the compiler that will build the output: $CXX, or

@@ -12,6 +12,7 @@
 
 #include "parse/invocation.h"
 #include "parse/overlay.h"
+#include "parse/shared_part.h"
 
 namespace clang {
 class ASTContext;
@@ -52,6 +53,7 @@ struct Parsed {
   std::map<clang::FileID, std::vector<clang::SourceRange>> skipped;
   std::vector<clang::Token> tokens;  // The user's, with macros expanded, if they were asked for.
   std::vector<MissingHeader> missing_headers = {};
+  SharedPart shared = {};
 };
 
 struct ParseRequest {

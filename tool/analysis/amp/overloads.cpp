@@ -121,9 +121,8 @@ llvm::SetVector<NamedDecl*> overloads(const Unit& unit, const Call& call) {
   }
   found.remove_if([&](const NamedDecl* each) {
     // The body of a method sees all of its class, and a template's what comes before its instantiation.
-    const bool is_visible =
-        each->isCXXClassMember() || call.caller->isTemplateInstantiation() ||
-        unit.sources().isBeforeInTranslationUnit(each->getCanonicalDecl()->getLocation(), call.where);
+    const bool is_visible = each->isCXXClassMember() || call.caller->isTemplateInstantiation() ||
+                            unit.is_before(each->getCanonicalDecl()->getLocation(), call.where);
     return !each->getUnderlyingDecl()->getAsFunction() || !is_visible;
   });
   return found;

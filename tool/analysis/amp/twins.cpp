@@ -173,7 +173,7 @@ class Separator {
     if (are_friends) llvm::append_range(places, both);
     llvm::sort(places, [&](const FunctionDecl* a, const FunctionDecl* b) {
       if (a->isCXXClassMember() && a->getAccess() != b->getAccess()) return a->getAccess() < b->getAccess();
-      return unit_.sources().isBeforeInTranslationUnit(a->getLocation(), b->getLocation());
+      return unit_.is_before(a->getLocation(), b->getLocation());
     });
     std::optional<Dispatcher> dispatcher = describe_dispatcher(unit_, twins_, *places.front());
     if (!dispatcher) {

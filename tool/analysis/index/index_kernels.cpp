@@ -24,7 +24,7 @@ class IndexKernelImporter {
 
  private:
   void search(const DeclContext& context) {
-    for (const Decl* decl : context.noload_decls()) {
+    for (const Decl* decl : unit_.members(context)) {
       if (decl->isImplicit() || !unit_.is_users(*decl)) continue;
       if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
         consider(*function);

@@ -22,11 +22,11 @@ bool is_called(const NamedDecl& decl) {
 }
 
 // Visits what needs no qualifier in the context: also what is in its anonymous and inline namespaces.
-void each_member(const DeclContext& context, llvm::function_ref<void(const Decl&)> visit) {
-  for (const Decl* decl : context.noload_decls()) {
+void each_member(const Unit& unit, const DeclContext& context, llvm::function_ref<void(const Decl&)> visit) {
+  for (const Decl* decl : unit.members(context)) {
     const auto* space = dyn_cast<NamespaceDecl>(decl);
     const bool is_open = isa<LinkageSpecDecl>(decl) || (space && (space->isAnonymousNamespace() || space->isInline()));
-    is_open ? each_member(*cast<DeclContext>(decl), visit) : visit(*decl);
+    is_open ? each_member(unit, *cast<DeclContext>(decl), visit) : visit(*decl);
   }
 }
 
@@ -57,12 +57,12 @@ class HiddenFunctions {
     each_declaration(unit_, [&](const Decl& decl) { mentions_.TraverseDecl(&decl); });
     for (const auto& [name, first] : names_) {
       if (replaces_cudas(name)) check_replacement(name, *first);
-      // What a precompiled header declares comes first, and is not among the declarations below.
+      // What the first header declares is not among the declarations below.
       for (const NamedDecl* found : global_.lookup(name)) {
-        if (found->getCanonicalDecl()->isFromASTFile()) note_global(*found);
+        if (unit_.is_in_first_header(found->getCanonicalDecl()->getLocation())) note_global(*found);
       }
     }
-    for (const Decl* decl : global_.noload_decls()) {
+    for (const Decl* decl : unit_.members(global_)) {
       if (decl->isImplicit() && !isa<UsingShadowDecl>(decl)) continue;
       unit_.is_users(*decl) ? see_users(*decl) : see_systems(*decl);
     }
@@ -70,10 +70,8 @@ class HiddenFunctions {
   }
 
  private:
-  bool is_before(SourceLocation a, SourceLocation b) const { return unit_.sources().isBeforeInTranslationUnit(a, b); }
-
   void collect_names(const DeclContext& context) {
-    each_member(context, [&](const Decl& decl) {
+    each_member(unit_, context, [&](const Decl& decl) {
       if (!unit_.is_users(decl)) return;
       const auto* shadow = dyn_cast<UsingShadowDecl>(&decl);
       const FunctionDecl* function = (shadow ? *shadow->getTargetDecl() : decl).getAsFunction();
@@ -110,7 +108,7 @@ class HiddenFunctions {
     for (const DeclRefExpr* use : mentions_.functions) {
       const ValueDecl& function = *use->getDecl();
       if (function.getDeclName() != name || !function.getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-          is_before(use->getLocation(), first.getLocation())) {
+          unit_.is_before(use->getLocation(), first.getLocation())) {
         continue;
       }
       const std::optional<Anchor> word = unit_.spelling(use->getLocation());
@@ -143,8 +141,8 @@ class HiddenFunctions {
       const auto is_hidden = [&](const NamedDecl* found) {
         // Lookup gives the last declaration, which may be a definition further down.
         const SourceLocation first = found->getCanonicalDecl()->getLocation();
-        return is_before(first, text.getEnd()) && is_called(*found) &&
-               (text.getBegin().isInvalid() || is_before(text.getBegin(), first));
+        return unit_.is_before(first, text.getEnd()) && is_called(*found) &&
+               (text.getBegin().isInvalid() || unit_.is_before(text.getBegin(), first));
       };
       if (llvm::any_of(space.lookup(name), is_hidden)) pending_.insert(qualified(space, name));
     }
@@ -170,7 +168,7 @@ class HiddenFunctions {
 
   void see_systems(const Decl& decl) {
     if (const auto* linkage = dyn_cast<LinkageSpecDecl>(&decl)) {
-      for (const Decl* inner : linkage->noload_decls()) see_systems(*inner);
+      for (const Decl* inner : unit_.members(*linkage)) see_systems(*inner);
     } else if (isa<NamespaceDecl>(decl)) {
       for (const NamespaceDecl* space : opened_) note_opened(*space, decl.getSourceRange());
     } else if (const auto* named = dyn_cast<NamedDecl>(&decl)) {
@@ -205,7 +203,7 @@ class HiddenFunctions {
   bool hides_at(DeclarationName name, SourceLocation at) const {
     const Decl* own = names_.lookup(name);
     const SourceLocation named = first_named_.lookup(name.getAsString());
-    return own && (is_before(own->getLocation(), at) || (named.isValid() && is_before(named, at)));
+    return own && (unit_.is_before(own->getLocation(), at) || (named.isValid() && unit_.is_before(named, at)));
   }
 
   // A directive inside a function or a namespace must not reach beyond it. So its functions are named beside it, and
@@ -217,8 +215,8 @@ class HiddenFunctions {
     if (!text || stays_global(unit_, directive)) return;
     for (const DeclRefExpr* use : mentions_.functions) {
       const DeclarationName name = use->getDecl()->getDeclName();
-      const bool is_in_reach = is_before(directive.getLocation(), use->getLocation()) &&
-                               is_before(use->getLocation(), cast<Decl>(context).getEndLoc());
+      const bool is_in_reach = unit_.is_before(directive.getLocation(), use->getLocation()) &&
+                               unit_.is_before(use->getLocation(), cast<Decl>(context).getEndLoc());
       if (use->hasQualifier() || !is_in_reach || !hides_at(name, directive.getLocation()) ||
           (context.isFileContext() && !context.lookup(name).empty())) {
         continue;

@@ -53,8 +53,9 @@ Source run_parser(const Input& input, const ParseSetup& setup, const ParseReques
   const auto overlay = llvm::makeIntrusiveRefCnt<Overlay>(input.path, setup.ending, std::move(texts));
   ClangMessages messages(*overlay);
   parse(input.invocation, request, *overlay, messages, [&](const Parsed& parsed) {
-    Unit unit{parsed.ast,  parsed.sema, *overlay, source, diagnostics, input.invocation.include_directory,
-              setup.links, setup.side};
+    Unit unit{
+        parsed.ast,  parsed.sema, *overlay, parsed.shared, source, diagnostics, input.invocation.include_directory,
+        setup.links, setup.side};
     const std::vector<Survey> surveys = collect_files(unit, parsed, input.root);
     use({unit, parsed, surveys, messages});
   });

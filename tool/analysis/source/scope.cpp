@@ -12,8 +12,7 @@ namespace {
 // nvcc rejects `struct data* data;` in an inline namespace.
 void check_name(const Unit& unit, const VarDecl& variable) {
   const auto* type = variable.getDeclContext()->lookup(variable.getDeclName()).find_first<TagDecl>();
-  if (!type || !unit.is_users(*type) ||
-      !unit.sources().isBeforeInTranslationUnit(type->getFirstDecl()->getLocation(), variable.getLocation())) {
+  if (!type || !unit.is_users(*type) || !unit.is_before(type->getFirstDecl()->getLocation(), variable.getLocation())) {
     return;
   }
   unit.error(Code::unusable_name, variable.getLocation(),
@@ -72,7 +71,7 @@ void anchor_linkages(const Unit& unit) {
 // In an AMP source, `index` means concurrency::index and not POSIX's function, which is global.
 void prefer_amp_index(const Unit& unit) {
   bool follows_amp = false;
-  for (const Decl* decl : unit.ast.getTranslationUnitDecl()->noload_decls()) {
+  for (const Decl* decl : unit.members(*unit.ast.getTranslationUnitDecl())) {
     follows_amp |= isa<NamespaceAliasDecl>(decl) && unit.is_ours(*decl);
     const std::optional<Anchor> text =
         follows_amp && !decl->isImplicit() && unit.is_users(*decl) ? with_semicolon(unit, *decl) : std::nullopt;
@@ -88,7 +87,7 @@ void prefer_amp_index(const Unit& unit) {
 void anchor_scope_changes(const Unit& unit) {
   anchor_linkages(unit);
   if (unit.source.is_amp) prefer_amp_index(unit);
-  for (const Decl* decl : unit.ast.getTranslationUnitDecl()->noload_decls()) {
+  for (const Decl* decl : unit.members(*unit.ast.getTranslationUnitDecl())) {
     if (decl->isImplicit() || !unit.is_users(*decl)) continue;
     if (const auto* variable = dyn_cast<VarDecl>(decl)) check_name(unit, *variable);
     const std::optional<Anchor> text = with_semicolon(unit, *decl);

@@ -12,7 +12,7 @@ namespace {
 std::string valid_utf8(StringRef text) { return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text); }
 
 void each_declaration_in(const DeclContext& context, const Unit& unit, llvm::function_ref<void(const Decl&)> visit) {
-  for (const Decl* decl : context.noload_decls()) {
+  for (const Decl* decl : unit.members(context)) {
     if (decl->isImplicit() || !unit.is_users(*decl)) continue;
     isa<NamespaceDecl, LinkageSpecDecl>(decl) ? each_declaration_in(*cast<DeclContext>(decl), unit, visit)
                                               : visit(*decl);
@@ -67,7 +67,7 @@ Location locate(const SourceManager& sources, const Overlay& overlay, SourceLoca
 }
 
 Unit Unit::reporting_to(Diagnostics& other) const {
-  return {ast, sema, overlay, source, other, include_directory, links, side, user_files};
+  return {ast, sema, overlay, shared, source, other, include_directory, links, side, user_files};
 }
 
 Location Unit::locate(SourceLocation at) const { return kbt::locate(sources(), overlay, at); }
@@ -91,6 +91,24 @@ bool Unit::is_users(const Decl& decl) const {
 bool Unit::is_ours(const Decl& decl) const {
   const StringRef file = sources().getFilename(sources().getExpansionLoc(decl.getLocation()));
   return llvm::sys::path::convert_to_slash(file).starts_with(include_directory + "/kernelbind/");
+}
+
+bool Unit::is_in_first_header(SourceLocation at) const {
+  return sources().isLoadedSourceLocation(at) &&
+         (shared.size == 0 || !sources().isInSLocAddrSpace(at, shared.begin, shared.size));
+}
+
+bool Unit::is_before(SourceLocation a, SourceLocation b) const {
+  // Clang has two precompiled headers in the wrong order.
+  if (is_in_first_header(a) != is_in_first_header(b)) return is_in_first_header(a);
+  return sources().isBeforeInTranslationUnit(a, b);
+}
+
+std::vector<const Decl*> Unit::members(const DeclContext& context) const {
+  if (!context.isTranslationUnit()) return {context.decls_begin(), context.decls_end()};
+  std::vector<const Decl*> all = shared.declarations;
+  llvm::copy_if(context.noload_decls(), std::back_inserter(all), std::not_fn(std::mem_fn(&Decl::isFromASTFile)));
+  return all;
 }
 
 std::optional<Anchor> Unit::anchor(SourceRange range) const {

@@ -8,6 +8,7 @@
 #include "model/diagnostic.h"
 #include "model/library.h"
 #include "parse/overlay.h"
+#include "parse/shared_part.h"
 
 namespace clang {
 class Sema;
@@ -32,6 +33,7 @@ struct Unit {
   clang::ASTContext& ast;
   clang::Sema& sema;
   const Overlay& overlay;
+  const SharedPart& shared;
   Source& source;
   Diagnostics& diagnostics;
   std::string include_directory;
@@ -52,6 +54,12 @@ struct Unit {
   bool is_users(const clang::Decl& decl) const;
   // Whether the declaration is in one of kernelbind's headers.
   bool is_ours(const clang::Decl& decl) const;
+  // Whether the place is in the precompiled <kernelbind/kernel.h>, or in what that includes.
+  bool is_in_first_header(clang::SourceLocation at) const;
+  bool is_before(clang::SourceLocation a, clang::SourceLocation b) const;
+  // The declarations that are written in the context, in their order. Those of the first header are left out, because
+  // loading them is slow.
+  std::vector<const clang::Decl*> members(const clang::DeclContext& context) const;
 
   // Where the range is written. Empty if that is only part of a macro's body.
   std::optional<Anchor> anchor(clang::SourceRange range) const;
