@@ -32,6 +32,10 @@ Attempt analyze_as(const Input& input, Contents contents, const Links& links) {
   };
   const Side first = contents.tests_gpu ? Side::cpu : Side::both;
   Outcome outcome = read(input, setup(first, 0), result.diagnostics);
+  if (outcome.needs_host_code) {
+    contents.has_host_code = true;
+    outcome = read(input, setup(first, 0), result.diagnostics = {});
+  }
   if (outcome.needs_old_cuda) {
     contents.has_old_cuda = true;
     outcome = read(input, setup(first, 0), result.diagnostics = {});

@@ -8,6 +8,7 @@
 #include "analysis/dialect/includes.h"
 #include "analysis/dialect/leniency.h"
 #include "analysis/dialect/old_cuda.h"
+#include "analysis/host/host_code.h"
 #include "analysis/host/host_functions.h"
 #include "analysis/index/index_kernels.h"
 #include "analysis/link/graph.h"
@@ -51,13 +52,14 @@ void import_exports(Program& program) {
 Outcome read(const Input& input, ParseSetup setup, Diagnostics& diagnostics) {
   if (setup.contents.is_cuda) setup.ending = instantiations(input.selection);
   bool compiles = false;
-  bool needs_old_cuda = false;
+  Outcome outcome;
   Source source = parse_source(input, setup, diagnostics, [&](const Reading& reading) {
     const Unit& unit = reading.unit;
     std::optional<Declarations> declarations;
-    needs_old_cuda = setup.side != Side::gpu && unit.source.has_host_code && !unit.source.has_old_cuda &&
-                     lacks_old_cuda(reading.messages);
-    if (needs_old_cuda) return;
+    outcome.needs_old_cuda = setup.side != Side::gpu && unit.source.has_host_code && !unit.source.has_old_cuda &&
+                             lacks_old_cuda(reading.messages);
+    outcome.needs_host_code = setup.side != Side::gpu && !unit.source.has_host_code && calls_parallel_for(unit);
+    if (outcome.needs_old_cuda || outcome.needs_host_code) return;
     explain_clashes_with_cuda(unit, reading.messages);
     if (unit.source.is_amp) explain_overloads(unit, reading.messages);
     allow_void_main(reading);
@@ -72,7 +74,8 @@ Outcome read(const Input& input, ParseSetup setup, Diagnostics& diagnostics) {
     Program program{unit, reading.surveys, input.selection, declarations ? &*declarations : nullptr};
     import_exports(program);
   });
-  return {compiles ? std::optional(std::move(source)) : std::nullopt, needs_old_cuda};
+  if (compiles) outcome.source = std::move(source);
+  return outcome;
 }
 
 }  // namespace kbt

@@ -48,6 +48,14 @@ const StringLiteral* quoted_variable(const CallExpr& call) {
 
 }  // namespace
 
+bool calls_parallel_for(const Unit& unit) {
+  const auto* ours = unit.ast.getTranslationUnitDecl()->lookup(&unit.ast.Idents.get("kb")).find_first<NamespaceDecl>();
+  return ours && llvm::any_of(ours->lookup(&unit.ast.Idents.get("parallel_for")), [](const NamedDecl* each) {
+           const auto* generic = dyn_cast<FunctionTemplateDecl>(each);
+           return generic && llvm::any_of(generic->specializations(), std::mem_fn(&Decl::isReferenced));
+         });
+}
+
 HostCode::HostCode(Program& program, const FunctionDecl& root)
     : program_(program), unit_(program.unit), functions_{&root} {
   for (std::size_t k = 0; k < functions_.size(); ++k) {  // NOLINT(modernize-loop-convert): it grows.

@@ -7,6 +7,9 @@
 
 namespace kbt {
 
+// Whether any of the source's code does so, be it below an export or not.
+bool calls_parallel_for(const Unit& unit);
+
 class HostCode {
  public:
   // Reports what host code cannot do, and hands the bodies of kb::parallel_for to the index kernels' checks.
