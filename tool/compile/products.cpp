@@ -4,6 +4,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "compile/commands.h"
+#include "compile/compile.h"
 #include "compile/whole_file.h"
 
 namespace kbt {
@@ -56,15 +57,9 @@ Arguments Products::precompile_once(const std::string& name, const std::string& 
   Header& state = headers_[name];
   all.unlock();
   const std::lock_guard one(state.mutex);
-  if (state.failure) throw CompileFailure(*state.failure);
   if (state.file.empty()) {
     command.push_back(cache_.write(name + ".h", text).string());
-    try {
-      state.file = update(name + ".pch", command, Product::precompiled_header, origin);
-    } catch (const CompileFailure& failure) {
-      state.failure = failure;
-      throw;
-    }
+    state.file = update(name + ".pch", command, Product::precompiled_header, origin);
   }
   return {"-Xclang", "-include-pch", "-Xclang", state.file.string()};
 }

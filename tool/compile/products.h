@@ -9,7 +9,6 @@
 #include "compile/cache.h"
 #include "compile/clang_run.h"
 #include "compile/commands.h"
-#include "compile/compile.h"
 #include "compile/openings.h"
 #include "compile/places.h"
 
@@ -35,7 +34,6 @@ class Products {
   struct Header {
     std::mutex mutex;            // The first thread that needs the header precompiles it, and the others wait.
     std::filesystem::path file;  // Empty until then.
-    std::optional<CompileFailure> failure;
   };
 
   Arguments precompile_once(const std::string& name, const std::string& text, Arguments command, const Origin& origin);
