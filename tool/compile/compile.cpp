@@ -110,6 +110,7 @@ class Build {
       add_plain_task(add_object(stem + ".g.cpp", source), commands_.for_cpu());
     }
     std::vector<fs::path> generated;
+    generated.reserve(objects_.size());
     for (const Object& object : objects_) generated.push_back(object.origin.generated);
     products_.plan(generated);
     // With a core to spare, the host side's header is ready by the time that the device side is.

@@ -1,6 +1,7 @@
 #include "compile/places.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 
@@ -24,8 +25,13 @@ Location with_full_path(Location at, const Origin& origin) {
   at.file = (origin.root / at.file).lexically_normal().string();
   const std::string rewritten = std::exchange(at.text, {});
   if (const auto file = llvm::MemoryBuffer::getFile(at.file)) {
+    llvm::StringRef text = (*file)->getBuffer();
+    const llvm::ArrayRef<char> bytes(text.data(), text.size());
+    std::string converted;
+    if (llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted)) text = converted;
+    text.consume_front("\xEF\xBB\xBF");
     unsigned number = 0;
-    for (const llvm::StringRef line : llvm::split((*file)->getBuffer(), '\n')) {
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
       if (++number == at.line) at.text = line.rtrim('\r').str();
     }
   }

@@ -3,6 +3,8 @@
 #include <clang/AST/RawCommentList.h>
 #include <llvm/Support/JSON.h>
 
+#include "parse/text_file.h"
+
 namespace kbt {
 
 using namespace clang;
@@ -29,8 +31,8 @@ void follow_line_directive(const SourceManager& sources, SourceLocation at, Loca
   location.file = presumed.getFilename();
   const auto file = llvm::MemoryBuffer::getFile(location.file);
   if (!file) return;
-  StringRef rest = (*file)->getBuffer();
-  rest.consume_front("\xEF\xBB\xBF");
+  const std::string whole = as_utf8((*file)->getBuffer());
+  StringRef rest = whole;
   for (unsigned line = 1; line < location.line; ++line) rest = rest.split('\n').second;
   const StringRef text = rest.split('\n').first.rtrim('\r').take_front(400);
   location.text = text.str();
