@@ -65,11 +65,12 @@ void SharedStart::keep(CompilerInstance& compiler, const Parsed& parsed, bool is
     inclusions_.push_back({hash, file.getName().str(), spelling, beside_includer, entered});
     const StringRef text = sources.getMemoryBufferForFileOrFake(file).getBuffer();
     const bool is_new = hashes_.try_emplace(file.getName().str(), llvm::xxh3_64bits(text)).second;
-    // A precompiled header forgets the macros that were pushed, and changes the file names that #line gave.
+    // A precompiled header forgets the macros that were pushed.
     is_clean &= !is_new || !text.contains("push_macro");
   }
   for (const auto& [file, ranges] : parsed.skipped) {
     if (file == sources.getMainFileID() || !sources.getFileEntryForID(file)) continue;
+    // A precompiled header makes the file names that #line gave absolute.
     is_clean &= !sources.getSLocEntry(file).getFile().hasLineDirectives();
     skipped_[sources.getLocForStartOfFile(file)] = ranges;
   }

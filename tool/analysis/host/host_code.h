@@ -7,7 +7,7 @@
 
 namespace kbt {
 
-// Whether any of the source's code does so, be it below an export or not.
+// Whether the source calls kb::parallel_for anywhere, even in a function that no export reaches.
 bool calls_parallel_for(const Unit& unit);
 
 class HostCode {

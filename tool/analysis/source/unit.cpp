@@ -101,7 +101,7 @@ bool Unit::is_in_first_header(SourceLocation at) const {
 }
 
 bool Unit::is_before(SourceLocation a, SourceLocation b) const {
-  // Clang has two precompiled headers in the wrong order.
+  // Clang would put a shared start before the first header, though it was precompiled on top of that.
   if (is_in_first_header(a) != is_in_first_header(b)) return is_in_first_header(a);
   return sources().isBeforeInTranslationUnit(a, b);
 }
