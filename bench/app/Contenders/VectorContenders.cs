@@ -47,7 +47,7 @@ internal sealed class VectorsOnArrays(Workload workload) : KernelBindContender(C
         if (workload is Dots dots)
         {
             View2D<float> rows = View2D.FromSpan<float>(dots.Rows, dots.Products.Length, Dots.Columns);
-            Kernels.Dots(rows, dots.Query, dots.Products);
+            Kernels.Dots(rows, dots.Query, dots.Products, Device.DefaultStream);
             return;
         }
 
@@ -56,6 +56,7 @@ internal sealed class VectorsOnArrays(Workload workload) : KernelBindContender(C
         Array.Clear(w.Sizes);
         Kernels.Assign(
             View2D.FromSpan<float>(w.Points, w.Clusters.Length, KMeans.Axes),
-            View2D.FromSpan<float>(w.Centres, KMeans.CentreCount, KMeans.Axes), w.Clusters, w.Sums, w.Sizes);
+            View2D.FromSpan<float>(w.Centres, KMeans.CentreCount, KMeans.Axes), w.Clusters, w.Sums, w.Sizes,
+            Device.DefaultStream);
     }
 }

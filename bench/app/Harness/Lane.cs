@@ -12,6 +12,7 @@ internal sealed class Lane
     private readonly string _name;
     private readonly Workload _workload;
     private readonly Budget _budget;
+    private readonly bool _isOnCpu;
     private readonly List<double> _samples = [];
     private Contender? _contender;
     private string? _error;
@@ -19,9 +20,9 @@ internal sealed class Lane
     private long _allocatedBytes;
     private int _threadsWoken;
 
-    public Lane(Entrant entrant, Workload workload, Budget budget)
+    public Lane(Entrant entrant, Workload workload, Budget budget, bool isOnCpu)
     {
-        (_name, _workload, _budget) = (entrant.Name, workload, budget);
+        (_name, _workload, _budget, _isOnCpu) = (entrant.Name, workload, budget, isOnCpu);
         try
         {
             _contender = entrant.Create?.Invoke(workload);
@@ -106,9 +107,15 @@ internal sealed class Lane
         }
         _workload.Reset();
         contender.Upload();
+        long callsElsewhere = Calls.SoFar(onCpu: !_isOnCpu);
         contender.Time(1);
         contender.Download();
         _workload.Verify();
+        // A call on arrays that names no stream takes a GPU if there is one, and gives the right result there too.
+        if (Calls.SoFar(onCpu: !_isOnCpu) != callsElsewhere)
+        {
+            throw new InvalidOperationException($"it ran on {(_isOnCpu ? "a GPU" : "the CPU")}");
+        }
     }
 
     private void Attempt(Action<Contender> step)

@@ -7,7 +7,7 @@ internal static class Race
     {
         Workload workload = row.CreateWorkload();
         workload.Reset();
-        Lane[] lanes = [.. row.Entrants.Select(entrant => new Lane(entrant, workload, budget))];
+        Lane[] lanes = [.. row.Entrants.Select(entrant => new Lane(entrant, workload, budget, row.IsOnCpu))];
         for (int round = 0; round < budget.Rounds; round++)
         {
             for (int i = 0; i < lanes.Length; i++)

@@ -3,6 +3,9 @@ namespace KernelBind.Bench;
 /// <summary>A workload, who runs it, and what kernelbind should achieve. The first entrant is kernelbind.</summary>
 internal sealed record Row(string Name, Func<Workload> CreateWorkload, Entrant[] Entrants, params Target[] Targets)
 {
+    /// <summary>Whether the row measures the CPU. Every name starts with "cpu" or "gpu".</summary>
+    public bool IsOnCpu => Name.StartsWith("cpu", StringComparison.Ordinal);
+
     public Row Alone() => this with { Entrants = [Entrants[0]], Targets = [] };
 }
 
