@@ -62,21 +62,23 @@ class alignas(64) Worker {
     work_ = &work;
     seat_ = seat;
     followers_ = followers;
-    state_ = offered;
+    // A release store does not wait for the worker's cache line, so the misses of a whole crew's offers overlap.
+    state_.store(offered, std::memory_order_release);
   }
 
   void wake() {
-    if (sleepers_ == 0) return;
+    // A plain load could overtake the offer's store, and miss a worker that is just going to sleep.
+    if (sleepers_.fetch_add(0) == 0) return;
     const std::lock_guard lock(mutex_);
     changed_.notify_all();
   }
 
   // Withdraws the offer, or waits until the work is done.
   std::exception_ptr release() {
-    if (change(offered, idle)) return nullptr;
+    if (state_ == offered && change(offered, idle)) return nullptr;
     await(done);
     std::exception_ptr failure = std::exchange(failure_, nullptr);
-    state_ = idle;
+    state_.store(idle, std::memory_order_release);
     return failure;
   }
 
