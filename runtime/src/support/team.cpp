@@ -75,6 +75,7 @@ class alignas(64) Worker {
 
   // Withdraws the offer, or waits until the work is done.
   std::exception_ptr release() {
+    // The load comes first, because even an exchange that fails takes the cache line from the worker.
     if (state_ == offered && change(offered, idle)) return nullptr;
     await(done);
     std::exception_ptr failure = std::exchange(failure_, nullptr);
