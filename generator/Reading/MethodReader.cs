@@ -34,12 +34,14 @@ internal static class MethodReader
             IMethodSymbol method = sources.ModelOf(syntax).GetDeclaredSymbol(syntax, token) ??
                 throw Refusal.OfBrokenCode;
             CheckDeclaration(method, syntax);
-            foreach (IMethodSymbol instance in Marks(method).Select(mark => Instance(method, mark)).ToList())
+            int rank = KnownNames.RankOfIndex(method.Parameters[0].Type);
+            KernelRange range = rank == 0 ? new KernelRange.Blocks() : new KernelRange.Counted(rank);
+            foreach (AttributeData mark in Marks(method))
             {
-                int rank = KnownNames.RankOfIndex(instance.Parameters[0].Type);
-                KernelRange range = rank == 0 ? new KernelRange.Blocks() : new KernelRange.Counted(rank);
+                IMethodSymbol? instance = null;
                 try
                 {
+                    instance = GenericInstance.Of(method, mark, sources);
                     var translation = new Translation(sources, instance, lambda: null, token);
                     NativeKernel native = translation.Run(instance.Name, range, reduction: null);
                     kernels.Add(new(Overload(instance, native.Range, translation.Captures.KeptTypes()), native));
@@ -49,8 +51,9 @@ internal static class MethodReader
                     // The callers still find a method, whichever range they expect, so that the refusal is the one
                     // error.
                     first ??= refusal;
-                    KernelRange[] ranges = rank == 0 ? [range] : [range, new KernelRange.OfViews()];
-                    kernels.AddRange(ranges.Select(each => new KernelModel(Overload(instance, each, new([])), null)));
+                    KernelRange[] ranges =
+                        instance is null ? [] : rank == 0 ? [range] : [range, new KernelRange.OfViews()];
+                    kernels.AddRange(ranges.Select(each => new KernelModel(Overload(instance!, each, new([])), null)));
                 }
             }
         }
@@ -99,23 +102,6 @@ internal static class MethodReader
         }
     }
 
-    private static IMethodSymbol Instance(IMethodSymbol method, AttributeData mark)
-    {
-        TypedConstant list = mark.ConstructorArguments.FirstOrDefault();
-        ITypeSymbol[] types = list is { Kind: TypedConstantKind.Array, IsNull: false }
-            ? [.. list.Values.Select(each => each.Value).OfType<ITypeSymbol>()]
-            : [];
-        if (types.Length != method.Arity)
-        {
-            throw new Refusal(
-                Rules.Declaration,
-                $"'{method.Name}' has {method.Arity} type parameters, and each [Kernel] must give as many types, " +
-                "as in [Kernel(typeof(float))]");
-        }
-
-        return types.Length == 0 ? method : method.Construct(types);
-    }
-
     private static CallSite.Overload Overload(IMethodSymbol method, KernelRange range, EquatableArray<string> keptTypes)
     {
         IParameterSymbol[] own = [.. method.Parameters.Skip(1)];
@@ -129,10 +115,9 @@ internal static class MethodReader
 
         // C# tells instances apart by their parameters, so the types that those do not show go into the name.
         string name = method.Name + string.Concat(method.TypeParameters
-            .Where(type => !method.OriginalDefinition.Parameters
-                .Any(each => Parts(each.Type).Contains(type, SymbolEqualityComparer.Default)))
+            .Where(type => !GenericInstance.ShowsInSignature(type))
             .Select(type => method.TypeArguments[type.Ordinal].Name));
-        Accessibility least = own.SelectMany(each => Parts(each.Type)).OfType<INamedTypeSymbol>()
+        Accessibility least = own.SelectMany(each => GenericInstance.Parts(each.Type)).OfType<INamedTypeSymbol>()
             .Select(type => type.DeclaredAccessibility is Accessibility.Public or Accessibility.Internal
                 ? type.DeclaredAccessibility
                 : Accessibility.Private)
@@ -143,15 +128,6 @@ internal static class MethodReader
             new(opening), new(own.Select(each => new Parameter(TypeInOverload(each.Type), each.Name, DefaultOf(each)))),
             keptTypes);
     }
-
-    // The type itself, and all that are named in it.
-    private static IEnumerable<ITypeSymbol> Parts(ITypeSymbol? type) => type switch
-    {
-        null => [],
-        IArrayTypeSymbol array => Parts(array.ElementType),
-        INamedTypeSymbol named => [named, .. named.TypeArguments.SelectMany(Parts), .. Parts(named.ContainingType)],
-        _ => [type],
-    };
 
     private static IEnumerable<string> Containers(ISymbol symbol) => symbol switch
     {
@@ -193,7 +169,7 @@ internal static class MethodReader
         {
             null or string => "default",
             // A cast to a nullable type is no constant. Such a kernel is refused, so the value does not matter.
-            _ when parameter.Type.OriginalDefinition.SpecialType == SpecialType.System_Nullable_T => "default",
+            _ when KnownNames.IsNullable(parameter.Type) => "default",
             bool value => value ? "true" : "false",
             char value => Convert.ToString((int)value, CultureInfo.InvariantCulture),
             float value => Real(value),

@@ -78,13 +78,16 @@ internal static class KnownNames
         : type.ContainingNamespace.IsGlobalNamespace ? type.MetadataName
         : $"{type.ContainingNamespace.ToDisplayString().Replace("@", "")}.{type.MetadataName}";
 
+    public static bool IsNullable(ITypeSymbol type) =>
+        type.OriginalDefinition.SpecialType == SpecialType.System_Nullable_T;
+
     public static string InCSharp(ITypeSymbol type) => type.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat);
 
     /// <summary>Returns a symbol's name as a message gives it.</summary>
     public static string Shown(ISymbol symbol) =>
-        symbol is ITypeSymbol
-            ? symbol.ToDisplayString(SymbolDisplayFormat.MinimallyQualifiedFormat).TrimEnd('?') +
-                (symbol.OriginalDefinition is ITypeSymbol { SpecialType: SpecialType.System_Nullable_T } ? "?" : "")
+        symbol is ITypeSymbol type
+            ? type.ToDisplayString(SymbolDisplayFormat.MinimallyQualifiedFormat).TrimEnd('?') +
+                (IsNullable(type) ? "?" : "")
             : $"{symbol.ContainingType?.Name}.{((symbol as IMethodSymbol)?.AssociatedSymbol ?? symbol).Name}";
 
     private static string FullName(ITypeSymbol type)
