@@ -50,7 +50,9 @@ internal static class Build
         GeneratorRunResult run = Generate(project).GetRunResult().Results.Single();
         if (run.Exception is not null)
         {
-            throw new Failure($"the generator threw {run.Exception}");
+            return RoslynThrows(project)
+                ? ("makes Roslyn itself throw", [])
+                : throw new Failure($"the generator threw {run.Exception}");
         }
 
         Compilation whole = project.AddSyntaxTrees(run.GeneratedSources.Select(each => each.SyntaxTree));
@@ -75,6 +77,20 @@ internal static class Build
         return !refusals.IsEmpty ? ("refused by an analyzer", []) : (Translated, run.GeneratedSources
             .Where(each => Path.HasExtension(each.HintName[..^3]) && !each.HintName.EndsWith(".g.cs"))
             .ToDictionary(each => each.HintName[..^3], each => each.SourceText.ToString()));
+    }
+
+    // Roslyn cannot bind some broken code even with no generator, and then whoever asks it about that code fails too.
+    private static bool RoslynThrows(Compilation project)
+    {
+        try
+        {
+            project.GetDiagnostics();
+            return false;
+        }
+        catch (InvalidOperationException)
+        {
+            return true;
+        }
     }
 
     private static InvocationExpressionSyntax? FindLeftOut(SemanticModel model) =>
