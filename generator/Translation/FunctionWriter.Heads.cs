@@ -148,9 +148,10 @@ internal sealed partial class FunctionWriter
             }
             else if (syntax is ParameterSyntax && field.AssociatedSymbol is { } positional)
             {
-                Store(
-                    Member(self, type.Find(field.Name)!),
-                    Reference(parameters.First(each => each.Name == positional.Name)));
+                // A record's other constructors must call the primary one, so only broken code lacks the parameter.
+                Variable parameter =
+                    parameters.FirstOrDefault(each => each.Name == positional.Name) ?? throw Refusal.OfBrokenCode;
+                Store(Member(self, type.Find(field.Name)!), Reference(parameter));
             }
         }
     }
